@@ -1,16 +1,9 @@
 // The plain data that crosses from a notebook to the page or the command line. The page imports this file, so
 // nothing here may import the simulator.
 import * as v from 'valibot';
-import {
-  compareDisplay,
-  curves,
-  element,
-  explainDisplay,
-  explanation,
-  MOST_CURVES,
-  tradeoffDisplay,
-} from './schema/accuracy.ts';
+import { compareDisplay, curves, element, MOST_CURVES, tradeoffDisplay } from './schema/accuracy.ts';
 import { count, finite, list, text } from './schema/basics.ts';
+import { explainDisplay, explanation } from './schema/explain.ts';
 import { timelineDisplay } from './schema/time.ts';
 import { showDisplay } from './schema/values.ts';
 

@@ -2,7 +2,8 @@
 import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
 import { paretoFront } from './pareto.ts';
-import type { Check, CompareDisplay, ExplainDisplay, TradeoffDisplay } from './schema/accuracy.ts';
+import type { Check, CompareDisplay, TradeoffDisplay } from './schema/accuracy.ts';
+import type { ExplainDisplay } from './schema/explain.ts';
 import type { TimedRun } from './schema/time.ts';
 import type { Block, Entry } from './schema/values.ts';
 import { pipeUtilisation } from './utilisation.ts';

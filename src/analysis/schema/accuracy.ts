@@ -1,4 +1,4 @@
-// What compare, tradeoff, sweep and explain send to the page.
+// What compare, tradeoff and sweep send to the page.
 import * as v from 'valibot';
 import { LIMITS } from '../../limits.ts';
 import { column, count, dtype, finite, list, real, shape, text } from './basics.ts';
@@ -154,36 +154,3 @@ export const tradeoffDisplay = v.object({
   axis,
 });
 export type TradeoffDisplay = v.InferOutput<typeof tradeoffDisplay>;
-
-const step = v.object({
-  instruction: text,
-  dtype,
-  value: real,
-  ideal: real,
-  operands: list(v.object({ value: real, dtype }), 64),
-  operandCount: count,
-  ulp: real,
-  count,
-  core: count,
-  line: v.optional(count),
-  call: v.optional(text),
-  note: v.optional(text),
-});
-
-export const explanation = v.object({
-  steps: list(step, 5000),
-  worst: v.optional(v.object({ step: count, cause: text, message: text })),
-});
-export type ExplanationData = v.InferOutput<typeof explanation>;
-
-export const explainDisplay = v.object({
-  kind: v.literal('explain'),
-  title: v.optional(text),
-  device: text,
-  dtype,
-  shape,
-  index: count,
-  value: text,
-  explanation,
-});
-export type ExplainDisplay = v.InferOutput<typeof explainDisplay>;

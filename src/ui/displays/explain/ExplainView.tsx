@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ExplainDisplay } from '../../../analysis/schema/accuracy.ts';
+import type { ExplainDisplay } from '../../../analysis/schema/explain.ts';
 import { formatPosition } from '../../../analysis/words.ts';
 import { Caption } from '../parts/Caption.tsx';
 import { Steps } from './Steps.tsx';

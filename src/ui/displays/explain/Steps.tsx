@@ -1,5 +1,5 @@
 import { Fragment, useState, type ReactElement } from 'react';
-import type { ExplanationData } from '../../../analysis/schema/accuracy.ts';
+import type { ExplanationData } from '../../../analysis/schema/explain.ts';
 import { capitalise, formatCount, formatFigure } from '../../../analysis/words.ts';
 import type { DType } from '../../../numeric/dtype.ts';
 import { formatValue } from '../../../numeric/format.ts';
