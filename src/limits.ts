@@ -21,6 +21,8 @@ export const LIMITS = {
   cudaThreads: 2 ** 28,
   /** Memory accesses and maths calls that the threads of one CUDA warp make from one wait to the next. */
   warpOperations: 2 ** 25,
+  /** Times that one CUDA thread, Ascend block or DSP core waits for others in a launch: barriers, shuffles and kin. */
+  waits: 2 ** 18,
   displays: 200,
   consoleLines: 1000,
   /** One console line or error message. The rest is cut. */
