@@ -1,24 +1,14 @@
 // Each display as plain text, for the command line.
 import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
+import { explainLines } from './explain/text.ts';
 import { paretoFront } from './pareto.ts';
 import type { Check, CompareDisplay, TradeoffDisplay } from './schema/accuracy.ts';
-import type { ExplainDisplay } from './schema/explain.ts';
 import type { TimedRun } from './schema/time.ts';
 import type { Block, Entry } from './schema/values.ts';
+import { table } from './text-table.ts';
 import { pipeUtilisation } from './utilisation.ts';
 import { coreNoun, counted, formatCount, formatFigure, formatPosition, formatShare, formatTime } from './words.ts';
-
-function table(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
-  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
-}
 
 function indent(lines: readonly string[], depth: number = 1): string[] {
   return lines.map((line) => '  '.repeat(depth) + line);
@@ -78,25 +68,6 @@ function timedRunLines(run: TimedRun): string[] {
   return [
     `${label ? `${label}: ` : ''}${time} on ${card.id}`,
     ...indent([verdict, `busy: ${pipes.join(', ') || 'nothing'}`]),
-  ];
-}
-
-function explainLines({ explanation: { steps, worst }, index, shape, value }: ExplainDisplay): string[] {
-  const body = steps.map((step, i) => [
-    i === worst?.step ? '>' : '',
-    step.count > 1 ? `${step.instruction} ×${step.count}` : step.instruction,
-    step.operands.map((operand) => formatValue(operand.value, operand.dtype)).join(', ') +
-      (step.operandCount > step.operands.length ? ` … ${formatCount(step.operandCount)} in all` : ''),
-    formatValue(step.value, step.dtype),
-    formatFigure(step.ideal, 9),
-    formatFigure(step.ulp),
-    String(step.line ?? ''),
-    step.note ?? '',
-  ]);
-  return [
-    `element ${formatPosition(index, shape)} is ${value}`,
-    ...table([['', 'instruction', 'operands', 'result', 'float64', 'ULP', 'line', ''], ...body]),
-    ...(worst ? [worst.message] : []),
   ];
 }
 

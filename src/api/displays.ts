@@ -1,12 +1,9 @@
 // These return their figures and, inside a notebook, add a display to the current cell.
 import { compareDisplayOf } from '../analysis/compare.ts';
 import { answerFor } from '../analysis/compare/detail.ts';
-import { textAt } from '../analysis/compare/elements.ts';
 import type { Comparison } from '../analysis/compare/figures.ts';
 import { pairOf, scan } from '../analysis/compare/pair.ts';
 import { checkTolerance, collectJudgement, type Tolerance } from '../analysis/compare/tolerance.ts';
-import { explainElement } from '../analysis/explain.ts';
-import type { Explanation } from '../analysis/explanation.ts';
 import { combinationsOf } from '../analysis/grid.ts';
 import { paretoFront } from '../analysis/pareto.ts';
 import { timedRunOf } from '../analysis/profile.ts';
@@ -16,7 +13,7 @@ import { Contest } from '../analysis/tradeoff.ts';
 import { LimitError, LIMITS } from '../limits.ts';
 import { DeviceError } from '../machine/diagnostic.ts';
 import { detailsOf, isRun, type Run } from '../machine/run.ts';
-import { checkFunction, checkInteger, checkOptions, describe } from '../numeric/arguments.ts';
+import { checkFunction, checkOptions, describe } from '../numeric/arguments.ts';
 import { Tensor } from '../numeric/tensor.ts';
 import { host } from './host.ts';
 
@@ -51,7 +48,7 @@ export interface SweepResult<P> {
 }
 
 /** Refuses unknown options, and words that are no strings. */
-function checkDisplayOptions<T extends { title?: string; xLabel?: string }>(
+export function checkDisplayOptions<T extends { title?: string; xLabel?: string }>(
   options: T,
   call: string,
   others: (keyof T & string)[],
@@ -201,33 +198,6 @@ export function timeline(runs: Run | Record<string, Run>, options: { title?: str
     title: options.title,
     runs: entries.map(([label, run]) => timedRunOf(label, run)),
   });
-}
-
-/**
- * The instructions that made one element of `run.output`, in order, each beside its float64 value. `worst` is the
- * step that lost the most accuracy. `index` is flat and row-major; `output` picks another of `run.outputs`.
- */
-export function explain(run: Run, index: number, options: { output?: number; title?: string } = {}): Explanation {
-  checkDisplayOptions(options, 'explain', ['output']);
-  detailsOf(run, "explain's first argument");
-  const output = checkInteger(options.output ?? 0, "explain's output", 0, Math.max(0, run.outputs.length - 1));
-  const tensor = run.outputs[output] ?? run.output;
-  if (tensor.size === 0) throw new RangeError('The output has no elements to explain.');
-  checkInteger(index, "explain's index", 0, tensor.size - 1);
-  const explanation = explainElement(run, index, output);
-  const { dtype, shape } = tensor;
-  const value = textAt(tensor, index);
-  host().display({
-    kind: 'explain',
-    title: options.title,
-    device: run.device,
-    dtype,
-    shape: [...shape],
-    index,
-    value,
-    explanation,
-  });
-  return explanation;
 }
 
 /**

@@ -10,5 +10,6 @@ export type { Tensor } from '../numeric/tensor.ts';
 export * as reference from '../reference/index.ts';
 export type { GruLayer } from '../reference/gru-model.ts';
 export { select, slider, toggle } from './controls.ts';
-export { compare, explain, show, sweep, timeline, tradeoff, type Comparison, type Tolerance } from './displays.ts';
+export { compare, show, sweep, timeline, tradeoff, type Comparison, type Tolerance } from './displays.ts';
+export { explain } from './explain.ts';
 export { load, loadAll, save } from './files.ts';

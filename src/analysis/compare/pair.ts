@@ -5,6 +5,7 @@ import { BYTES, isFloat, type DType } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
 import { exponentOf, powerOfTwo, ROUND, roundHalfEven, spacing } from '../../numeric/rounding.ts';
 import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
+import { noteReference } from '../explain/references.ts';
 import type { ByMetric } from '../schema/accuracy.ts';
 
 export interface Pair {
@@ -34,6 +35,7 @@ export function pairOf(actual: Run | Tensor, expected: Run | Tensor, x: Tensor |
   if (x !== undefined && checkTensor(x, 'The option x').size !== left.size) {
     throw new RangeError(`The option x needs one value for each of the ${left.size} elements, but it has ${x.size}.`);
   }
+  if (run) noteReference(run, right);
   return { actual: left, expected: right, x, shape: (rightAxes.length > leftAxes.length ? right : left).shape, run };
 }
 
