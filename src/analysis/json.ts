@@ -7,8 +7,18 @@ import { pipeUtilisation } from './utilisation.ts';
 function figuresOf(display: Display): Record<string, unknown> {
   switch (display.kind) {
     case 'compare': {
-      const { dtype, shape, comparison, checks, criteria, mismatches, worst } = display;
-      return { dtype, shape, comparison, checks, criteria, mismatches, worst: worst.abs };
+      const { dtype, shape, comparison, omitted, notes, checks, criteria, mismatches, worst } = display;
+      return {
+        dtype,
+        shape,
+        comparison,
+        omitted,
+        notes,
+        checks,
+        criteria,
+        mismatches,
+        worst: worst.abs.map((element) => ({ ...element, shown: undefined })),
+      };
     }
     case 'tradeoff': {
       const front = paretoFront(display.rows, display.metric);
@@ -16,17 +26,22 @@ function figuresOf(display: Display): Record<string, unknown> {
         settings.length > 0 ? Object.fromEntries(display.parameters.map((name, i) => [name, settings[i]])) : undefined;
       return {
         verdict: display.verdict,
+        notes: display.notes,
         best: display.best === undefined ? undefined : display.rows[display.best].label,
-        rows: display.rows.map(({ label, settings, device, cycles, microseconds, busiest, comparison }, i) => ({
-          label,
-          parameters: named(settings),
-          device,
-          cycles,
-          microseconds,
-          busiest,
-          comparison,
-          pareto: front[i],
-        })),
+        rows: display.rows.map(
+          ({ label, settings, device, cycles, microseconds, busiest, comparison, omitted, errorFindings }, i) => ({
+            label,
+            parameters: named(settings),
+            device,
+            cycles,
+            microseconds,
+            busiest,
+            comparison,
+            omitted,
+            errorFindings,
+            pareto: front[i],
+          }),
+        ),
         refused: display.refused.map(({ label, settings, reason }) => ({ label, parameters: named(settings), reason })),
       };
     }

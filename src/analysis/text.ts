@@ -2,6 +2,7 @@
 import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
 import { explainLines } from './explain/text.ts';
+import { OMISSIONS, omissionsOf, omissionTexts } from './omissions.ts';
 import { paretoFront } from './pareto.ts';
 import type { Check, CompareDisplay, TradeoffDisplay } from './schema/accuracy.ts';
 import type { TimedRun } from './schema/time.ts';
@@ -18,18 +19,23 @@ function checkRow({ name, rule, found, passed }: Check): string[] {
   return [passed ? 'pass' : 'FAIL', name, `${rule}; ${found}`];
 }
 
-function compareLines({ comparison, dtype, shape, checks, criteria, mismatches, worst }: CompareDisplay): string[] {
-  const { size, exact, maxAbs, maxRel, maxUlp, meanUlp, nonFinite } = comparison;
+function compareLines(display: CompareDisplay): string[] {
+  const { comparison, omitted, notes, dtype, shape, checks, criteria, mismatches, worst } = display;
+  const { size, exact, maxAbs, maxRel, maxUlp, meanUlp } = comparison;
   const [element] = worst.abs;
+  const special = omissionTexts(omitted, omissionsOf('abs'));
   return [
     `${dtype} ${formatShape(shape)}: ${formatCount(exact)} of ${counted(size, 'element')} exact` +
-      (nonFinite > 0 ? `, ${formatCount(nonFinite)} with a stray NaN or infinity` : ''),
+      (special.length > 0 ? `, with ${special.join(', ')}` : ''),
     `largest error: ${formatFigure(maxAbs)} absolute, ${formatFigure(maxRel)} relative, ` +
       `${formatFigure(maxUlp)} ULP (mean ${formatFigure(meanUlp)})`,
-    ...(element && exact < size
-      ? [`worst element: ${formatPosition(element.index, shape)} is ${element.actual}, expected ${element.expected}`]
+    ...(element && (exact < size || element.omission)
+      ? [
+          `worst element: ${formatPosition(element.index, shape)} is ${element.shown.actual}, expected ${element.shown.expected}`,
+        ]
       : []),
     ...(mismatches ? [mismatches] : []),
+    ...notes,
     ...table(checks.map(checkRow)),
     ...(criteria.length > 0
       ? [`Ascend criteria: ${criteria.map(({ name, passed }) => `${name} ${passed ? 'met' : 'not met'}`).join(', ')}`]
@@ -37,9 +43,9 @@ function compareLines({ comparison, dtype, shape, checks, criteria, mismatches, 
   ];
 }
 
-function tradeoffLines({ rows, refused, metric, best, verdict }: TradeoffDisplay): string[] {
+function tradeoffLines({ rows, refused, metric, best, verdict, notes }: TradeoffDisplay): string[] {
   const front = paretoFront(rows, metric);
-  const body = rows.map(({ label, microseconds, busiest, comparison }, i) => [
+  const body = rows.map(({ label, microseconds, busiest, comparison, omitted, errorFindings }, i) => [
     label,
     formatTime(microseconds),
     busiest ? `${busiest.pipe} ${formatTime(busiest.microseconds)}` : '',
@@ -48,7 +54,8 @@ function tradeoffLines({ rows, refused, metric, best, verdict }: TradeoffDisplay
       i === best && 'best',
       front[i] && 'Pareto',
       comparison.passed === false && 'over budget',
-      comparison.nonFinite > 0 && `${formatCount(comparison.nonFinite)} NaN or infinite`,
+      ...omissionTexts(omitted, OMISSIONS),
+      errorFindings > 0 && counted(errorFindings, 'error finding'),
     ]
       .filter(Boolean)
       .join(', '),
@@ -56,6 +63,7 @@ function tradeoffLines({ rows, refused, metric, best, verdict }: TradeoffDisplay
   const head = ['run', 'modelled time', 'busiest pipe', 'max abs', 'max rel', 'max ULP', ''];
   return [
     verdict,
+    ...notes,
     ...table(rows.length > 0 ? [head, ...body] : []),
     ...refused.map((row) => `${row.label}: refused. ${row.reason}`),
   ];

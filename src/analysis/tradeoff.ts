@@ -1,9 +1,10 @@
 import { detailsOf, type Run } from '../machine/run.ts';
-import { rememberError } from './compare.ts';
+import { errorFindingsOf, rememberError } from './compare.ts';
 import { axisOf, collectCurves } from './compare/curves.ts';
 import { answerFor, type Answer } from './compare/detail.ts';
+import { noBoundNote } from './compare/notes.ts';
 import { scan, type Pair } from './compare/pair.ts';
-import { boundsOf, collectJudgement, type Tolerance } from './compare/tolerance.ts';
+import { boundsOf, collectJudgement, withBounds, type Tolerance } from './compare/tolerance.ts';
 import { bySpeed, paretoFront } from './pareto.ts';
 import {
   MAXIMUM,
@@ -48,8 +49,8 @@ export class Contest {
     // A sweep over lengths has outputs that share no axis.
     const curves = size === this.#first.size ? collectCurves(this.#first.axis) : undefined;
     scan(pair, [judge, curves]);
-    const { comparison } = judge.result();
-    rememberError(pair, comparison);
+    const { comparison, omitted } = judge.result();
+    rememberError(pair, { comparison, omitted });
     if (curves) this.#pairs.set(this.#rows.length, pair);
     this.#rows.push({
       label,
@@ -59,8 +60,10 @@ export class Contest {
       cycles: run.cycles,
       microseconds: run.microseconds,
       comparison,
+      omitted,
       busiest: busiestOf(run),
       diagnostics: run.diagnostics.length,
+      errorFindings: errorFindingsOf(run),
       curves: curves?.result(),
     });
     if (this.#pairs.size > MOST_CURVES) this.#forgetOne();
@@ -89,7 +92,8 @@ export class Contest {
   ): { display: TradeoffDisplay; answer: Answer } {
     const [rows, metric] = [this.#rows, this.#metric];
     const { shape, axis } = this.#first ?? { shape: [], axis: axisOf(undefined, 0) };
-    const budget = this.#budget && boundsOf(this.#budget);
+    const bounded = withBounds(this.#budget);
+    const budget = bounded && boundsOf(bounded);
     const best = bySpeed(rows, metric).find((i) => rows[i].comparison.passed);
     const facts = { rows, refused: this.#refused, budget, metric, best };
     return {
@@ -99,6 +103,7 @@ export class Contest {
         parameters,
         ...facts,
         verdict: winnerText(facts),
+        notes: this.#budget && !budget ? [noBoundNote('budget')] : [],
         shape: [...shape],
         axis: { ...axis, label: xLabel },
       },

@@ -28,7 +28,8 @@ export interface TradeoffRow {
   comparison: Comparison;
   /**
    * True when no other run is both as fast and as accurate, and better in one of the two. Accuracy is the first of
-   * maxAbs, maxRel and maxUlp that the budget bounds, and otherwise maxAbs.
+   * maxAbs, maxRel and maxUlp that the budget bounds, and otherwise maxAbs. A run with elements that are outside any bound
+   * on that measure, such as overflows, is never on the front.
    */
   pareto: boolean;
 }

@@ -52,7 +52,7 @@ describe('curves', () => {
     const expected = linspace(1, 2, 5000, 'float32');
     const actual = expected.map((value, i) => (i === 7 ? NaN : value));
     const { curves, worst } = v.parse(Display, displayed(() => compare(actual, expected)).display);
-    expect([...curves.nonFiniteAt].filter((at) => at >= 0)).toEqual([7]);
+    expect([...curves.omittedAt.nonFinite].filter((at) => at >= 0)).toEqual([7]);
     expect(curves.actualLow[0]).toBe(1);
     expect(worst.ulp).toMatchObject([{ index: 7, actual: 'NaN', nonFinite: true }]);
   });

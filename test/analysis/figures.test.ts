@@ -19,6 +19,8 @@ describe('the figures', () => {
       maxUlp: 2,
       meanUlp: 1.125,
       nonFinite: 0,
+      overflowed: 0,
+      bothNaN: 0,
     });
   });
 
@@ -49,7 +51,7 @@ describe('the figures', () => {
     [Infinity, -Infinity],
     [NaN, Infinity],
   ])('count %s against %s as non-finite, which fails any tolerance', (actual, expected) => {
-    for (const tolerance of [{}, { maxAbs: Infinity }, { atol: 1e30 }, { criterion: 'dual' }]) {
+    for (const tolerance of [{ maxUlp: 9 }, { maxAbs: Infinity }, { atol: 1e30 }, { criterion: 'dual' }]) {
       const result = compare(half([actual, 1]), double([expected, 1]), { tolerance });
       expect(result).toMatchObject({ exact: 1, nonFinite: 1, maxAbs: 0, passed: false });
     }
@@ -72,7 +74,18 @@ describe('the figures', () => {
 
   test('are 0 for no elements', () => {
     const draw = () => compare(zeros(0, 'float16'), zeros(0, 'float64'), { tolerance: { criterion: 'mixed' } });
-    const none = { size: 0, exact: 0, maxAbs: 0, maxRel: 0, maxUlp: 0, meanUlp: 0, nonFinite: 0, passed: true };
+    const none = {
+      size: 0,
+      exact: 0,
+      maxAbs: 0,
+      maxRel: 0,
+      maxUlp: 0,
+      meanUlp: 0,
+      nonFinite: 0,
+      overflowed: 0,
+      bothNaN: 0,
+      passed: true,
+    };
     expect(draw()).toEqual(none);
     expect(displayed(draw).result).toEqual(none);
   });
@@ -188,7 +201,9 @@ describe('the Ascend criteria', () => {
   });
 
   test('each get a verdict in the display, and decide nothing unless asked', () => {
-    const { result, display } = displayed(() => compare(half([1 + 2 ** -9]), double([1])));
+    const { result, display } = displayed(() =>
+      compare(runOf(half([1 + 2 ** -9]), { pipes: [{ name: 'MTE2' }] }), double([1])),
+    );
     expect(result).not.toHaveProperty('passed');
     expect(display.criteria.map(({ name, passed }) => [name, passed])).toEqual([
       ['Dual 0.1%', false],

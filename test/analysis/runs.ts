@@ -38,7 +38,10 @@ export function timelineOf(cores, { clockMHz = 1000, calls = [] } = {}) {
 }
 
 /** At 1000 MHz. By default one core computes for `cycles`. */
-export function runOf(output, { cycles = 1000, cores = [{ V: [[0, cycles]] }], counters = {}, ...details } = {}) {
+export function runOf(
+  output,
+  { cycles = 1000, cores = [{ V: [[0, cycles]] }], counters = {}, diagnostics = [], ...details } = {},
+) {
   const busy = (slices) => slices.reduce((sum, [start, end, more]) => sum + (more?.kind ? 0 : end - start), 0);
   const total = timelineOf(cores).cycles;
   return createRun(
@@ -51,7 +54,7 @@ export function runOf(output, { cycles = 1000, cores = [{ V: [[0, cycles]] }], c
         busy: Object.fromEntries(Object.entries(byPipe).map(([pipe, slices]) => [pipe, busy(slices)])),
       })),
       counters,
-      diagnostics: [],
+      diagnostics,
     },
     {
       card: { id: 'toy', product: 'Toy', rows: [], notModelled: [] },

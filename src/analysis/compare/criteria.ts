@@ -1,9 +1,10 @@
 // The acceptance criteria of Huawei's CANN operator guides. Each compares with the golden value g, which is the
 // expected value rounded to the actual's dtype.
 import type { DType } from '../../numeric/dtype.ts';
+import { isAllNaN } from '../omissions.ts';
 import type { Check } from '../schema/accuracy.ts';
 import { formatFigure, formatShare } from '../words.ts';
-import type { Chunk, Collector } from './pair.ts';
+import { omissionAt, type Chunk, type Collector } from './pair.ts';
 
 export const CRITERIA = ['dual', 'mere-mare', 'mixed'] as const;
 export type Criterion = (typeof CRITERIA)[number];
@@ -25,6 +26,9 @@ const THRESHOLDS: Partial<Record<DType, Thresholds>> = {
 /** Keeps the relative error finite at g = 0. */
 const MERE_FLOOR = 1e-7;
 
+/** The outcome of any bound or criterion when every element is NaN. */
+export const NOTHING_MEASURED = { found: 'every element is NaN', passed: false } as const;
+
 export function typesWith(criterion: Criterion): DType[] {
   return (Object.keys(THRESHOLDS) as DType[]).filter((dtype) => criterion !== 'dual' || THRESHOLDS[dtype]?.dual);
 }
@@ -42,14 +46,19 @@ export function collectCriteria(dtype: DType): Collector<Partial<Record<Criterio
   const thresholds = THRESHOLDS[dtype];
   if (!thresholds) return { add: () => {}, result: () => ({}) };
   const { dual, mere, rtol, atol, cap } = thresholds;
-  const tally = { size: 0, pastDual: 0, pastMixed: 0, sum: 0, largestRatio: 0, largestError: 0 };
+  const tally = { size: 0, bothNaN: 0, pastDual: 0, pastMixed: 0, sum: 0, largestRatio: 0, largestError: 0 };
 
-  function add({ count, actual, rounded, abs, nonFinite }: Chunk): void {
+  function add(chunk: Chunk): void {
+    const { count, actual, rounded, abs } = chunk;
     tally.size += count;
     for (let i = 0; i < count; i++) {
-      if (actual[i] === rounded[i] || (abs[i] < 0 && !nonFinite[i])) continue;
+      if (actual[i] === rounded[i]) continue;
+      if (omissionAt(chunk, i) === 'bothNaN') {
+        tally.bothNaN++;
+        continue;
+      }
       // A NaN or an infinity on one side, the golden value's overflow included, is as far off as can be.
-      const finite = !nonFinite[i] && Number.isFinite(rounded[i]);
+      const finite = abs[i] >= 0 && Number.isFinite(rounded[i]);
       const error = finite ? Math.abs(actual[i] - rounded[i]) : Infinity;
       const golden = finite ? Math.abs(rounded[i]) : 0;
       const ratio = error / (golden + MERE_FLOOR);
@@ -65,7 +74,7 @@ export function collectCriteria(dtype: DType): Collector<Partial<Record<Criterio
     const { pastDual, pastMixed, sum, largestRatio, largestError } = tally;
     const size = Math.max(1, tally.size);
     const finite = largestError < Infinity;
-    return {
+    const checks = {
       ...(dual && {
         dual: {
           name: `Dual ${formatShare(dual)}`,
@@ -87,6 +96,8 @@ export function collectCriteria(dtype: DType): Collector<Partial<Record<Criterio
         passed: 100 * pastMixed <= size && largestError < cap,
       },
     };
+    if (isAllNaN(tally)) for (const check of Object.values(checks)) Object.assign(check, NOTHING_MEASURED);
+    return checks;
   }
 
   return { add, result };

@@ -1,8 +1,9 @@
 // Elements gathered into buckets along x. A bucket keeps its extremes, so no spike is lost.
 import type { Tensor } from '../../numeric/tensor.ts';
+import { byOmission } from '../omissions.ts';
 import { BUCKETS, byMetric, METRICS, type Axis, type Curves } from '../schema/accuracy.ts';
 import { warp } from '../warp.ts';
-import { CHUNK, readInto, UNMEASURED, type Chunk, type Collector } from './pair.ts';
+import { CHUNK, omissionAt, readInto, UNMEASURED, type Chunk, type Collector } from './pair.ts';
 
 const SAMPLES = 512;
 const AXES = new WeakMap<Tensor, Axis>();
@@ -126,19 +127,20 @@ export function collectCurves(axis: Axis): Collector<Curves> {
   const [xLow, actualLow, expectedLow] = [Infinity, Infinity, Infinity].map(filled);
   const [xHigh, actualHigh, expectedHigh] = [-Infinity, -Infinity, -Infinity].map(filled);
   const counts = filled(0);
-  const nonFiniteAt = filled(-1);
+  const omittedAt = byOmission(() => filled(-1));
   const peaks = byMetric(() => allocatePeaks(BUCKETS));
   const groups = new Groups();
 
   function add(chunk: Chunk): void {
-    const { nonFinite, first } = chunk;
+    const { hasOmissions, first } = chunk;
     sortIntoBuckets(groups, chunk, axis, xLow, xHigh);
     const { count, starts, ends, ids } = groups;
-    const hasStray = nonFinite.includes(1);
     for (let n = 0; n < count; n++) {
       counts[ids[n]] += ends[n] - starts[n];
-      const stray = hasStray && nonFiniteAt[ids[n]] < 0 ? nonFinite.subarray(starts[n], ends[n]).indexOf(1) : -1;
-      if (stray >= 0) nonFiniteAt[ids[n]] = first + starts[n] + stray;
+      for (let i = starts[n]; hasOmissions && i < ends[n]; i++) {
+        const kind = omissionAt(chunk, i);
+        if (kind && omittedAt[kind][ids[n]] < 0) omittedAt[kind][ids[n]] = first + i;
+      }
     }
     widen(actualLow, actualHigh, chunk.actual, groups);
     widen(expectedLow, expectedHigh, chunk.expected, groups);
@@ -157,7 +159,7 @@ export function collectCurves(axis: Axis): Collector<Curves> {
       actualHigh: values(actualHigh),
       expectedLow: values(expectedLow),
       expectedHigh: values(expectedHigh),
-      nonFiniteAt: values(nonFiniteAt),
+      omittedAt: byOmission((kind) => values(omittedAt[kind])),
       peaks: byMetric((metric) => ({ error: peaks[metric].error.filter(isUsed), at: peaks[metric].at.filter(isUsed) })),
     };
   }

@@ -1,9 +1,11 @@
 import { detailsOf, type Share } from '../../machine/run.ts';
+import { isFloat } from '../../numeric/dtype.ts';
 import { formatValue } from '../../numeric/format.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
-import { byMetric, METRICS, type ByMetric, type Element } from '../schema/accuracy.ts';
+import { UNBOUNDED, type Omission } from '../omissions.ts';
+import { byMetric, METRICS, type ByMetric, type Element, type Metric } from '../schema/accuracy.ts';
 import { coreNoun } from '../words.ts';
-import { scan, wideInteger, type Chunk, type Collector, type Pair } from './pair.ts';
+import { omissionAt, scan, wideInteger, type Chunk, type Collector, type Pair } from './pair.ts';
 
 const WORST = 6;
 
@@ -12,16 +14,44 @@ export function textAt(tensor: Tensor, index: number): string {
   return wideInteger(tensor, index)?.toString() ?? formatValue(tensor.reader()(index), tensor.dtype);
 }
 
+/** An error is shown with three digits, and one more keeps the values' own rounding out of those. */
+const ERROR_DIGITS = 4;
+/** A float64 reference has 17 digits, which are noise beside a large error. */
+const REFERENCE_DIGITS = 6;
+
+function withDigits(value: number, digits: number): string {
+  const [significand, exponent] = value.toPrecision(digits).split('e');
+  const trimmed = significand.includes('.') ? significand.replace(/\.?0+$/, '') : significand;
+  return exponent ? `${trimmed}e${Number(exponent)}` : trimmed;
+}
+
+/**
+ * The two values, written so that a reader who subtracts them gets the error. The shortest decimals will not do:
+ * the half 2.9453125 is "2.945", which is not 0.00234 from 2.94297.
+ */
+function shownAt({ actual, expected }: Pair, index: number, error: number): Element['shown'] {
+  if (error === 0) return { actual: textAt(actual, index), expected: textAt(actual, index) };
+  function write(tensor: Tensor, fewest: number): string {
+    const value = tensor.reader()(index);
+    if (!isFloat(tensor.dtype) || !Number.isFinite(value) || value === 0) return textAt(tensor, index);
+    const place = (figure: number): number => Math.floor(Math.log10(Math.abs(figure)));
+    const needed = Number.isFinite(error) ? place(value) - place(error) + ERROR_DIGITS : 0;
+    return withDigits(value, Math.max(fewest, needed));
+  }
+  const ownDigits = textAt(actual, index).replace(/^[-0.]+|\.|e.*/g, '').length || 1;
+  return { actual: write(actual, ownDigits), expected: write(expected, Math.max(ownDigits, REFERENCE_DIGITS)) };
+}
+
 export function sharesOf({ run }: Pair): readonly Share[] {
   return (run && detailsOf(run).shares?.[0]) ?? [];
 }
 
 export function elementAt(pair: Pair, index: number): Element {
-  let errors!: ByMetric<number> & { nonFinite: boolean };
+  let errors!: ByMetric<number> & { omission?: Omission };
   const add = (chunk: Chunk): void => {
     errors = {
       ...byMetric((metric) => (chunk[metric][0] < 0 ? NaN : chunk[metric][0])),
-      nonFinite: !!chunk.nonFinite[0],
+      omission: omissionAt(chunk, 0),
     };
   };
   scan(pair, [{ add }], index, index + 1);
@@ -31,7 +61,9 @@ export function elementAt(pair: Pair, index: number): Element {
     x: pair.x && textAt(pair.x, index),
     actual: textAt(pair.actual, index),
     expected: textAt(pair.expected, index),
+    shown: shownAt(pair, index, errors.abs),
     ...errors,
+    nonFinite: errors.omission === 'nonFinite',
     writer: share && `${coreNoun(detailsOf(pair.run!).coreLabel)} ${share.core}`,
   };
 }
@@ -51,21 +83,28 @@ function admit(ranked: Candidate[], candidate: Candidate): void {
   ranked[place] = candidate;
 }
 
-function rank(ranked: Candidate[], errors: Float64Array, { first, count, actual, expected, nonFinite }: Chunk): void {
+/** An unbounded error ranks above the measured ones, and a stray NaN or infinity above all. */
+function omittedRank(kind: Omission, metric: Metric): number {
+  if (kind === 'nonFinite') return Infinity;
+  return UNBOUNDED[metric].includes(kind) ? Number.MAX_VALUE : 0;
+}
+
+function rank(ranked: Candidate[], metric: Metric, chunk: Chunk): void {
+  const { first, count, actual, expected, omissions, [metric]: errors } = chunk;
   let least = ranked[WORST - 1]?.error ?? 0;
   for (let i = 0; i < count; i++) {
-    const error = nonFinite[i] ? Infinity : errors[i];
+    const error = errors[i] < 0 && omissions[i] > 0 ? omittedRank(omissionAt(chunk, i)!, metric) : errors[i];
     if (error <= least || (i > 0 && actual[i] === actual[i - 1] && expected[i] === expected[i - 1])) continue;
     admit(ranked, { index: first + i, error, actual: actual[i], expected: expected[i] });
     least = ranked[WORST - 1]?.error ?? 0;
   }
 }
 
-/** The largest errors by each metric, stray NaNs and infinities first. Of elements with equal values, the first. */
+/** The largest errors by each metric, the unbounded ones first. Of elements with equal values, the first. */
 export function collectWorst(pair: Pair): Collector<ByMetric<Element[]>> {
   const ranked = byMetric((): Candidate[] => []);
   return {
-    add: (chunk) => METRICS.forEach((metric) => rank(ranked[metric], chunk[metric], chunk)),
+    add: (chunk) => METRICS.forEach((metric) => rank(ranked[metric], metric, chunk)),
     result: () => byMetric((metric) => ranked[metric].map(({ index }) => elementAt(pair, index))),
   };
 }

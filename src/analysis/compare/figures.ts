@@ -1,4 +1,6 @@
-import type { Chunk, Collector } from './pair.ts';
+import { byOmission } from '../omissions.ts';
+import type { Accuracy } from '../schema/accuracy.ts';
+import { omissionAt, type Chunk, type Collector } from './pair.ts';
 
 /**
  * How far a result is from what was expected. +0 equals -0. NaN against NaN, and an infinity that equals the rounded
@@ -22,24 +24,30 @@ export interface Comparison {
   meanUlp: number;
   /** Elements where the two sides disagree on NaN or infinity. Left out of the maxima; fails every tolerance. */
   nonFinite: number;
-  /** Present when a tolerance was given. */
+  /** Infinities that are the correct rounding of a finite expected value. */
+  overflowed: number;
+  /** Elements that are NaN on both sides. */
+  bothNaN: number;
+  /** Present when a tolerance with at least one bound was given. */
   passed?: boolean;
 }
 
 /** @internal */
-export function collectFigures(): Collector<Comparison> {
-  const total = { size: 0, exact: 0, maxAbs: 0, maxRel: 0, maxUlp: 0, meanUlp: 0, nonFinite: 0 };
+export function collectFigures(): Collector<Accuracy> {
+  const total = { size: 0, exact: 0, maxAbs: 0, maxRel: 0, maxUlp: 0, meanUlp: 0 };
+  const omitted = byOmission(() => 0);
   let ulpSum = 0;
   let measured = 0;
   return {
-    add({ count, exact, abs, rel, ulp, nonFinite }: Chunk) {
+    add(chunk: Chunk) {
+      const { count, exact, abs, rel, ulp, omissions } = chunk;
       let { maxAbs, maxRel, maxUlp } = total;
       let sum = 0;
       let skipped = 0;
       for (let i = 0; i < count; i++) {
+        if (omissions[i] > 0) omitted[omissionAt(chunk, i)!]++;
         if (abs[i] < 0) {
           skipped++;
-          total.nonFinite += nonFinite[i];
           continue;
         }
         if (abs[i] > maxAbs) maxAbs = abs[i];
@@ -51,6 +59,10 @@ export function collectFigures(): Collector<Comparison> {
       ulpSum += sum;
       measured += count - skipped;
     },
-    result: () => ({ ...total, meanUlp: measured === 0 ? 0 : ulpSum / measured }),
+    result() {
+      const { nonFinite, overflowed, bothNaN } = omitted;
+      const meanUlp = measured === 0 ? 0 : ulpSum / measured;
+      return { comparison: { ...total, meanUlp, nonFinite, overflowed, bothNaN }, omitted };
+    },
   };
 }

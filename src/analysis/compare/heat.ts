@@ -1,6 +1,7 @@
+import { UNBOUNDED } from '../omissions.ts';
 import { byMetric, HEAT_COLUMNS, HEAT_ROWS, METRICS, type Heat } from '../schema/accuracy.ts';
 import { allocatePeaks, Groups, raisePeaks } from './curves.ts';
-import type { Collector } from './pair.ts';
+import { omissionAt, type Collector } from './pair.ts';
 
 /** A shape with two or more real axes as rows of its last real one. */
 export function matrixOf(shape: readonly number[]): { rows: number; columns: number } | undefined {
@@ -21,8 +22,7 @@ export function collectHeat(shape: readonly number[]): Collector<Heat> | undefin
   const cells = new Groups();
   return {
     add(chunk) {
-      const { first, count, nonFinite } = chunk;
-      const hasStray = nonFinite.includes(1);
+      const { first, count, hasOmissions } = chunk;
       cells.count = 0;
       for (let start = 0, end = 0; start < count; start = end) {
         const row = Math.floor((first + start) / columns);
@@ -30,11 +30,13 @@ export function collectHeat(shape: readonly number[]): Collector<Heat> | undefin
         const cell = Math.floor(row / rowStep) * across + Math.floor(column / columnStep);
         end = Math.min(count, start + columnStep - (column % columnStep), start + columns - column);
         cells.push(cell, start, end);
-        const stray = hasStray ? nonFinite.subarray(start, end).indexOf(1) : -1;
-        if (stray < 0) continue;
-        for (const metric of METRICS) {
-          peaks[metric].error[cell] = Infinity;
-          peaks[metric].at[cell] = first + start + stray;
+        for (let i = start; hasOmissions && i < end; i++) {
+          const kind = omissionAt(chunk, i);
+          for (const metric of kind ? METRICS : []) {
+            if (!UNBOUNDED[metric].includes(kind!) || peaks[metric].error[cell] === Infinity) continue;
+            peaks[metric].error[cell] = Infinity;
+            peaks[metric].at[cell] = first + i;
+          }
         }
       }
       for (const metric of METRICS) raisePeaks(peaks[metric], chunk[metric], cells, first);

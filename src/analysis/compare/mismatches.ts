@@ -6,7 +6,7 @@ import type { Axis } from '../schema/accuracy.ts';
 import { warp } from '../warp.ts';
 import { coreNoun, counted, formatFigure } from '../words.ts';
 import { sharesOf } from './elements.ts';
-import { scan, type Chunk, type Pair } from './pair.ts';
+import { omissionAt, scan, type Chunk, type Pair } from './pair.ts';
 import { patternOf, scatterOf } from './patterns.ts';
 import { outsideOf, type Judgement, type Tolerance } from './tolerance.ts';
 
@@ -24,10 +24,10 @@ function typicalMagnitude(tensor: Tensor): number {
 
 /** Without a tolerance, rounding is left alone: only what is far from its expected value and from the usual size. */
 function farOff({ expected, actual }: Pair): (chunk: Chunk, i: number) => boolean {
-  if (!isFloat(actual.dtype)) return (chunk, i) => chunk.nonFinite[i] === 1 || chunk.abs[i] >= 1;
+  if (!isFloat(actual.dtype)) return (chunk, i) => omissionAt(chunk, i) === 'nonFinite' || chunk.abs[i] >= 1;
   const typical = typicalMagnitude(expected);
   return (chunk, i) =>
-    chunk.nonFinite[i] === 1 ||
+    omissionAt(chunk, i) === 'nonFinite' ||
     (chunk.ulp[i] > 1 && chunk.abs[i] > FAR * Math.max(Math.abs(chunk.expected[i]), typical));
 }
 

@@ -6,6 +6,7 @@ import { formatShape } from '../../numeric/format.ts';
 import { exponentOf, powerOfTwo, ROUND, roundHalfEven, spacing } from '../../numeric/rounding.ts';
 import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
 import { noteReference } from '../explain/references.ts';
+import { OMISSIONS, type Omission } from '../omissions.ts';
 import type { ByMetric } from '../schema/accuracy.ts';
 
 export interface Pair {
@@ -54,8 +55,25 @@ export interface Chunk extends ByMetric<Float64Array> {
   readonly rounded: Float64Array;
   /** The index where the pair has no x. */
   readonly x: Float64Array;
-  /** 1 where the sides disagree on NaN or infinity. */
-  readonly nonFinite: Uint8Array;
+  /** Why some error of an element is unmeasured. Read it with `omissionAt`. */
+  readonly omissions: Uint8Array;
+  /** Most chunks have none, and are spared the search. */
+  hasOmissions: boolean;
+}
+
+/** An omission is stored as its place in the list, from 1, since 0 stands for none. */
+const codeOf = (kind: Omission): number => OMISSIONS.indexOf(kind) + 1;
+const BY_CODE = [undefined, ...OMISSIONS];
+
+export function omissionAt({ omissions }: Chunk, i: number): Omission | undefined {
+  return BY_CODE[omissions[i]];
+}
+
+/** For an element with a NaN or an infinity on either side. */
+function nonFiniteKind(expected: number, isSame: boolean): Omission {
+  if (!isSame) return 'nonFinite';
+  if (Number.isNaN(expected)) return 'bothNaN';
+  return Number.isFinite(expected) ? 'overflowed' : 'bothInfinite';
 }
 
 export interface Collector<T> {
@@ -85,10 +103,11 @@ function countFrom(into: Float64Array, first: number): void {
 }
 
 function measure(chunk: Chunk, dtype: DType): void {
-  const { actual, expected, rounded, abs, ulp, rel, nonFinite, count } = chunk;
+  const { actual, expected, rounded, abs, ulp, rel, omissions, count } = chunk;
   // Not C's conversion, which truncates and wraps: 44 is no exact int8 result for 300.
   const round = isFloat(dtype) ? ROUND[dtype] : roundHalfEven;
   let exact = 0;
+  let hasOmissions = false;
   // Expected values of magnitude from `binade` up to twice that have one spacing, and neighbours often are such.
   let binade = NaN;
   let unit = 1;
@@ -107,13 +126,15 @@ function measure(chunk: Chunk, dtype: DType): void {
       }
       ulp[i] = error / unit;
       rel[i] = e === 0 ? UNMEASURED : error / magnitude;
-      nonFinite[i] = 0;
+      omissions[i] = e === 0 && a !== 0 ? codeOf('offZero') : 0;
     } else {
       abs[i] = ulp[i] = rel[i] = UNMEASURED;
-      nonFinite[i] = same ? 0 : 1;
+      omissions[i] = codeOf(nonFiniteKind(e, same));
     }
+    if (omissions[i] > 0) hasOmissions = true;
   }
   chunk.exact = exact;
+  chunk.hasOmissions = hasOmissions;
 }
 
 /** An element of a 64-bit integer tensor, whole. Undefined for other types. */
@@ -145,8 +166,8 @@ export function scan(
   const { dtype } = pair.actual;
   const length = Math.min(CHUNK, to - from);
   const [actual, expected, rounded, x, abs, ulp, rel] = Array.from({ length: 7 }, () => new Float64Array(length));
-  const nonFinite = new Uint8Array(length);
-  const chunk: Chunk = { first: 0, count: 0, exact: 0, actual, expected, rounded, x, abs, ulp, rel, nonFinite };
+  const columns = { actual, expected, rounded, x, abs, ulp, rel, omissions: new Uint8Array(length) };
+  const chunk: Chunk = { first: 0, count: 0, exact: 0, hasOmissions: false, ...columns };
   for (let first = from; first < to; first += CHUNK) {
     const count = Math.min(CHUNK, to - first);
     chunk.first = first;

@@ -1,6 +1,7 @@
 // What compare, tradeoff and sweep send to the page.
 import * as v from 'valibot';
 import { LIMITS } from '../../limits.ts';
+import { byOmission, OMISSIONS } from '../omissions.ts';
 import { column, count, dtype, finite, list, real, shape, text } from './basics.ts';
 
 export const METRICS = ['ulp', 'abs', 'rel'] as const;
@@ -29,8 +30,17 @@ const comparison = v.object({
   maxUlp: real,
   meanUlp: real,
   nonFinite: count,
+  overflowed: count,
+  bothNaN: count,
   passed: v.optional(v.boolean()),
 });
+
+/** A comparison's figures, and how many elements of each kind they leave out. */
+export const accuracy = v.object({ comparison, omitted: v.object(byOmission(() => count)) });
+export type Accuracy = v.InferOutput<typeof accuracy>;
+
+/** Sentences on what the figures and the verdict do not cover. */
+const notes = list(text, 8);
 
 /** One bound or criterion: what it asks, and what was found. */
 const check = v.object({ name: text, rule: text, found: text, passed: v.boolean() });
@@ -56,8 +66,8 @@ export const curves = v.object({
   actualHigh: perBucket,
   expectedLow: perBucket,
   expectedHigh: perBucket,
-  /** The first element at which the sides disagree on NaN or infinity, or -1. */
-  nonFiniteAt: perBucket,
+  /** The bucket's first element of each kind, or -1. */
+  omittedAt: v.object(byOmission(() => perBucket)),
   peaks: v.object(byMetric(() => peaks(BUCKETS))),
 });
 export type Curves = v.InferOutput<typeof curves>;
@@ -79,14 +89,17 @@ export const element = v.object({
   x: v.optional(text),
   actual: text,
   expected: text,
+  /** The two values with the digits that it takes for their difference to be `abs`. */
+  shown: v.object({ actual: text, expected: text }),
   ...byMetric(() => real),
   nonFinite: v.boolean(),
+  omission: v.optional(v.picklist(OMISSIONS)),
   /** Who wrote it last: "core 5", "SM 12". */
   writer: v.optional(text),
 });
 export type Element = v.InferOutput<typeof element>;
 
-/** Leading axes are folded into rows. A cell covers `rowStep` by `columnStep` elements; non-finite is Infinity. */
+/** Leading axes are folded into rows. A cell covers `rowStep` by `columnStep` elements; unbounded is Infinity. */
 const heat = v.object({
   rows: count,
   columns: count,
@@ -102,11 +115,12 @@ export const compareDisplay = v.object({
   dtype,
   shape,
   run: v.optional(v.object({ device: text, microseconds: real })),
-  comparison,
+  ...accuracy.entries,
+  notes,
   tolerance: v.optional(bounds),
   /** One for each bound of the tolerance. */
   checks: list(check, 8),
-  /** The Ascend acceptance criteria that exist for this dtype. */
+  /** The Ascend acceptance criteria that exist for this dtype: for an Ascend run, or when the tolerance names one. */
   criteria: list(check, 8),
   /** Which elements are wrong, in a sentence. */
   mismatches: v.optional(text),
@@ -129,10 +143,12 @@ const tradeoffRow = v.object({
   dtype,
   cycles: real,
   microseconds: real,
-  comparison,
+  ...accuracy.entries,
   /** The pipe that works longest on any one core. */
   busiest: v.optional(v.object({ pipe: text, role: v.picklist(['scalar', 'compute', 'memory']), microseconds: real })),
   diagnostics: count,
+  /** Those of the diagnostics that are errors. */
+  errorFindings: count,
   curves: v.optional(curves),
 });
 export type TradeoffRow = v.InferOutput<typeof tradeoffRow>;
@@ -150,6 +166,7 @@ export const tradeoffDisplay = v.object({
   /** Index into `rows` of the fastest run inside the budget. */
   best: v.optional(count),
   verdict: text,
+  notes,
   shape,
   axis,
 });

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { LIMITS } from '../../limits.ts';
 import type { Timeline } from '../../machine/timeline.ts';
+import { accuracy } from './accuracy.ts';
 import { card, column, count, counters, finite, list, real, text } from './basics.ts';
 
 const MOST_LANES = 4096;
@@ -64,7 +65,7 @@ const timedRun = v.object({
   /** A hash of the outputs' bits, by which a pinned run is known to give the same result. */
   fingerprint: count,
   /** From the last `compare` or `tradeoff` of this run. */
-  error: v.optional(v.object({ maxAbs: real, maxUlp: real, nonFinite: count })),
+  error: v.optional(accuracy),
 });
 export type TimedRun = v.InferOutput<typeof timedRun>;
 

@@ -8,10 +8,10 @@ import { ALARM, MUTED, seriesColour } from '../parts/colours.ts';
 import { useWidth } from '../parts/hooks.ts';
 import { Legend, type TipContent } from '../parts/Tip.tsx';
 import {
+  bucketErrorText,
   bucketTitle,
   nearestBucket,
   peakOf,
-  peakText,
   placesOf,
   useZoom,
   worstIn,
@@ -80,7 +80,7 @@ export function CompareCharts({ display, pinned, metric, onMetric, onPick }: Com
       {
         name: curves.count[i] > 1 ? `Largest ${METRIC_NAMES[metric]}` : capitalise(METRIC_NAMES[metric]),
         colour: ERROR,
-        value: peakText(peakOf(curves, metric, i)),
+        value: bucketErrorText(curves, metric, i),
       },
     ],
   });

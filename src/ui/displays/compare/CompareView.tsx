@@ -1,9 +1,10 @@
 import { lazy, Suspense, useState, type ReactElement } from 'react';
 import { changeText, type Outcome as RunOutcome } from '../../../analysis/change.ts';
+import { OMISSION_NAMES, OMISSIONS } from '../../../analysis/omissions.ts';
 import type { CompareDisplay, Metric } from '../../../analysis/schema/accuracy.ts';
 import { capitalise, formatCount, formatFigure, formatShare, formatTime } from '../../../analysis/words.ts';
 import { formatShape } from '../../../numeric/format.ts';
-import { Caption, Outcome, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
+import { Caption, Notes, Outcome, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
 import { Tabs } from '../parts/Choice.tsx';
 import { Figures } from '../parts/Table.tsx';
 import { CompareCharts } from './CompareCharts.tsx';
@@ -12,11 +13,11 @@ import { Criteria, Histogram, WorstElements } from './tables.tsx';
 
 const HeatMap = lazy(() => import('./HeatMap.tsx'));
 
-function outcomeOf({ run, comparison }: CompareDisplay): RunOutcome {
-  return { microseconds: run?.microseconds, error: comparison };
+function outcomeOf({ run, comparison, omitted }: CompareDisplay): RunOutcome {
+  return { microseconds: run?.microseconds, error: { comparison, omitted } };
 }
 
-function Verdict({ display: { checks, tolerance, mismatches } }: { display: CompareDisplay }): ReactElement {
+function Verdict({ display: { checks, tolerance, mismatches, notes } }: { display: CompareDisplay }): ReactElement {
   const missed = checks.filter((check) => !check.passed);
   const sentences = missed.map(({ rule, found }) => `${capitalise(rule)}, but ${found}.`);
   return (
@@ -26,12 +27,13 @@ function Verdict({ display: { checks, tolerance, mismatches } }: { display: Comp
           <strong>{mismatches}</strong> {sentences.join(' ')}
         </p>
       )}
+      <Notes notes={notes} />
     </>
   );
 }
 
 export function CompareView({ display }: { display: CompareDisplay }): ReactElement {
-  const { title, dtype, shape, run, comparison, tolerance, criteria, heat } = display;
+  const { title, dtype, shape, run, comparison, omitted, tolerance, criteria, heat } = display;
   const pinned = usePinned(display);
   const earlier = pinned === display ? undefined : pinned;
   const [chosen, choose] = useState<Metric>();
@@ -42,6 +44,8 @@ export function CompareView({ display }: { display: CompareDisplay }): ReactElem
     (display.mismatches ? 'abs' : 'ulp');
   const pick = (index: number): void => setPicked({ kind: 'element', index });
   const open = picked && picked.index < comparison.size ? picked : undefined;
+  // With no element measured, a largest error of 0 would read as a perfect result.
+  const errorFigure = (error: number): string => (display.histogram.some(Boolean) ? formatFigure(error) : '–');
   const met = criteria.filter((check) => check.passed).length;
 
   return (
@@ -53,7 +57,7 @@ export function CompareView({ display }: { display: CompareDisplay }): ReactElem
           ...(run ? [run.device, `${formatTime(run.microseconds)} modelled`] : []),
         ].join(' · ')}
       >
-        {comparison.passed !== undefined && (
+        {comparison.passed !== undefined && comparison.size > 0 && (
           <span className="d-bar" title={tolerance?.text}>
             <Outcome passed={comparison.passed}>{comparison.passed ? 'Within tolerance' : 'Outside tolerance'}</Outcome>
           </span>
@@ -64,17 +68,19 @@ export function CompareView({ display }: { display: CompareDisplay }): ReactElem
       {pinned && <PinNote change={earlier && changeText(outcomeOf(earlier), outcomeOf(display))} />}
       <Figures
         items={[
-          { name: 'Max absolute', value: formatFigure(comparison.maxAbs) },
-          { name: 'Max relative', value: formatFigure(comparison.maxRel) },
-          { name: 'Max ULP', value: formatFigure(comparison.maxUlp) },
-          { name: 'Mean ULP', value: formatFigure(comparison.meanUlp) },
+          { name: 'Max absolute', value: errorFigure(comparison.maxAbs) },
+          { name: 'Max relative', value: errorFigure(comparison.maxRel) },
+          { name: 'Max ULP', value: errorFigure(comparison.maxUlp) },
+          { name: 'Mean ULP', value: errorFigure(comparison.meanUlp) },
           {
             name: 'Exact',
             value: comparison.size > 0 ? formatShare(comparison.exact / comparison.size) : 'no elements',
           },
-          ...(comparison.nonFinite > 0
-            ? [{ name: 'Stray NaN or ∞', value: formatCount(comparison.nonFinite), isBad: true }]
-            : []),
+          ...OMISSIONS.filter((kind) => omitted[kind] > 0).map((kind) => ({
+            name: OMISSION_NAMES[kind],
+            value: formatCount(omitted[kind]),
+            isBad: kind === 'nonFinite' || kind === 'overflowed',
+          })),
         ]}
       />
       {comparison.size > 1 && (
@@ -90,7 +96,7 @@ export function CompareView({ display }: { display: CompareDisplay }): ReactElem
               content: <WorstElements display={display} metric={metric} picked={open?.index} onPick={pick} />,
             },
             heat &&
-              comparison.exact < comparison.size && {
+              (comparison.exact < comparison.size || comparison.overflowed > 0) && {
                 name: 'Heat map',
                 content: (
                   <Suspense>

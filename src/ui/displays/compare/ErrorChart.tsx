@@ -5,7 +5,7 @@ import { Chart, Limit, Marks, Series, type Plot } from '../chart/Chart.tsx';
 import { errorScale, needsLog, type Scale } from '../chart/scales.ts';
 import { Choice } from '../parts/Choice.tsx';
 import { ALARM } from '../parts/colours.ts';
-import { FEW_BUCKETS, placesOf, type Zoom } from './buckets.ts';
+import { FEW_BUCKETS, omissionsIn, placesOf, type Zoom } from './buckets.ts';
 
 export const AXIS_LABELS: Readonly<Record<Metric, string>> = {
   ulp: 'Error (ULP)',
@@ -60,7 +60,8 @@ export function errorAxis(
   if (bound !== undefined && bound < Infinity) errors.push(bound);
   const top = Math.max(...errors);
   const log = isLog ?? series.some(({ curves }) => needsLog([...curves.peaks[metric].error], top));
-  if (series.some(({ curves }) => curves.nonFiniteAt.some((at) => at >= 0))) errors.push(Infinity);
+  if (series.some(({ curves }) => curves.count.some((_, i) => omissionsIn(curves, metric, i).length > 0)))
+    errors.push(Infinity);
   return { y: errorScale(errors, log, 4), isLog: log };
 }
 
@@ -87,7 +88,7 @@ export const ErrorChart = memo(function ErrorChart(props: ErrorChartProps): Reac
         const data = places.map((at, i) => ({ x: at, y: error[i] >= 0 ? y.place(error[i]) : NaN }));
         const isFew = data.length <= FEW_BUCKETS;
         const stray = places
-          .filter((_, i) => curves.nonFiniteAt[i] >= 0)
+          .filter((_, i) => omissionsIn(curves, metric, i).length > 0)
           .map((at) => ({ x: at, y: y.place(Infinity) }));
         // A point between two gaps has no line to lie on.
         const isAlone = (i: number): boolean => isFew || !(error[i - 1] >= 0 || error[i + 1] >= 0);

@@ -3,7 +3,7 @@ import type { Curves } from '../../../analysis/schema/accuracy.ts';
 import { Chart, Marks, Series, type Plot, type Point } from '../chart/Chart.tsx';
 import { valueScale, type Scale } from '../chart/scales.ts';
 import { ALARM, seriesColour } from '../parts/colours.ts';
-import { FEW_BUCKETS, placesOf } from './buckets.ts';
+import { FEW_BUCKETS, omissionsIn, placesOf } from './buckets.ts';
 
 export const OUTPUT = seriesColour(0);
 export const REFERENCE = seriesColour(1);
@@ -51,7 +51,7 @@ export const ValueChart = memo(function ValueChart({
   });
   const dots = (...columns: Float64Array[]): Point[] =>
     isFew ? columns.flatMap(pointsOf).filter((point) => !Number.isNaN(point.y)) : [];
-  const stray = places.filter((_, i) => curves.nonFiniteAt[i] >= 0).map((at) => ({ x: at, y: 0.975 }));
+  const stray = places.filter((_, i) => omissionsIn(curves, 'abs', i).length > 0).map((at) => ({ x: at, y: 0.975 }));
   const { actualLow, actualHigh, expectedLow, expectedHigh } = curves;
   return (
     <Chart plot={plot} x={x} y={y} xLabel={xLabel} yLabel={y.isLog ? 'Value (logarithmic)' : 'Value'}>

@@ -1,6 +1,7 @@
 // Reading the buckets that the worker sent, and asking it for finer ones.
 import { useState } from 'react';
 import type { DetailRequest } from '../../../analysis/display.ts';
+import { OMISSION_NAMES, omissionsOf, UNBOUNDED, type Omission } from '../../../analysis/omissions.ts';
 import type { Axis, CompareDisplay, Curves, Metric, TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
 import { counted, formatCount, formatFigure } from '../../../analysis/words.ts';
 import { formatValue } from '../../../numeric/format.ts';
@@ -24,19 +25,36 @@ export function placesOf({ xLow, xHigh }: Curves, x: Scale): number[] {
   return Array.from(xLow, (low, i) => (x.place(low) + x.place(xHigh[i])) / 2);
 }
 
-/** A bucket's largest error: Infinity for a stray NaN or infinity, negative when it has none to measure. */
+/** The kinds of element in a bucket that a measure leaves out, the gravest first. */
+export function omissionsIn({ omittedAt }: Curves, metric: Metric, bucket: number): Omission[] {
+  return omissionsOf(metric).filter((kind) => omittedAt[kind][bucket] >= 0);
+}
+
+function unboundedIn({ omittedAt }: Curves, metric: Metric, bucket: number): Omission | undefined {
+  return UNBOUNDED[metric].find((kind) => omittedAt[kind][bucket] >= 0);
+}
+
+/** A bucket's largest error: Infinity when it is unbounded, negative when there is none to measure. */
 export function peakOf(curves: Curves, metric: Metric, bucket: number): number {
-  return curves.nonFiniteAt[bucket] >= 0 ? Infinity : curves.peaks[metric].error[bucket];
+  return unboundedIn(curves, metric, bucket) ? Infinity : curves.peaks[metric].error[bucket];
 }
 
 export function peakText(error: number): string {
   return error === Infinity ? 'NaN or ∞' : error >= 0 ? formatFigure(error) : 'none';
 }
 
+/** A bucket's largest measured error, and what that leaves out. */
+export function bucketErrorText(curves: Curves, metric: Metric, bucket: number): string {
+  const error = curves.peaks[metric].error[bucket];
+  const omitted = omissionsIn(curves, metric, bucket).map((kind) => OMISSION_NAMES[kind]);
+  return [...(error >= 0 ? [formatFigure(error)] : []), ...omitted].join('; ') || 'none';
+}
+
+/** The element that a click on a bucket opens. */
 export function worstIn(curves: Curves, metric: Metric, bucket: number): number | undefined {
-  if (curves.nonFiniteAt[bucket] >= 0) return curves.nonFiniteAt[bucket];
   const measured = [curves.peaks[metric], curves.peaks.abs].find(({ error }) => error[bucket] >= 0);
-  return measured?.at[bucket];
+  const kind = unboundedIn(curves, metric, bucket) ?? (measured ? undefined : omissionsIn(curves, metric, bucket)[0]);
+  return kind ? curves.omittedAt[kind][bucket] : measured?.at[bucket];
 }
 
 /** An x only places an element, so a float64's 17 digits would be noise. */

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { ULP_EDGES } from '../../../analysis/compare/histogram.ts';
+import { OMISSION_NAMES, omissionsOf } from '../../../analysis/omissions.ts';
 import type { Check, CompareDisplay, Metric } from '../../../analysis/schema/accuracy.ts';
 import { capitalise, formatCount, formatFigure, formatPosition, formatShare } from '../../../analysis/words.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
@@ -26,9 +27,9 @@ interface WorstProps {
 }
 
 export function WorstElements({ display, metric, picked, onPick }: WorstProps): ReactElement {
-  const { worst, shape, axis, dtype } = display;
+  const { worst, shape, axis } = display;
   const rows = worst[metric].length > 0 ? worst[metric] : worst.abs;
-  if (rows.length === 0) return <p className="d-empty">Every element equals the reference.</p>;
+  if (rows.length === 0) return <p className="d-empty">No element differs from the reference.</p>;
   return (
     <Table
       label="Worst elements"
@@ -55,10 +56,10 @@ export function WorstElements({ display, metric, picked, onPick }: WorstProps): 
             </button>
           </td>
           {axis.dtype && <td className="num">{xText(element.x ?? '')}</td>}
-          <td className="num" data-bad={element.nonFinite || undefined}>
-            {element.actual}
+          <td className="num" data-bad={element.omission} title={element.omission && OMISSION_NAMES[element.omission]}>
+            {element.shown.actual}
           </td>
-          <td className="num">{referenceText(element.expected, dtype)}</td>
+          <td className="num">{element.shown.expected}</td>
           {(['ulp', 'abs', 'rel'] as const).map((name) => (
             <td key={name} className={name === metric ? 'num d-strong' : 'num'}>
               {errorText(element[name])}
@@ -76,11 +77,13 @@ function binName(bin: number): string {
   return ULP_EDGES[bin] < Infinity ? `${low} to ${formatFigure(ULP_EDGES[bin])}` : `over ${low}`;
 }
 
-export function Histogram({ display: { histogram, comparison } }: { display: CompareDisplay }): ReactElement {
+export function Histogram({ display: { histogram, comparison, omitted } }: { display: CompareDisplay }): ReactElement {
   const bins = histogram
     .slice(0, histogram.findLastIndex(Boolean) + 1)
     .map((count, bin) => ({ name: binName(bin), count, colour: seriesColour(6) }));
-  if (comparison.nonFinite > 0) bins.push({ name: 'NaN or ∞', count: comparison.nonFinite, colour: ALARM });
+  for (const kind of omissionsOf('ulp')) {
+    if (omitted[kind] > 0) bins.push({ name: OMISSION_NAMES[kind], count: omitted[kind], colour: ALARM });
+  }
   const most = Math.max(...bins.map(({ count }) => count));
   return (
     <Table

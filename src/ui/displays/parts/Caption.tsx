@@ -25,6 +25,17 @@ export function Outcome({ passed, children }: { passed: boolean; children: React
   );
 }
 
+/** What the figures and the verdict do not cover. */
+export function Notes({ notes }: { notes: readonly string[] }): ReactNode {
+  return (
+    notes.length > 0 && (
+      <p className="d-verdict" data-tone="warn">
+        {notes.join(' ')}
+      </p>
+    )
+  );
+}
+
 export function PinButton({ display }: { display: Display }): ReactElement {
   const { pinned, pin } = usePage();
   const Icon = pinned ? PinOff : Pin;

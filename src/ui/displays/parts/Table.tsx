@@ -28,15 +28,17 @@ interface TableProps<T> {
   row(item: T, index: number): ReactNode;
   /** How many rows are shown until the user asks for all. */
   first?: number;
+  /** On a phone each row wraps into lines, where a cell's `data-label` stands for its heading. */
+  isStacked?: boolean;
 }
 
-export function Table<T>({ label, head, rows, row, first = Infinity }: TableProps<T>): ReactElement {
+export function Table<T>({ label, head, rows, row, first = Infinity, isStacked }: TableProps<T>): ReactElement {
   const [isWhole, setWhole] = useState(false);
   const isLong = rows.length > first + 2;
   return (
     <>
       <div className="d-scroll" role="group" aria-label={label} tabIndex={0}>
-        <table className="d-table">
+        <table className="d-table" data-stacked={isStacked}>
           <thead>
             <tr>
               {head.map((heading, i) => (

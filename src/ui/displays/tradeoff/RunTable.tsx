@@ -1,8 +1,9 @@
 import { Fragment, type ReactElement } from 'react';
-import { changeText } from '../../../analysis/change.ts';
-import { bySpeed, errorOf, paretoFront } from '../../../analysis/pareto.ts';
+import { rowChange } from '../../../analysis/change.ts';
+import { OMISSION_NAMES, omissionsOf } from '../../../analysis/omissions.ts';
+import { bySpeed, errorOf, paretoFront, winnersOf } from '../../../analysis/pareto.ts';
 import type { Metric, TradeoffDisplay, TradeoffRow } from '../../../analysis/schema/accuracy.ts';
-import { counted, formatTime } from '../../../analysis/words.ts';
+import { counted, formatCount, formatTime } from '../../../analysis/words.ts';
 import { peakText } from '../compare/buckets.ts';
 import { Outcome } from '../parts/Caption.tsx';
 import { MUTED, roleColour } from '../parts/colours.ts';
@@ -11,11 +12,6 @@ import { Swatch } from '../parts/Tip.tsx';
 import { rowColours } from './rows.ts';
 
 const ERROR_HEADINGS: Readonly<Record<Metric, string>> = { ulp: 'Max ULP', abs: 'Max absolute', rel: 'Max relative' };
-
-export function rowChange(row: TradeoffRow, pinned: TradeoffDisplay): string | undefined {
-  const before = pinned.rows.find(({ label }) => label === row.label);
-  return before && changeText({ ...before, error: before.comparison }, { ...row, error: row.comparison });
-}
 
 interface RunTableProps {
   display: TradeoffDisplay;
@@ -27,6 +23,7 @@ interface RunTableProps {
 export function RunTable({ display, pinned, metric }: RunTableProps): ReactElement {
   const { rows, refused, parameters, best } = display;
   const front = paretoFront(rows, metric);
+  const winners = winnersOf(rows, display.metric);
   const colours = rowColours(rows);
   const slowest = Math.max(...rows.map((row) => row.microseconds));
   const misses = (i: number): number => Number(rows[i].comparison.passed === false);
@@ -45,7 +42,7 @@ export function RunTable({ display, pinned, metric }: RunTableProps): ReactEleme
     colour: string = MUTED,
   ): ReactElement[] {
     return (parameters.length > 0 ? settings : [label]).map((value, n) => (
-      <td key={n}>
+      <td key={n} className="d-name" data-label={parameters[n]}>
         {parameters.length === 0 && <Swatch colour={colour} />}
         {value}
       </td>
@@ -54,12 +51,16 @@ export function RunTable({ display, pinned, metric }: RunTableProps): ReactEleme
 
   function runRow(i: number): ReactElement {
     const row = rows[i];
-    const { busiest, comparison, diagnostics } = row;
+    const { busiest, comparison, omitted, diagnostics, errorFindings } = row;
+    const before = pinned?.rows.find(({ label }) => label === row.label);
+    const standing = i === best ? 'Best' : winners.includes(row) ? 'Tied' : comparison.passed ? 'Inside' : 'Over';
     return (
       <Fragment key={i}>
         <tr data-marked={i === best ? 'good' : undefined}>
           {nameCells(row, colours[i])}
-          <td className="num">{formatTime(row.microseconds)}</td>
+          <td className="num" data-label="Time">
+            {formatTime(row.microseconds)}
+          </td>
           <td className="d-wide d-aside">
             <span className="d-gauge" title="The whole bar is the run; the coloured part is its busiest pipe">
               <Meter
@@ -69,26 +70,38 @@ export function RunTable({ display, pinned, metric }: RunTableProps): ReactEleme
               />
             </span>
           </td>
-          <td>
+          <td data-label={busiest && 'Busiest'}>
             {busiest?.pipe} <span className="muted">{busiest && formatTime(busiest.microseconds)}</span>
           </td>
-          <td className="num" data-bad={comparison.nonFinite > 0 || undefined}>
+          <td
+            className="num"
+            data-label={ERROR_HEADINGS[metric]}
+            data-bad={errorOf(row, metric) === Infinity || undefined}
+          >
             {peakText(errorOf(row, metric))}
           </td>
           <td className="d-standing">
-            {comparison.passed !== undefined && (
-              <Outcome passed={comparison.passed}>
-                {i === best ? 'Best' : comparison.passed ? 'Inside' : 'Over'}
-              </Outcome>
-            )}
+            {comparison.passed !== undefined && <Outcome passed={comparison.passed}>{standing}</Outcome>}
             {front[i] && <span className="muted">Pareto</span>}
-            {diagnostics > 0 && <span className="d-tag">{counted(diagnostics, 'finding')}</span>}
+            {omissionsOf(metric).map(
+              (kind) =>
+                omitted[kind] > 0 && (
+                  <span key={kind} className="d-tag">
+                    {OMISSION_NAMES[kind]}: {formatCount(omitted[kind])}
+                  </span>
+                ),
+            )}
+            {diagnostics > 0 && (
+              <span className="d-tag" data-bad={errorFindings > 0 || undefined}>
+                {errorFindings > 0 ? counted(errorFindings, 'error finding') : counted(diagnostics, 'warning')}
+              </span>
+            )}
           </td>
         </tr>
         {pinned && (
           <tr className="d-sequel" data-marked={i === best ? 'good' : undefined}>
             <td className="muted" colSpan={names.length + figures.length}>
-              {rowChange(row, pinned) ?? 'not among the pinned runs'}
+              {before ? rowChange(before, row) : 'not among the pinned runs'}
             </td>
           </tr>
         )}
@@ -98,10 +111,13 @@ export function RunTable({ display, pinned, metric }: RunTableProps): ReactEleme
 
   return (
     <>
-      {rows.length > 0 && <Table label="Runs" head={[...names, ...figures]} rows={order} first={8} row={runRow} />}
+      {rows.length > 0 && (
+        <Table label="Runs" isStacked head={[...names, ...figures]} rows={order} first={8} row={runRow} />
+      )}
       {refused.length > 0 && (
         <Table
           label="Refused combinations"
+          isStacked
           head={[...names, 'Refused, because']}
           rows={refused}
           first={3}

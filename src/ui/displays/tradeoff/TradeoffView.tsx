@@ -1,25 +1,27 @@
 import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { tradeoffChange } from '../../../analysis/change.ts';
 import type { Metric, TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
 import { counted } from '../../../analysis/words.ts';
 import { MetricChoice } from '../compare/ErrorChart.tsx';
-import { Caption, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
+import { Caption, Notes, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
 import { Tabs } from '../parts/Choice.tsx';
 import { MUTED } from '../parts/colours.ts';
 import { Legend } from '../parts/Tip.tsx';
 import { ErrorCurves } from './ErrorCurves.tsx';
 import { ParetoChart } from './ParetoChart.tsx';
 import { hasOneError } from './rows.ts';
-import { rowChange, RunTable } from './RunTable.tsx';
+import { RunTable } from './RunTable.tsx';
 
 const ParameterChart = lazy(() => import('./ParameterChart.tsx'));
 
-function pinnedChange({ rows, best }: TradeoffDisplay, pinned: TradeoffDisplay): string {
-  const row = [...(best === undefined ? [] : [rows[best]]), ...rows].find((candidate) => rowChange(candidate, pinned));
-  return row ? `${row.label} is ${rowChange(row, pinned)}` : 'no run has the same label';
+/** A winner that has error findings, or no elements, gets no green. */
+function toneOf({ budget, rows, best }: TradeoffDisplay): string | undefined {
+  if (best === undefined) return budget && 'bad';
+  return rows[best].errorFindings > 0 || rows[best].comparison.size === 0 ? 'warn' : 'good';
 }
 
 export function TradeoffView({ display }: { display: TradeoffDisplay }): ReactElement {
-  const { title, parameters, rows, refused, budget, best, verdict } = display;
+  const { title, parameters, rows, refused, budget, best, verdict, notes } = display;
   const pinned = usePinned(display);
   const earlier = pinned === display ? undefined : pinned;
   const [chosen, choose] = useState<Metric>();
@@ -62,10 +64,11 @@ export function TradeoffView({ display }: { display: TradeoffDisplay }): ReactEl
       >
         <PinButton display={display} />
       </Caption>
-      <p className="d-verdict" data-tone={budget && (best === undefined ? 'bad' : 'good')}>
+      <p className="d-verdict" data-tone={toneOf(display)}>
         {verdict}
       </p>
-      {pinned && <PinNote change={earlier && pinnedChange(display, earlier)} />}
+      <Notes notes={notes} />
+      {pinned && <PinNote change={earlier && tradeoffChange(earlier, display)} />}
       {isSweep && rows.length > 1 ? (
         <Tabs
           first={hasOneError(rows, metric) ? 'Time by parameter' : undefined}
