@@ -3,17 +3,29 @@ import { defineConfig } from 'vite';
 import { fromRoot } from './vite/bundle.ts';
 import { declarations } from './vite/declarations.ts';
 import { embedScript } from './vite/embed-script.ts';
+import { exportNames } from './vite/export-names.ts';
+import { notices } from './vite/notices.ts';
 import { workerSource } from './vite/worker-source.ts';
+
+const { collect, write } = notices('third-party-licenses.txt');
 
 export default defineConfig({
   base: './',
   appType: 'mpa',
-  plugins: [react(), workerSource(), declarations(), embedScript()],
+  plugins: [
+    react(),
+    workerSource([exportNames(), collect()]),
+    exportNames(),
+    declarations(),
+    embedScript([collect()]),
+    collect(),
+    write,
+  ],
+  worker: { plugins: () => [collect()] },
   build: {
     outDir: process.env.KERNELSCOPE_DIST ?? 'dist',
     emptyOutDir: true,
     target: 'es2022',
-    license: { fileName: 'third-party-licenses.txt' },
     reportCompressedSize: false,
     // Monaco is this large, and is loaded after the results.
     chunkSizeWarningLimit: 5000,

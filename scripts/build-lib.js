@@ -24,22 +24,7 @@ async function buildCode() {
     'cli-worker': fromRoot('src/cli/worker.ts'),
   };
   rmSync(join(out, 'chunks'), { recursive: true, force: true });
-  await build({
-    configFile: false,
-    root: fromRoot('.'),
-    logLevel: 'warn',
-    publicDir: false,
-    // Everything is bundled, so the package has no dependencies. Only the command line imports Node's own modules.
-    ssr: { noExternal: true, resolve: { conditions: ['module', 'production'] } },
-    build: {
-      ssr: true,
-      outDir: out,
-      emptyOutDir: false,
-      target: 'node20',
-      license: { fileName: 'THIRD-PARTY-LICENSES.md' },
-      rolldownOptions: { input, output: { keepNames: true, chunkFileNames: 'chunks/[name].js' } },
-    },
-  });
+  await build({ configFile: fromRoot('vite/library.config.ts'), build: { outDir: out, rolldownOptions: { input } } });
 }
 
 const RELATIVE_IMPORT = /["'](\.{1,2}\/[\w./-]+)\.ts["']/g;

@@ -1,10 +1,9 @@
 import type { Plugin } from 'vite';
 import { bundle } from './bundle.ts';
 
-const script = async (): Promise<string> => (await bundle('src/embed/index.ts', { format: 'iife' }))[0].code;
-
 /** `embed.js`: a classic script under a fixed name, which other origins can load with no CORS headers. */
-export function embedScript(): Plugin {
+export function embedScript(plugins: Plugin[]): Plugin {
+  const script = async (): Promise<string> => (await bundle('src/embed/index.ts', { format: 'iife' }, plugins))[0].code;
   return {
     name: 'kernelscope:embed-script',
     async generateBundle() {

@@ -20,7 +20,7 @@ const formatsOnDemand: Plugin = {
  * Each target is a part of its own, and so are the file formats: a reader downloads only what the notebook uses.
  * `src/ui/sandbox/worker-source.d.ts` describes the module.
  */
-export function workerSource(): Plugin {
+export function workerSource(plugins: Plugin[]): Plugin {
   let built: Promise<Chunk[]> | undefined;
   const output: Rolldown.OutputOptions = {
     format: 'cjs',
@@ -28,7 +28,8 @@ export function workerSource(): Plugin {
     entryFileNames: 'worker.js',
     chunkFileNames: '[name].js',
   };
-  const chunks = (): Promise<Chunk[]> => (built ??= bundle('workers/notebook.ts', output, [formatsOnDemand]));
+  const chunks = (): Promise<Chunk[]> =>
+    (built ??= bundle('workers/notebook.ts', output, [formatsOnDemand, ...plugins]));
 
   return {
     name: 'kernelscope:worker-source',

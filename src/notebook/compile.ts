@@ -4,6 +4,7 @@ import { Edits } from './edits.ts';
 import { SCRIPT_NAME } from './failure.ts';
 import { extractImports, onlyKernelscope, resolveImports } from './imports.ts';
 import { instrument } from './instrument.ts';
+import { hintAtImport } from './missing-import.ts';
 import { parseNotebook } from './parse.ts';
 import type { Probes } from './probes.ts';
 
@@ -42,7 +43,9 @@ export function compile(source: string): Notebook {
       // All of this stays on line 1. The outer function lets a notebook declare a `console` of its own.
       const head = `(function($ks_helpers,console,require){'use strict';const{${names.join()}}=$ks_helpers;return async function(){${bindings.join('')}`;
       const make = (0, eval)(`${head}${output.toString()}\n}})\n//# sourceURL=${SCRIPT_NAME}`);
-      await make(helpers, console, require)();
+      await make(helpers, console, require)().catch((thrown: unknown) => {
+        throw hintAtImport(thrown, imports);
+      });
     },
   };
 }

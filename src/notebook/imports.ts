@@ -4,6 +4,7 @@ import { simple } from 'acorn-walk';
 import type { Edits } from './edits.ts';
 import { listOf } from '../numeric/arguments.ts';
 import { CompileError } from './failure.ts';
+import { whereElse } from './missing-import.ts';
 import { MODULES } from './modules.ts';
 
 /** One name that the notebook imports. Without `member` it stands for the whole module. */
@@ -74,28 +75,13 @@ export function extractImports(program: Program, output: Edits): Import[] {
   });
 }
 
-async function whereElse(member: string): Promise<string | undefined> {
-  for (const [module, load] of MODULES) {
-    // The page brings only the targets that a notebook imports.
-    const members = Object.keys(await load().catch(() => ({})));
-    const found = members.includes(member)
-      ? member
-      : members.find((name) => name.toLowerCase() === member.toLowerCase());
-    if (found) return `Did you mean ${found} from '${module}'?`;
-  }
-  return undefined;
-}
-
 /** The value of each import, in order. */
 export async function resolveImports(imports: readonly Import[]): Promise<unknown[]> {
   const values: unknown[] = [];
   for (const { module, member, line, used } of imports) {
     const members = (await MODULES.get(module)!()) as Record<string, unknown>;
     if (member !== undefined && used && !Object.hasOwn(members, member)) {
-      throw new CompileError(
-        `'${module}' has no export named ${member}. ${(await whereElse(member)) ?? ''}`.trim(),
-        line,
-      );
+      throw new CompileError(`'${module}' has no export named ${member}. ${whereElse(member, imports)}`.trim(), line);
     }
     values.push(member === undefined ? members : members[member]);
   }

@@ -1,7 +1,9 @@
 // TypeScript to a JavaScript syntax tree with the same line numbers.
 import { parse, type Comment, type Program } from 'acorn';
-import { transform } from 'sucrase';
 import { CompileError } from './failure.ts';
+import { checkImportLists } from './import-lists.ts';
+import { stripTypes, type ParserError } from './strip-types.ts';
+import { syntaxError } from './syntax-error.ts';
 
 export interface Parsed {
   /** The source without its types. */
@@ -11,21 +13,11 @@ export interface Parsed {
   isBetweenStatements(line: number): boolean;
 }
 
-function stripTypes(source: string): string {
-  // Unused imports are kept, so that a forbidden one is refused whether or not it is used yet.
-  return transform(source, { transforms: ['typescript'], disableESTransforms: true, keepUnusedImports: true }).code;
-}
-
-/** Both parsers put the position in `loc` and again at the message's end. */
-function located<T>(read: () => T, hasColumns: boolean): T {
+function parsing<T>(text: string, read: (text: string) => T, hasColumns: boolean): T {
   try {
-    return read();
+    return read(text);
   } catch (error) {
-    const { message, loc } = error as Error & { loc?: { line: number; column: number } };
-    if (!loc) throw new CompileError(`This code cannot be compiled: ${message}.`, 1);
-    const text = message.replace(/\s*\(\d+:\d+\)$/, '').replace(/\.?$/, '.');
-    const hint = /'yield'/.test(text) ? ' A function that uses yield* must be a generator: write `function*`.' : '';
-    throw new CompileError(text + hint, loc.line, hasColumns ? loc.column : undefined);
+    throw syntaxError(error as ParserError, text, hasColumns);
   }
 }
 
@@ -59,12 +51,14 @@ export function parseNotebook(original: string): Parsed {
     .replace(/\r\n?/g, '\n')
     .replace(/^\uFEFF?(#!)?/, (_, hashbang) => (hashbang ? '//' : ''))
     .replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
-  const code = located(() => stripTypes(source), true);
+  parsing(source, checkImportLists, true);
+  const code = parsing(source, stripTypes, true);
   refuseNamespaces(source, code);
   const comments: Comment[] = [];
   // sucrase passes over early errors, such as a name declared twice. Its output has moved the columns.
-  const program = located(
-    () => parse(code, { ecmaVersion: 'latest', sourceType: 'module', locations: true, onComment: comments }),
+  const program = parsing(
+    code,
+    (text) => parse(text, { ecmaVersion: 'latest', sourceType: 'module', locations: true, onComment: comments }),
     false,
   );
   const inside = new Set(linesInsideTypes(source, code));

@@ -1,0 +1,33 @@
+// Hints for a name of Kernelscope's that a notebook has not imported, or has imported from the wrong module.
+import exportNames from 'virtual:export-names';
+import { listOf } from '../numeric/arguments.ts';
+
+type Imports = readonly { module: string }[];
+
+/** Where `wanted` is exported, or else a name that differs only in case. Targets that are in use come before others. */
+function findExport(wanted: string, imports: Imports): { name: string; from: string } | undefined {
+  const all = Object.values(exportNames).flat();
+  const name = all.includes(wanted) ? wanted : all.find((each) => each.toLowerCase() === wanted.toLowerCase());
+  if (name === undefined) return undefined;
+  const modules = Object.keys(exportNames).filter((module) => exportNames[module].includes(name));
+  const inUse = modules.filter((module) => imports.some((each) => each.module === module));
+  return { name, from: listOf((inUse.length > 0 ? inUse : modules).map((module) => `'${module}'`)) };
+}
+
+/** A sentence for a name that its module does not export. It is empty if no module does. */
+export function whereElse(member: string, imports: Imports): string {
+  const found = findExport(member, imports);
+  return found ? `Did you mean ${found.name} from ${found.from}?` : '';
+}
+
+/** Adds the fix to an engine's error for an unknown name, and gives back whatever was thrown. */
+export function hintAtImport(thrown: unknown, imports: Imports): unknown {
+  if (!(thrown instanceof ReferenceError)) return thrown;
+  // The second wording is Safari's.
+  const name = /^(\w+) is not defined$|^Can't find variable: (\w+)$/.exec(thrown.message)?.slice(1).join('');
+  const found = name && findExport(name, imports);
+  if (!found) return thrown;
+  const fix = found.name === name ? `Import it: import { ${name} } from ${found.from}.` : whereElse(name, imports);
+  thrown.message = `${name} is not defined. ${fix}`;
+  return thrown;
+}
