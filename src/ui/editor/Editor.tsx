@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import './editor.css';
 import { PlainEditor, type PlainEditorHandle } from './PlainEditor.tsx';
 
@@ -20,8 +21,10 @@ export function Editor({ upgrade, readOnly = false, fitContent = false }: Props)
   useEffect(() => {
     if (!wanted) return;
     import('./MonacoEditor.tsx').then(async ({ MonacoEditor }) => {
-      const place = await plain.current?.place();
-      if (place) setMonaco(<MonacoEditor fitContent={fitContent} place={place} />);
+      while (plain.current?.isBusy()) await new Promise((resolve) => setTimeout(resolve, 100));
+      // The place is read and Monaco is mounted in one task, so that no key can move the caret between the two.
+      const place = plain.current?.place();
+      if (place) flushSync(() => setMonaco(<MonacoEditor fitContent={fitContent} place={place} />));
     }, console.warn);
   }, [wanted, fitContent]);
 

@@ -148,7 +148,7 @@ export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactEle
     }
 
     if (place.focused) {
-      editor.setSelection(monaco.Range.fromPositions(model.getPositionAt(place.start), model.getPositionAt(place.end)));
+      editor.setSelection(monaco.Selection.fromPositions(place.anchor, place.caret));
       editor.focus();
     }
     editor.setScrollPosition(place);

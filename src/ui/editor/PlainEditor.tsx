@@ -12,18 +12,25 @@ import { editSource, useNotebook } from '../state/notebook.ts';
 import { highlight } from './highlight.tsx';
 import { useLineMarks, useLineShares } from './marks.ts';
 
+/** Both count from 1. Offsets would not do: a text area drops the CR of a CRLF, and Monaco keeps it. */
+interface Position {
+  lineNumber: number;
+  column: number;
+}
+
 export interface Place {
-  /** The selection, as offsets into the source. */
-  start: number;
-  end: number;
+  /** The selection runs from its anchor to the caret. */
+  anchor: Position;
+  caret: Position;
   scrollTop: number;
   scrollLeft: number;
   focused: boolean;
 }
 
 export interface PlainEditorHandle {
-  /** Where the user is, once any composed input, such as Chinese, has been finished. */
-  place(): Promise<Place>;
+  /** Whether replacing the editor would cut something short: composed input, such as Chinese, or a drag. */
+  isBusy(): boolean;
+  place(): Place;
 }
 
 interface Props {
@@ -31,6 +38,14 @@ interface Props {
   /** The user has clicked or typed in it. */
   onUse(): void;
   ref: Ref<PlainEditorHandle>;
+}
+
+/** An input method's user goes straight on to the next word, which a change of focus would break off. */
+const PAUSE_BETWEEN_WORDS_MS = 1000;
+
+function positionAt(text: string, offset: number): Position {
+  const lines = text.slice(0, offset).split('\n');
+  return { lineNumber: lines.length, column: lines.at(-1)!.length + 1 };
 }
 
 const atLine = (line: number, more?: object): CSSProperties => ({ '--line': line, ...more }) as CSSProperties;
@@ -44,20 +59,17 @@ export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const area = useRef<HTMLTextAreaElement>(null);
   const revealed = useRef<HTMLDivElement>(null);
-  const composing = useRef(false);
+  /** The time, by `performance.now`, until which an input method counts as in use. */
+  const composingUntil = useRef(0);
 
   useImperativeHandle(ref, () => ({
-    async place() {
-      while (composing.current) await new Promise((resolve) => setTimeout(resolve, 100));
-      const { selectionStart: start = 0, selectionEnd: end = 0 } = area.current ?? {};
-      const { scrollTop = 0, scrollLeft = 0 } = scroller.current ?? {};
-      return {
-        start,
-        end,
-        scrollTop,
-        scrollLeft,
-        focused: document.activeElement === area.current,
-      };
+    isBusy: () => performance.now() < composingUntil.current || area.current!.matches(':active'),
+    place() {
+      const { value, selectionStart, selectionEnd, selectionDirection } = area.current!;
+      const ends = [positionAt(value, selectionStart), positionAt(value, selectionEnd)];
+      const [anchor, caret] = selectionDirection === 'backward' ? ends.reverse() : ends;
+      const { scrollTop, scrollLeft } = scroller.current!;
+      return { anchor, caret, scrollTop, scrollLeft, focused: document.activeElement === area.current };
     },
   }));
 
@@ -110,10 +122,10 @@ export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
             }}
             onClick={onUse}
             onSelect={({ currentTarget: { value, selectionStart } }) =>
-              moveCaret(value.slice(0, selectionStart).split('\n').length)
+              moveCaret(positionAt(value, selectionStart).lineNumber)
             }
-            onCompositionStart={() => (composing.current = true)}
-            onCompositionEnd={() => (composing.current = false)}
+            onCompositionStart={() => (composingUntil.current = Infinity)}
+            onCompositionEnd={() => (composingUntil.current = performance.now() + PAUSE_BETWEEN_WORDS_MS)}
           />
         </div>
       </div>

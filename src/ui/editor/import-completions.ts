@@ -1,9 +1,10 @@
 // Monaco completes only the names that are in scope. This offers the rest of Kernelscope's, and writes their import.
 import * as monaco from 'monaco-editor/editor';
 import { getTypeScriptWorker } from 'monaco-editor/languages/features/typescript/register';
+import exportNames from 'virtual:export-names';
 
 const CORE = 'kernelscope';
-const TARGETS = ['ascendc', 'tbe', 'dsp', 'cuda', 'kml'].map((target) => `${CORE}/${target}`);
+const TARGETS = Object.keys(exportNames).filter((module) => module !== CORE);
 
 /** A file for each module, at whose end TypeScript's completions are that module's exports. */
 export const EXPORT_LISTS = [CORE, ...TARGETS].map((module) => ({
@@ -22,7 +23,7 @@ interface Suggestion extends monaco.languages.CompletionItem {
   notebook: monaco.Uri;
 }
 
-function importEdit(model: monaco.editor.ITextModel, name: string, module: string): monaco.editor.ISingleEditOperation {
+function importEdit(model: monaco.editor.ITextModel, name: string, module: string): monaco.languages.TextEdit {
   const source = model.getValue();
   const existing = new RegExp(`^(import\\s*\\{\\s*)[^{}]*\\}\\s*from\\s*['"]${module}['"]`, 'm').exec(source);
   const offset = existing ? existing.index + existing[1].length : Math.max(0, source.search(/^import\b/m));
@@ -31,6 +32,39 @@ function importEdit(model: monaco.editor.ITextModel, name: string, module: strin
     text: existing ? `${name}, ` : `import { ${name} } from '${module}';\n`,
   };
 }
+
+/** Targets share names such as `launch`, so a notebook that has chosen its targets is offered no others. */
+function modulesFor(model: monaco.editor.ITextModel): string[] {
+  const used = TARGETS.filter((module) => model.getValue().includes(module));
+  return [CORE, ...(used.length > 0 ? used : TARGETS)];
+}
+
+/** TypeScript's codes for "Cannot find name", without and with a guess at the spelling. */
+const UNKNOWN_NAME = ['2304', '2552'];
+
+/** The quick fix for a name that was typed or pasted without its import. */
+export const importFixes: monaco.languages.CodeActionProvider = {
+  provideCodeActions(model, _, { markers }) {
+    const unknown = markers.filter(({ code }) => UNKNOWN_NAME.includes(String(code)));
+    const actions = unknown.flatMap((marker) => {
+      const name = model.getValueInRange(marker);
+      return modulesFor(model)
+        .filter((module) => exportNames[module].includes(name))
+        .map((module) => ({
+          title: `Import ${name} from '${module}'`,
+          kind: 'quickfix',
+          diagnostics: [marker],
+          isPreferred: true,
+          edit: {
+            edits: [
+              { resource: model.uri, versionId: model.getVersionId(), textEdit: importEdit(model, name, module) },
+            ],
+          },
+        }));
+    });
+    return { actions, dispose() {} };
+  },
+};
 
 export const importCompletions: monaco.languages.CompletionItemProvider = {
   async provideCompletionItems(model, position) {
@@ -43,9 +77,7 @@ export const importCompletions: monaco.languages.CompletionItemProvider = {
     // NaN is offered wherever a value may stand, and not in a string, a comment, a type or a new name.
     if (!inScope.has('NaN') || here?.isMemberCompletion) return { suggestions: [] };
 
-    // Targets share names such as `launch`, so a notebook that has chosen its targets is offered no others.
-    const used = TARGETS.filter((module) => model.getValue().includes(module));
-    const modules = [CORE, ...(used.length > 0 ? used : TARGETS)];
+    const modules = modulesFor(model);
     const suggestions: Suggestion[] = [];
     for (const list of EXPORT_LISTS.filter(({ module }) => modules.includes(module))) {
       const { entries }: Completions = await worker.getCompletionsAtPosition(list.filePath, list.content.length);

@@ -7,7 +7,8 @@ import 'monaco-editor/languages/definitions/typescript/register';
 import * as typescript from 'monaco-editor/languages/features/typescript/register';
 import TypeScriptWorker from 'monaco-editor/languages/features/typescript/ts.worker?worker';
 import { useTheme } from '../state/theme.ts';
-import { EXPORT_LISTS, importCompletions } from './import-completions.ts';
+import { GLOBALS } from './globals.ts';
+import { EXPORT_LISTS, importCompletions, importFixes } from './import-completions.ts';
 
 export { monaco };
 
@@ -32,20 +33,13 @@ typescript.typescriptDefaults.setCompilerOptions({
   paths: { kernelscope: ['file:///types/api/index.d.ts'], 'kernelscope/*': ['file:///types/api/*.d.ts'] },
 });
 
-/** What a notebook has besides the language: the DOM's declarations would offer much that the sandbox lacks. */
-const GLOBALS = `
-  /** Lines appear under their cell. */
-  declare const console: Record<'log' | 'info' | 'debug' | 'warn' | 'error' | 'table', (...values: unknown[]) => void>;
-  /** Milliseconds on this computer. A Run's \`microseconds\` is the modelled time on the device. */
-  declare const performance: { now(): number };
-  declare function structuredClone<T>(value: T): T;`;
-
 typescript.typescriptDefaults.setExtraLibs([
   { filePath: 'file:///globals.d.ts', content: GLOBALS },
   ...Object.entries(declarations).map(([path, content]) => ({ filePath: `file:///types/${path}`, content })),
   ...EXPORT_LISTS,
 ]);
 monaco.languages.registerCompletionItemProvider('typescript', importCompletions);
+monaco.languages.registerCodeActionProvider('typescript', importFixes);
 
 /** Monaco takes colours as values, so its theme is made from the page's variables each time that those change. */
 function followTheme(): void {
