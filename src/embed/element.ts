@@ -14,6 +14,9 @@ const SHADOW = `
   </style>
   <div><p role="alert" hidden></p><slot></slot></div>`;
 
+/** The page speaks before its frame has loaded, but the message may be delivered after. */
+const GRACE_MS = 2000;
+
 /** Defines `<kernel-scope>`, which shows `page` in a frame once the reader has scrolled near it. */
 export function defineElement(page: URL): void {
   class KernelScope extends HTMLElement {
@@ -69,9 +72,15 @@ export function defineElement(page: URL): void {
       // A frame is transparent only while its colour scheme is that of the page inside it.
       frame.style.colorScheme = options.theme;
 
+      let answered = false;
       const receive = ({ source, origin, data }: MessageEvent<FromEmbed | undefined>): void => {
         if (source !== frame.contentWindow || origin !== page.origin) return;
-        if (data?.type === 'kernelscope:ready') this.#send({ type: 'kernelscope:notebook', notebook });
+        if (data?.type === 'kernelscope:ready') {
+          answered = true;
+          this.#root.querySelector('p')!.hidden = true;
+          this.#send({ type: 'kernelscope:notebook', notebook });
+          this.#sendTheme();
+        }
         if (data?.type === 'kernelscope:height') {
           frame.style.height = `${Number(data.height)}px`;
           this.#root.querySelector('slot')!.hidden = true;
@@ -79,10 +88,15 @@ export function defineElement(page: URL): void {
         }
       };
       addEventListener('message', receive, { signal });
-      frame.addEventListener('load', () => {
-        this.#sendTheme();
-        watchTheme(() => this.#sendTheme(), signal);
-      });
+      // A frame loads even if it holds a 404 page or was refused, so only silence shows that the page is not there.
+      const check = (): void => {
+        if (answered || signal.aborted) return;
+        this.#fail(
+          `${page.href} did not load. Put all of Kernelscope’s dist folder beside embed.js, on a server that lets it be framed.`,
+        );
+      };
+      frame.addEventListener('load', () => setTimeout(check, GRACE_MS));
+      watchTheme(frame, () => answered && this.#sendTheme(), signal);
       this.#root.querySelector('div')!.append(frame);
     }
 

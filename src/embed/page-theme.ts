@@ -1,6 +1,3 @@
-const listeners = new Set<() => void>();
-let watching = false;
-
 /** Documentation themes each mark dark mode in their own way, but they all make their text light. */
 export function themeAround(element: Element): 'light' | 'dark' {
   // A canvas turns any CSS colour, oklch() included, into bytes.
@@ -11,17 +8,15 @@ export function themeAround(element: Element): 'light' | 'dark' {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 140 ? 'dark' : 'light';
 }
 
-/** Calls `listener` whenever the page may have changed its theme, until `signal` aborts. */
-export function watchTheme(listener: () => void, signal: AbortSignal): void {
-  listeners.add(listener);
-  signal.addEventListener('abort', () => listeners.delete(listener));
-  if (watching) return;
-  watching = true;
-
-  const tell = (): void => listeners.forEach((each) => each());
-  const observer = new MutationObserver(tell);
-  for (const root of [document.documentElement, document.body]) observer.observe(root, { attributes: true });
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', tell);
-  // Some themes fade from one text colour to the other.
-  addEventListener('transitionend', (event) => event.propertyName === 'color' && tell());
+/**
+ * Calls `listener` whenever the colour that `element` inherits may have changed, until `signal` aborts. No event says
+ * that, but a transition on the colour starts whatever the cause: a class, a swapped stylesheet or the reader's system.
+ */
+export function watchTheme(element: HTMLElement, listener: () => void, signal: AbortSignal): void {
+  element.style.transition = 'color 1ms';
+  element.addEventListener('transitionend', listener, { signal });
+  // An element that is not rendered, as in a closed tab, has no transitions.
+  const observer = new IntersectionObserver(listener);
+  observer.observe(element);
+  signal.addEventListener('abort', () => observer.disconnect());
 }
