@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+// These need Firefox, WebKit and a built dist/, so they stay out of `npm test`.
+export default defineConfig({
+  test: {
+    include: ['test/smoke/*.check.ts'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 60_000, interval: 250 } },
+  },
+});
