@@ -1,4 +1,5 @@
-// The sandbox keeps a notebook in. These only make sure that a run which meddles with its worker still ends, with a reason.
+// The sandbox keeps a notebook in. These close the gap that WebKit leaves in it, and make sure that a run which meddles
+// with its worker still ends, with a reason.
 
 /** A port that goes on working if the notebook replaces `MessagePort.prototype.postMessage`. */
 export function ownPort(port: MessagePort): MessagePort {
@@ -12,6 +13,13 @@ export function guardGlobals(): void {
       throw new Error(`A notebook cannot call ${name}().`);
     };
     Object.defineProperty(globalThis, name, { value: refuse });
+  }
+}
+
+/** WebKit gives even a sandboxed worker a Cache Storage of its own. A nested worker would have it afresh. */
+export function removeStorage(): void {
+  for (let owner = globalThis; owner; owner = Object.getPrototypeOf(owner)) {
+    for (const name of ['caches', 'Worker']) Reflect.deleteProperty(owner, name);
   }
 }
 

@@ -5,7 +5,7 @@ import { MODULES } from '../src/notebook/modules.ts';
 import { eventTransferables, type RunEvent } from '../src/notebook/output.ts';
 import type { WorkerApi } from '../src/ui/sandbox/protocol.ts';
 import { bytesOf, describeFile, loadFormats, readTensor, writeTensor } from './files.ts';
-import { guardGlobals, ownPort, strayErrors } from './guards.ts';
+import { guardGlobals, ownPort, removeStorage, strayErrors } from './guards.ts';
 import { warmUp } from './warm-up.ts';
 
 // The page leaves the formats out for a notebook that names no call that needs them.
@@ -27,6 +27,7 @@ const api: WorkerApi = {
     isWanted = true;
     await formats;
     guardGlobals();
+    removeStorage();
     const port = ownPort(events);
     const emit = (event: RunEvent): void => port.postMessage(event, eventTransferables(event));
     execution = execute({ source, controls, files: { get }, stray: strayErrors() }, emit);

@@ -29,8 +29,11 @@ const UNTERMINATED_TEMPLATE = 'Unterminated template. It needs a closing backtic
 function strayCharacter(character: string): string {
   const plain = PLAIN_FORMS[character] ?? character.normalize('NFKC');
   const code = character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0');
-  const fix = plain === character ? '' : ` Outside strings and comments, write the ASCII \`${plain}\`.`;
-  return `Unexpected character \`${character}\` (U+${code}).${fix}`;
+  const fix =
+    plain === character
+      ? ''
+      : ` Outside strings and comments, write the ASCII ${plain === '"' ? `'"'` : `"${plain}"`}.`;
+  return `Unexpected character "${character}" (U+${code}).${fix}`;
 }
 
 /** What is wrong with a token taken alone. sucrase reads on past these, and fails later for a reason that misleads. */
@@ -41,20 +44,20 @@ function flawOf(token: Token): string | undefined {
     return `Unterminated string constant. It needs a closing ${token.value[0]} on the same line.`;
   if (token.type === 'MultiLineComment') return 'Unterminated comment. It needs a closing */.';
   if (token.type === 'RegularExpressionLiteral')
-    return 'Unterminated regular expression. If this `/` divides, it needs a value before it.';
+    return 'Unterminated regular expression. If this "/" divides, it needs a value before it.';
   return UNTERMINATED_TEMPLATE;
 }
 
 /** Completes the parser's "Unexpected token" with the token, and with the bracket that is the likely cause. */
 function unexpected(found: string, expected: string | undefined, { innermost, outdented }: OpenBrackets): string {
-  const start = `Unexpected token \`${found.split('\n')[0].slice(0, 40)}\``;
+  const start = `Unexpected token "${found.split('\n')[0].slice(0, 40)}"`;
   if (!innermost && isCloser(found)) return `${start}: no bracket is open here.`;
   const closer = innermost && CLOSERS[innermost.text];
   const endsTooSoon = isCloser(found) ? found !== closer : found === ';' && expected !== undefined;
   const unclosed = outdented ?? (endsTooSoon ? innermost : undefined);
   const wanted = expected === '","' && closer ? `"," or "${closer}"` : expected;
   const hint = unclosed
-    ? ` Is the \`${unclosed.text}\` on line ${unclosed.line} missing its \`${CLOSERS[unclosed.text]}\`?`
+    ? ` Is the "${unclosed.text}" on line ${unclosed.line} missing its "${CLOSERS[unclosed.text]}"?`
     : '';
   return `${start}${wanted ? `, expected ${wanted}` : ''}.${hint}`;
 }
@@ -93,7 +96,7 @@ function findMistake(text: string, failedAt: number, message: string): Mistake {
   const unclosed = brackets.innermost && (brackets.outdented ?? brackets.innermost);
   if (!unclosed) return { message: 'The notebook ends in the middle of a statement.', line: lastLine || 1 };
   return {
-    message: `The \`${unclosed.text}\` on this line is never closed: expected "${CLOSERS[unclosed.text]}".`,
+    message: `The "${unclosed.text}" on this line is never closed: expected "${CLOSERS[unclosed.text]}".`,
     line: unclosed.line,
   };
 }

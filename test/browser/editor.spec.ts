@@ -53,6 +53,39 @@ test('a call that is not imported yet is completed, with its import', async ({ p
   await expect(lineWith(page, 'Rsqrt;')).toHaveText('Rsqrt;const x = linspace;');
 });
 
+test('the whole console is declared and works, and a missing import has a hint and a quick fix', async ({ page }) => {
+  await openSource(
+    page,
+    `console.group('g'); console.count(); console.groupEnd();
+console.time(); console.timeEnd(); console.assert(false, 'no');
+console.log(typeof Exp.name);`,
+    'error',
+  );
+  await expect(logs(page).locator('div')).toHaveText([
+    'g',
+    'default: 1',
+    /^default: [\d.]+ ms$/,
+    'Assertion failed: no',
+  ]);
+  expect(await logs(page).innerText()).toContain('g\n  default: 1\ndefault');
+  await expect(page.getByRole('alert')).toContainText("import { Exp } from 'kernelscope/ascendc'");
+
+  await lineWith(page, 'typeof').getByText('Exp').click();
+  await expect(editor(page).locator('[class*=lightbulb]')).toBeVisible({ timeout: 60_000 });
+  await page.keyboard.press('Control+.');
+  await expect(page.getByText("Import Exp from 'kernelscope/ascendc'")).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(logs(page)).toContainText('string');
+  await expect(editor(page).locator('.squiggly-error')).toHaveCount(0);
+});
+
+test('a syntax error inside an arrow function is blamed on its own line', async ({ page }) => {
+  await openSource(page, '[1].forEach((dst, src, count) => {\n  dst++;\n  Exp(dst, src count);\n});', 'error');
+  await expect(page.getByRole('alert')).toContainText(/line 3.*"count", expected ","/);
+  await expect(editor(page).locator('.line-error')).toHaveCount(1);
+  expect(await lineOf(page, editor(page).locator('.line-error'))).toBe(3);
+});
+
 test('Tab passes through the editor both ways, and indents once the user works in it', async ({ page }) => {
   await openSource(page, 'console.log(1);');
   const text = editor(page).getByRole('textbox');

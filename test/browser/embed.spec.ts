@@ -18,7 +18,8 @@ import {
 let site, docs, pages;
 test.beforeAll(async () => {
   site = createServer(({ url }, response) => {
-    const type = url.endsWith('/') ? 'text/html; charset=utf-8' : 'application/octet-stream';
+    const type =
+      { '/': 'text/html; charset=utf-8', css: 'text/css' }[/\/$|css$/.exec(url)] ?? 'application/octet-stream';
     response.writeHead(url in pages ? 200 : 404, { 'Content-Type': type }).end(pages[url]);
   });
   await new Promise((resolve) => site.listen(0, '127.0.0.1', resolve));
@@ -125,6 +126,54 @@ test('an embed needs no storage, takes no focus, leaves the history alone, and f
   await expect(logs(playground)).toHaveText('n is 6');
   await expect(sourceOf(playground)).toHaveValue(SLIDER + CHART);
 });
+
+test("an embed follows its page's theme, however the page changes it", async ({ page }) => {
+  await visit(
+    page,
+    `<link rel="stylesheet" href="light.css">
+     <style>* { transition: none !important } .night { color: #eee } @media (prefers-color-scheme: dark) { main { color: #eee } }</style>
+     <main><div>${inline('console.log(1);')}</div></main>`,
+    { '/manual/light.css': 'body { color: #111 }', '/manual/dark.css': 'body { color: #eee }' },
+  );
+  const expectTheme = (theme) => expect(frameOf(page).locator('html')).toHaveAttribute('data-theme', theme);
+  const set = (selector, values) =>
+    page.locator(selector).evaluate((element, to) => void Object.assign(element, to), values);
+  await expect(logs(frameOf(page))).toHaveText('1');
+
+  for (const [change, dark, light] of [
+    [(href) => set('link', { href }), 'dark.css', 'light.css'],
+    [(className) => set('main > div', { className }), 'night', ''],
+    [(colorScheme) => page.emulateMedia({ colorScheme }), 'dark', 'light'],
+  ]) {
+    await change(dark);
+    await expectTheme('dark');
+    await change(light);
+    await expectTheme('light');
+  }
+
+  await set('main', { hidden: true });
+  await expect(page.locator('kernel-scope')).toBeHidden();
+  await set('main > div', { className: 'night' });
+  await set('main', { hidden: false });
+  await expectTheme('dark');
+});
+
+for (const [fault, path, answer] of [
+  ['is missing', '**/embed.html?*', { status: 404, body: 'Not found' }],
+  [
+    'may not be framed',
+    '**/embed.html?*',
+    { headers: { 'X-Frame-Options': 'DENY' }, contentType: 'text/html', body: 'Page' },
+  ],
+  ['lacks its scripts', '**/assets/*', { status: 404 }],
+]) {
+  test(`an embed says so when embed.html ${fault}, and keeps its fallback`, async ({ page, baseURL }) => {
+    await page.route(path, (route) => route.fulfill(answer));
+    await visit(page, '<kernel-scope example="gelu"><p>Still readable</p></kernel-scope>');
+    await expect(page.getByRole('alert')).toContainText(`${baseURL}embed.html did not load`);
+    await expect(page.getByText('Still readable')).toBeVisible();
+  });
+}
 
 test.describe('with Monaco', () => {
   test.use({ monaco: true });

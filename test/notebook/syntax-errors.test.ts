@@ -17,19 +17,19 @@ describe.each([
   ['a method', 'class A<T> { m = () => ({ n() {', '} }) }'],
 ])('inside %s', (_, open, close) => {
   it.each([
-    ['Exp(dst, src count);', 'Unexpected token `count`, expected "," or ")".', 16],
-    ['Exp(dst, src, count;', 'Is the `(` on line 4 missing its `)`?', 22],
-    ['Exp(dst, [src, count);', 'Is the `[` on line 4 missing its `]`?', 23],
-    ['Exp(dst, src, count));', 'Unexpected token `)`', 23],
-    ['Exp(dst.);', 'Unexpected token `)`, expected a name.', 11],
-    ['Exp(dst, * count);', 'Unexpected token `*`', 12],
-    ['Exp(dst, / count);', 'If this `/` divides', 12],
+    ['Exp(dst, src count);', 'Unexpected token "count", expected "," or ")".', 16],
+    ['Exp(dst, src, count;', 'Is the "(" on line 4 missing its ")"?', 22],
+    ['Exp(dst, [src, count);', 'Is the "[" on line 4 missing its "]"?', 23],
+    ['Exp(dst, src, count));', 'Unexpected token ")"', 23],
+    ['Exp(dst.);', 'Unexpected token ")", expected a name.', 11],
+    ['Exp(dst, * count);', 'Unexpected token "*"', 12],
+    ['Exp(dst, / count);', 'If this "/" divides', 12],
     ["Alloc('float16, 8);", 'Unterminated string', 9],
     ['show(`open);', 'Unterminated template', 8],
     ['/* open', 'Unterminated comment', 3],
-    ['function id<T(x: T) {}', 'Unexpected token `(`', 16],
-    ['Exp(dst， src);', '`，` (U+FF0C). Outside strings and comments, write the ASCII `,`.', 10],
-    ['Exp(“a” + 1 2);', 'write the ASCII `"`.', 7],
+    ['function id<T(x: T) {}', 'Unexpected token "("', 16],
+    ['Exp(dst， src);', '"，" (U+FF0C). Outside strings and comments, write the ASCII ",".', 10],
+    ['Exp(“a” + 1 2);', "write the ASCII '\"'.", 7],
   ])('%s is blamed on its own line', async (mistake, message, column) => {
     const after = "  show('after', `text`, a / b);";
     const { error } = await run(lines('const half = n! / 2;', open, '  show(1);', `  ${mistake}`, after, close));
@@ -38,18 +38,18 @@ describe.each([
 });
 
 it.each([
-  [['f(() => {', '  for (;;) {', '    g();', '});'], 4, 'Is the `{` on line 2 missing its `}`?'],
+  [['f(() => {', '  for (;;) {', '    g();', '});'], 4, 'Is the "{" on line 2 missing its "}"?'],
   [
     ['function f(a,', '           b) {', '  if (a) {', '    g();', '}', 'f();', ''],
     3,
-    '`{` on this line is never closed',
+    '"{" on this line is never closed',
   ],
-  [['f(1,', '  2', ''], 1, '`(` on this line is never closed'],
+  [['f(1,', '  2', ''], 1, '"(" on this line is never closed'],
   [['f();', '}'], 2, 'no bracket is open'],
   [['f();', 'const a =', '', '// The end'], 2, 'ends in the middle of a statement'],
-  [['f();', 'g()；'], 2, 'write the ASCII `;`'],
-  [['import {', '  show', '  slider,', "} from 'kernelscope';"], 3, '`slider`, expected "," or "}"'],
-  [["import { show from 'kernelscope';", 'show(1);'], 1, '`from`, expected "," or "}"'],
+  [['f();', 'g()；'], 2, 'write the ASCII ";"'],
+  [['import {', '  show', '  slider,', "} from 'kernelscope';"], 3, '"slider", expected "," or "}"'],
+  [["import { show from 'kernelscope';", 'show(1);'], 1, '"from", expected "," or "}"'],
 ])('%j is blamed on line %i', async (source, line, message) => {
   expect((await run(lines(...source))).error).toMatchObject({ line, message: expect.stringContaining(message) });
 });

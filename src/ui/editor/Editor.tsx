@@ -20,12 +20,15 @@ export function Editor({ upgrade, readOnly = false, fitContent = false }: Props)
 
   useEffect(() => {
     if (!wanted) return;
-    import('./MonacoEditor.tsx').then(async ({ MonacoEditor }) => {
-      while (plain.current?.isBusy()) await new Promise((resolve) => setTimeout(resolve, 100));
-      // The place is read and Monaco is mounted in one task, so that no key can move the caret between the two.
-      const place = plain.current?.place();
-      if (place) flushSync(() => setMonaco(<MonacoEditor fitContent={fitContent} place={place} />));
-    }, console.warn);
+    import('./MonacoEditor.tsx')
+      .then(async ({ MonacoEditor, grammarLoaded }) => {
+        await grammarLoaded;
+        while (plain.current?.isBusy()) await new Promise((resolve) => setTimeout(resolve, 100));
+        // The place is read and Monaco is mounted in one task, so that no key can move the caret between the two.
+        const place = plain.current?.place();
+        if (place) flushSync(() => setMonaco(<MonacoEditor fitContent={fitContent} place={place} />));
+      })
+      .catch(console.warn);
   }, [wanted, fitContent]);
 
   return (

@@ -14,6 +14,8 @@ import { useLineMarks, useLineShares } from './marks.ts';
 import { monaco } from './monaco.ts';
 import type { Place } from './PlainEditor.tsx';
 
+export { grammarLoaded } from './monaco.ts';
+
 type Editor = monaco.editor.IStandaloneCodeEditor;
 
 export interface MonacoEditorProps {

@@ -41,6 +41,9 @@ typescript.typescriptDefaults.setExtraLibs([
 monaco.languages.registerCompletionItemProvider('typescript', importCompletions);
 monaco.languages.registerCodeActionProvider('typescript', importFixes);
 
+/** Monaco fetches its grammar apart. An editor that was made before it came would have no colours for a while. */
+export const grammarLoaded: Promise<unknown> = monaco.editor.colorize('', 'typescript', {});
+
 /** Monaco takes colours as values, so its theme is made from the page's variables each time that those change. */
 function followTheme(): void {
   const style = getComputedStyle(document.documentElement);
