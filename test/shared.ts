@@ -6,3 +6,6 @@ export const shared = process.env.KERNELSCOPE_SHARED;
 
 export const sharedPath = (path) => join(shared, path);
 export const sharedJson = (path) => JSON.parse(readFileSync(sharedPath(path), 'utf8'));
+
+/** The acceptance notebooks that need neither compiled source nor the cube unit. */
+export const ACCEPTANCE_NOTEBOOKS = ['add-pipeline.ts', 'cuda.ts', 'gelu.ts', 'gru.ts', 'kml.ts', 'tbe.ts'];

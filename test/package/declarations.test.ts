@@ -4,8 +4,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { manifest } from '../../scripts/project.js';
 import { EXAMPLES } from '../../src/examples/catalogue.ts';
 import { MODULES } from '../../src/notebook/modules.ts';
-import { shared, sharedPath } from '../shared.ts';
+import { ACCEPTANCE_NOTEBOOKS, shared, sharedPath } from '../shared.ts';
 import { installBuilt, put, scratchFolder } from './built.ts';
+import { offeredPart } from './not-offered.ts';
 import { typeErrors } from './typecheck.ts';
 
 const project = scratchFolder();
@@ -71,7 +72,7 @@ it('every gallery notebook type-checks', () => {
 describe.skipIf(!shared)('against the fixed core of the API', () => {
   it('every acceptance notebook type-checks', () => {
     const copy = (name) => put(project, `acceptance/${name}`, readFileSync(sharedPath(`notebooks/${name}`)));
-    expect(typeErrors(readdirSync(sharedPath('notebooks')).map(copy))).toEqual([]);
+    expect(typeErrors(ACCEPTANCE_NOTEBOOKS.map(copy))).toEqual([]);
   });
 
   // Only the library makes these, so ours stand in for them in the core's signatures, and must have the core's members.
@@ -109,12 +110,7 @@ describe.skipIf(!shared)('against the fixed core of the API', () => {
   }
 
   it('our declarations offer at least what it does', () => {
-    const core = ts.createSourceFile(
-      'api.d.ts',
-      readFileSync(sharedPath('api.d.ts'), 'utf8'),
-      ts.ScriptTarget.Latest,
-      true,
-    );
+    const core = offeredPart(readFileSync(sharedPath('api.d.ts'), 'utf8'));
     expect(core.statements.map(({ name }) => name.text).sort()).toEqual(entries.toSorted());
     const files = core.statements.map((block) => {
       // Overloads must stay together, so the checks go last.

@@ -1,0 +1,33 @@
+import ts from 'typescript';
+
+/** Names in the fixed core of the API that the product does not offer. Take a name out when its feature arrives. */
+const NOT_OFFERED = new Set([
+  ...['code', 'fuzz', 'range', 'IntegerRange', 'Drawn'],
+  ...['compile', 'runProgram', 'loadOperator', 'CompiledKernel', 'Program', 'SourceOptions', 'CudaOptions'],
+  // The cube unit.
+  ...['matmul', 'Fields', 'ASCEND_IS_AIC', 'ASCEND_IS_AIV', 'CrossCoreSetFlag', 'CrossCoreWaitFlag', 'PIPE_FIX'],
+  ...['A1', 'B1', 'C1', 'A2', 'B2', 'C2', 'CO1', 'MTE2_MTE1', 'MTE1_MTE2', 'MTE1_M', 'M_MTE1', 'M_FIX', 'FIX_M'],
+]);
+
+const mentionsOne = (node) =>
+  ts.isIdentifier(node) || ts.isStringLiteral(node) ? NOT_OFFERED.has(node.text) : ts.forEachChild(node, mentionsOne);
+
+/** Whether a declaration stays well formed without this node. */
+const isOptional = (node) =>
+  [ts.isModuleBlock, ts.isUnionTypeNode, ts.isNamedImports, ts.isVariableDeclarationList].some((is) =>
+    is(node.parent),
+  ) || ts.isTypeElement(node);
+
+/** Declarations without the smallest parts that mention those names. */
+export function offeredPart(declarations) {
+  const prune = (context) => {
+    const visit = (node) => {
+      const pruned = ts.visitEachChild(node, visit, context);
+      return node.parent && isOptional(node) && mentionsOne(pruned) ? undefined : pruned;
+    };
+    return visit;
+  };
+  const parse = (text) => ts.createSourceFile('api.d.ts', text, ts.ScriptTarget.Latest, true);
+  const [pruned] = ts.transform(parse(declarations), [prune]).transformed;
+  return parse(ts.createPrinter().printFile(pruned));
+}
