@@ -13,6 +13,8 @@ export const LIMITS = {
   axes: 64,
   /** Events in one launch. */
   events: 4_000_000,
+  /** Scalar reads and writes that one Ascend block or DSP core makes with no other instruction between. */
+  scalarAccesses: 2 ** 23,
   /** Instructions and scalar stores that one launch keeps for `explain`. A launch with more still runs. */
   recordedInstructions: 1_000_000,
   /** Element operations that `explain` re-evaluates for one output element. */

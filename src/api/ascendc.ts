@@ -9,6 +9,7 @@ export { GetTPipePtr, TPipe } from '../targets/ascend/ascendc/pipe.ts';
 export { TQue, TQueBind } from '../targets/ascend/ascendc/queue.ts';
 export { TBuf } from '../targets/ascend/ascendc/buffer.ts';
 export {
+  CacheLine,
   CMPMODE,
   EVENT_ID0,
   EVENT_ID1,
@@ -80,7 +81,7 @@ export {
   Sub,
 } from '../targets/ascend/ascendc/basic.ts';
 export { Brcb, Duplicate, type BrcbRepeatParams } from '../targets/ascend/ascendc/fill.ts';
-export { Cast } from '../targets/ascend/ascendc/cast.ts';
+export { Cast, SetDeqScale } from '../targets/ascend/ascendc/cast.ts';
 export { Compare, CompareScalar, Select } from '../targets/ascend/ascendc/select.ts';
 export { ReduceMax, ReduceMin, ReduceSum } from '../targets/ascend/ascendc/reduce.ts';
 export {

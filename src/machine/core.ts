@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { DType } from '../numeric/dtype.ts';
 import { ambient } from './ambient.ts';
 import { atLine, onLine, type DeviceError, type Diagnostic } from './diagnostic.ts';
@@ -8,9 +9,9 @@ import { applyMarks, mark, resultMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
 import { SCALAR_PIPE } from './model.ts';
 import { Order, type Clock } from './order.ts';
-import { PollingWatch } from './polling.ts';
-import { describeRace } from './race-report.ts';
-import { forEachConflict, record, type Access, type Agent } from './races.ts';
+import { endlessScalarLoop } from './polling.ts';
+import { RaceChecker } from './race-checker.ts';
+import type { Access, Agent } from './races.ts';
 import { SliceKind } from './timeline.ts';
 import { forEachRange, viewOf, widthOf, type View } from './view.ts';
 
@@ -30,7 +31,7 @@ export class Core implements Agent {
   readonly label: string;
   readonly order: Order;
   readonly #agent: Agent;
-  readonly #polling = new PollingWatch();
+  readonly #races: RaceChecker;
   /** By pipe, the last event that scalar code has waited for. */
   readonly #scalarWaited: number[];
   /** Scalar accesses of the current event, by line and kind. */
@@ -38,6 +39,8 @@ export class Core implements Agent {
   #lastEvent = -1;
   #scalarEvent = -1;
   #span = -1;
+  /** Scalar reads since anything was last written. */
+  #loadsInRow = 0;
 
   constructor(machine: Machine, agent: Agent) {
     this.machine = machine;
@@ -46,23 +49,23 @@ export class Core implements Agent {
     this.id = agent.id;
     this.label = agent.label;
     this.order = new Order(machine.model.pipes);
+    this.#races = new RaceChecker(machine, this.order);
     this.#scalarWaited = machine.model.pipes.map(() => -1);
   }
 
   /** Runs an instruction that holds its pipe for `cycles`, and then streams `amount` bytes if it has a bus. */
   issue(row: Row, operands: Operands, cycles: number, amount: number = operands.dst.count): void {
-    const { trace } = this.machine;
     const event = this.#add(row.pipe, SliceKind.Work, row.name);
-    trace.cycles[event] = cycles;
-    trace.amount[event] = amount;
-    trace.bus[event] = row.bus ?? -1;
-    this.alsoIssue(row, operands);
+    this.machine.trace.bus[event] = row.bus ?? -1;
+    this.alsoIssue(row, operands, cycles, amount);
   }
 
-  /** More work of the instruction just issued, at no further cost. */
-  alsoIssue(row: Row, operands: Operands): void {
+  /** More work of the instruction just issued, by default at no further cost. */
+  alsoIssue(row: Row, operands: Operands, cycles: number = 0, amount: number = 0): void {
     const { dst, sources, scratch } = operands;
     const event = this.#lastOn(row.pipe);
+    this.machine.trace.cycles[event] += cycles;
+    this.machine.trace.amount[event] += amount;
     const read = this.#access('read', row.pipe, event, row.name);
     for (let i = 0; i < sources.length - (row.atomic ? 1 : 0); i++) this.#touchAll(sources[i], read);
     const write = this.#access(row.atomic ? 'atomic' : 'write', row.pipe, event, row.name);
@@ -91,13 +94,7 @@ export class Core implements Agent {
   ): number {
     const end = address + widthOf(dtype);
     this.#scalarAccess('read', name, memory, address, end, cycles);
-    if (memory.info.shared && this.#polling.isPolling(address)) {
-      throw this.fault(
-        'usage',
-        `${name} on ${this.label} keeps reading ${memory.info.locate(address, end)}. Polling for another core is ` +
-          'not modelled, since the simulator runs one core at a time. Wait at a barrier instead.',
-      );
-    }
+    this.#loadsInRow++;
     const origin = mayBeUnset ? undefined : memory.marks.find(address, end);
     if (origin) {
       this.report('initcheck', 'error', origin.what, () => {
@@ -117,6 +114,8 @@ export class Core implements Agent {
   }
 
   signal(pipe: number): Signal {
+    // Later scalar accesses are no part of what this signal stands for, so they need an event of their own.
+    if (pipe === SCALAR_PIPE) this.#scalarEvent = -1;
     return { pipe, clock: this.order.after(pipe, this.#lastOn(pipe)) };
   }
 
@@ -182,7 +181,8 @@ export class Core implements Agent {
 
   #run(row: Row, operands: Operands): void {
     row.run(operands);
-    this.#polling.progress();
+    this.#races.settle();
+    this.#loadsInRow = 0;
     const { dst, sources, scalar } = operands;
     const call = this.#call;
     this.machine.keep({ row, dst, sources, scalar, line: ambient.line, core: this.id, call });
@@ -226,11 +226,14 @@ export class Core implements Agent {
     }
     const { trace } = this.machine;
     trace.cycles[this.#scalarEvent] += cycles;
-    trace.amount[this.#scalarEvent]++;
+    if (++trace.amount[this.#scalarEvent] > LIMITS.scalarAccesses) {
+      const isPolling = memory.info.shared && this.#loadsInRow > LIMITS.scalarAccesses / 2;
+      throw endlessScalarLoop(this, name, isPolling ? memory.info.locate(start, end) : undefined);
+    }
     const key = 2 * ambient.line + (kind === 'write' ? 1 : 0);
     let access = this.#scalarAccesses.get(key);
     if (!access) this.#scalarAccesses.set(key, (access = this.#access(kind, SCALAR_PIPE, this.#scalarEvent, name)));
-    this.#touch(memory, start, end, access);
+    this.#races.touch(memory, start, end, access);
   }
 
   #scalarWait({ agent, pipe, event }: Access, name: string): void {
@@ -241,29 +244,6 @@ export class Core implements Agent {
   }
 
   #touchAll(view: View, access: Access): void {
-    forEachRange(view, (start, end) => this.#touch(view.memory, start, end, access));
-  }
-
-  #touch(memory: Memory, start: number, end: number, access: Access): void {
-    let races: Map<Access, [start: number, end: number]> | undefined;
-    memory.history.update(start, end, (history, from, to) => {
-      forEachConflict(history, access, (earlier) => {
-        if (this.order.follows(earlier, access)) return;
-        races ??= new Map();
-        races.set(earlier, [races.get(earlier)?.[0] ?? from, to]);
-      });
-      return record(history, access);
-    });
-    races?.forEach(([from, to], earlier) => this.#reportRace(earlier, access, memory.info.locate(from, to)));
-  }
-
-  #reportRace(earlier: Access, later: Access, place: string): void {
-    const describe = (): Diagnostic => describeRace(this.machine.model, earlier, later, place);
-    const load = [earlier, later].find(({ kind, pipe }) => kind === 'read' && pipe === SCALAR_PIPE);
-    // A library call that reads its parameters too early is one fault, however many lines write them.
-    const parties = load && this.machine.trace.span[load.event] >= 0 ? [load] : [earlier, later];
-    const sides = parties.map(({ name, line, pipe, kind }) => `${name} ${line} ${pipe} ${kind}`);
-    this.machine.findings.add(`racecheck ${sides.sort().join()} ${earlier.agent === later.agent}`, describe);
-    if (load && !this.machine.racyLoads.has(load.agent.index)) this.machine.racyLoads.set(load.agent.index, describe());
+    forEachRange(view, (start, end) => this.#races.touch(view.memory, start, end, access));
   }
 }

@@ -2,7 +2,7 @@ import type { DeviceCard } from './profile.ts';
 import type { Access } from './races.ts';
 import type { Pipe } from './timeline.ts';
 
-/** The pipe that runs scalar code and issues all other work. What it has done precedes all that it issues later. */
+/** The pipe that runs scalar code and issues all other work. */
 export const SCALAR_PIPE = 0;
 
 export interface BusModel {
@@ -12,15 +12,20 @@ export interface BusModel {
   readonly streamBytesPerCycle: number;
 }
 
+export interface PipeModel extends Pipe {
+  /** An instruction sees the effects of the one before it on this pipe. */
+  readonly ordered: boolean;
+  /** Scalar code does not wait by itself for this pipe's work on the same bytes, and so races with it. */
+  readonly detached?: boolean;
+  /** This pipe's work does not wait by itself for earlier scalar accesses to the same bytes. */
+  readonly overtakesScalar?: boolean;
+}
+
 /** A device as the machine sees it. */
 export interface Model {
   readonly card: DeviceCard;
   readonly clockMHz: number;
-  /**
-   * `ordered` says that an instruction sees the effects of the one before it on that pipe. Scalar code waits by itself
-   * for a pipe's work on the same bytes, unless the pipe is `detached`: then it races with it.
-   */
-  readonly pipes: readonly (Pipe & { readonly ordered: boolean; readonly detached?: boolean })[];
+  readonly pipes: readonly PipeModel[];
   readonly buses: readonly BusModel[];
   /** From the last core's arrival at a barrier until all go on. */
   readonly barrierCycles: number;

@@ -21,8 +21,13 @@ export class Order {
     return this.#clocks[pipe].with(pipe, event);
   }
 
+  /** The last event of `source` that `pipe` knows to have ended, or -1. */
+  lastKnown(pipe: number, source: number): number {
+    return this.#clocks[pipe][source];
+  }
+
   knows(pipe: number, source: number, event: number): boolean {
-    return this.#clocks[pipe][source] >= event;
+    return this.lastKnown(pipe, source) >= event;
   }
 
   /** Makes later work on `pipe` follow `clock`. The scalar pipe issues all work, so its waits hold up every pipe. */
@@ -35,7 +40,8 @@ export class Order {
   /** `later` is an access that this agent is making now. */
   follows(earlier: Access, later: Access): boolean {
     if (earlier.agent !== later.agent) return earlier.event < (this.met[earlier.agent.index] ?? 0);
-    if (earlier.event === later.event || earlier.pipe === SCALAR_PIPE) return true;
+    if (earlier.event === later.event) return true;
+    if (earlier.pipe === SCALAR_PIPE && !this.#pipes[later.pipe].overtakesScalar) return true;
     if (later.pipe === SCALAR_PIPE && !this.#pipes[earlier.pipe].detached) return true;
     if (earlier.pipe === later.pipe && this.#pipes[later.pipe].ordered) return true;
     return this.knows(later.pipe, earlier.pipe, earlier.event);

@@ -1,20 +1,22 @@
-const SUSPECT_AFTER = 500_000;
-const REFUSE_AFTER = 1_000_000;
-const FEW_ADDRESSES = 128;
+// Stopping scalar loops that never end. Only their length tells them from long loops that do.
+import { LimitError, LIMITS } from '../limits.ts';
+import { ambient } from './ambient.ts';
+import { atLine, DeviceError } from './diagnostic.ts';
+import type { Agent } from './races.ts';
 
-/** Notices a core that keeps reading the same few shared addresses and does nothing else. */
-export class PollingWatch {
-  #loads = 0;
-  readonly #addresses = new Set<number>();
+/** A core waits in a loop for another's write. It ends the launch at once, since every other core may do the same. */
+export class PollingError extends DeviceError {}
 
-  progress(): void {
-    if (this.#loads > SUSPECT_AFTER) this.#addresses.clear();
-    this.#loads = 0;
+/** The error for a core whose `call` passes the limit. `polled` is the shared place that it keeps reading, if it does. */
+export function endlessScalarLoop(core: Agent, call: string, polled: string | undefined): Error {
+  const limit = `${LIMITS.scalarAccesses} scalar accesses in a row, which is the limit`;
+  if (polled === undefined) {
+    return new LimitError(
+      `${call} on ${core.label} comes after ${limit}. Look for a loop that never ends, or use vector calls and copies.`,
+    );
   }
-
-  /** Counts a load, and says whether the core is by now plainly polling. */
-  isPolling(address: number): boolean {
-    if (++this.#loads > SUSPECT_AFTER && this.#addresses.add(address).size > FEW_ADDRESSES) this.progress();
-    return this.#loads > REFUSE_AFTER;
-  }
+  const message =
+    `${call} on ${core.label} is still reading ${polled} after ${limit}. Look for a loop that never ends. Polling ` +
+    'for another core is not modelled, since the simulator runs one core at a time: wait at a barrier instead.';
+  return new PollingError({ check: 'usage', severity: 'error', message, ...atLine(ambient.line), core: core.id });
 }

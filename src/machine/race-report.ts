@@ -4,15 +4,23 @@ import type { Access } from './races.ts';
 
 export const VERBS: Record<Access['kind'], string> = { read: 'reads', write: 'writes', atomic: 'atomically updates' };
 
-export function describeRace(model: Model, earlier: Access, later: Access, place: string): Diagnostic {
+const SAME_VALUE = 'With this input both write the same values, so the result does not depend on their order.';
+
+export function describeRace(
+  model: Model,
+  earlier: Access,
+  later: Access,
+  place: string,
+  isSameValue: boolean,
+): Diagnostic {
   const who = ({ name, line, agent, pipe }: Access): string =>
     `${name}${onLine(line)} (${agent.label}, ${model.pipes[pipe].name})`;
   return {
     check: 'racecheck',
-    severity: 'error',
+    severity: isSameValue ? 'warning' : 'error',
     message:
       `${who(later)} ${VERBS[later.kind]} ${place}, which ${who(earlier)} ${VERBS[earlier.kind]}, and nothing ` +
-      `orders the two. ${model.raceFix(earlier, later)}`,
+      `orders the two. ${isSameValue ? `${SAME_VALUE} ` : ''}${model.raceFix(earlier, later)}`,
     ...atLine(later.line),
     ...(earlier.line > 0 && { otherLine: earlier.line }),
     core: later.agent.id,

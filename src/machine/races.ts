@@ -25,7 +25,10 @@ export interface Access {
 
 export interface History {
   readonly write: Access | undefined;
-  /** Reads and atomic updates since the write: the latest of each kind, agent and pipe. */
+  /**
+   * Reads and atomic updates since the write: the latest of each kind, agent and pipe. Before them come other agents'
+   * writes of the same bytes, which the write was not ordered after.
+   */
   readonly since: readonly Access[];
 }
 
@@ -37,7 +40,12 @@ const KEPT = 32;
 /** Visits the earlier accesses that `access` must be ordered after. */
 export function forEachConflict(history: History, access: Access, visit: (earlier: Access) => void): void {
   if (history.write) visit(history.write);
-  for (const earlier of history.since) if (earlier.kind !== access.kind) visit(earlier);
+  for (const earlier of history.since) if (earlier.kind !== access.kind || earlier.kind === 'write') visit(earlier);
+}
+
+/** The history of bytes that `rivals` wrote with the same values as `write`, in no order. Any of them may land last. */
+export function sharedWrite(write: Access, rivals: readonly Access[]): History {
+  return { write, since: rivals.slice(-KEPT) };
 }
 
 export function record(history: History, access: Access): History {

@@ -1,5 +1,5 @@
 // Runs every agent's kernel in one fixed order. Each goes on until it ends or reaches a barrier.
-import { LimitError } from '../limits.ts';
+import { LimitError, LIMITS } from '../limits.ts';
 import { listOf, plural } from '../numeric/arguments.ts';
 import { ambient } from './ambient.ts';
 import type { Core } from './core.ts';
@@ -7,6 +7,7 @@ import { DeviceError, onLine } from './diagnostic.ts';
 import { checkYielded, continuationOf } from './kernel.ts';
 import type { Machine } from './machine.ts';
 import { meet } from './order.ts';
+import { PollingError } from './polling.ts';
 
 /** What a kernel's generator yields to wait until `count` agents have yielded the same `id`. */
 export class Barrier {
@@ -67,6 +68,13 @@ function hang(waiting: readonly Paused[], agents: number): DeviceError {
   );
 }
 
+function tooManyWaits({ program, barrier }: Paused): LimitError {
+  return new LimitError(
+    `${barrier.name} on ${program.core.label} comes after ${LIMITS.waits} waits, which is the limit for one core in ` +
+      'one launch. Look for a loop that never ends.',
+  );
+}
+
 function checkAgrees(first: Paused, { program, barrier }: Paused): void {
   if (first.barrier.count === barrier.count) return;
   throw program.core.fault(
@@ -89,10 +97,12 @@ function blame(machine: Machine, error: unknown, core: Core): unknown {
 export function runPrograms(machine: Machine, count: number, programAt: (index: number) => Program): void {
   const launchLine = ambient.line;
   const waiting = new Map<number, Paused[]>();
+  const waitsByAgent = new Uint32Array(count);
   let released: Paused[] = [];
   let failure: { error: unknown; core: Core; line: number } | undefined;
 
   const arrive = (paused: Paused): void => {
+    if (++waitsByAgent[paused.program.core.index] > LIMITS.waits) throw tooManyWaits(paused);
     const members = waiting.get(paused.barrier.id) ?? [];
     checkAgrees(members[0] ?? paused, paused);
     if (members.push(paused) < paused.barrier.count) return void waiting.set(paused.barrier.id, members);
@@ -115,7 +125,7 @@ export function runPrograms(machine: Machine, count: number, programAt: (index: 
       const paused = step(program, rest);
       if (paused) arrive(paused);
     } catch (error) {
-      if (error instanceof LimitError) throw error;
+      if (error instanceof LimitError || error instanceof PollingError) throw error;
       failure ??= { error, core: program.core, line: ambient.line };
     }
   };

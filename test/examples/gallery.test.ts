@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { failureIn } from '../../src/cli/results.ts';
 import { EXAMPLES, GROUPS } from '../../src/examples/catalogue.ts';
 import { DEFAULT_EXAMPLE, loadExample } from '../../src/examples/index.ts';
 import { samplesFor } from '../../src/examples/samples.ts';
 import { run } from '../notebook/run.ts';
-import { shared, sharedPath } from '../shared.ts';
+import { ACCEPTANCE_NOTEBOOKS, shared, sharedPath } from '../shared.ts';
 
 /** What would fail `kernelscope run --strict`. */
 const failuresOf = ({ events }) => events.flatMap((event) => failureIn(event, true) ?? []);
@@ -45,9 +45,21 @@ it.each(EXAMPLES.filter(({ kind }) => kind === 'bug'))(
 );
 
 describe.skipIf(!shared)('acceptance notebooks', () => {
-  it.each(shared ? readdirSync(sharedPath('notebooks')) : ['each'])('%s runs unchanged', async (name) => {
+  it.each(ACCEPTANCE_NOTEBOOKS)('%s runs unchanged', async (name) => {
     const result = await run(readFileSync(sharedPath(`notebooks/${name}`), 'utf8'));
     expect(result.events.flatMap((event) => failureIn(event, false) ?? [])).toEqual([]);
     expect(result.of('display').length).toBeGreaterThan(0);
   });
+});
+
+it('double buffering gains less on many cores, as its text says, and Tile leaves the amount of data alone', async () => {
+  const source = `${await loadExample('double-buffering')}\nconsole.log(n);`;
+  const measure = async (controls) => {
+    const { of, logs } = await run(source, { controls });
+    const [one, two] = of('display')[0].display.runs.map(({ microseconds }) => microseconds);
+    return { gain: 1 - two / one, elements: logs[0] };
+  };
+  const [few, many, larger] = [await measure({}), await measure({ Cores: 48 }), await measure({ Tile: 8192 })];
+  expect(many.gain).toBeLessThan(0.8 * few.gain);
+  expect([many.elements, larger.elements]).toEqual([few.elements, few.elements]);
 });

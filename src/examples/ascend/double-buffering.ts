@@ -1,7 +1,8 @@
 // %% [markdown]
 // # What does double buffering buy?
 // With two buffers in each queue, a core copies the next tile in while it computes this one, so the gaps in the MTE2
-// lane close. The gain is smaller on many cores, where the copies share the memory's bandwidth and take longer.
+// lane close. The data is the same whatever the controls say. Past about 24 cores the gain shrinks, because the
+// copies then come near the memory's bandwidth with one buffer too.
 
 // %%
 import { empty, randn, select, slider, timeline } from 'kernelscope';
@@ -25,9 +26,8 @@ function kernel(x: GlobalTensor, y: GlobalTensor, z: GlobalTensor, buffers: numb
     queue.EnQue(tile);
   };
 
-  const share = x.GetSize() / GetBlockNum();
-  for (let i = 0; i < share; i += TILE) {
-    const at = share * GetBlockIdx() + i;
+  // The cores take the tiles in turn.
+  for (let at = GetBlockIdx() * TILE; at < x.GetSize(); at += GetBlockNum() * TILE) {
     copyIn(inX, x.offset(at));
     copyIn(inY, y.offset(at));
 
@@ -46,7 +46,7 @@ function kernel(x: GlobalTensor, y: GlobalTensor, z: GlobalTensor, buffers: numb
   }
 }
 
-const n = cores * 8 * TILE;
+const n = 48 * 4 * 8192;
 const x = randn(n, 'float16', { seed: 1 });
 const y = randn(n, 'float16', { seed: 2 });
 const run = (buffers: number) =>

@@ -5,6 +5,7 @@ import type { Memory, MemoryInfo } from '../../machine/memory.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import { elementRange } from '../../numeric/format.ts';
 import type { Feature, Profile } from './devices.ts';
+import { Pipe } from './model.ts';
 import { lacking } from './support.ts';
 
 export type AtomicMode = 'Add' | 'Max' | 'Min';
@@ -32,12 +33,18 @@ export class Block {
   readonly ubBytes: number;
   /** The end of the highest tensor in UB. Library calls take their temporary space from above it. */
   ubTop: number = 0;
+  /** What the queues' second and later buffers take, and so what giving up double buffering would free. */
+  extraBufferBytes: number = 0;
   /** Flags that are set, by event and id. */
   readonly flags: Map<string, { readonly signal: Signal; readonly line: number }> = new Map();
   /** The line of each EnQue whose flag nothing has waited for, by its tensor. */
   readonly enqueued: Map<object, number> = new Map();
   atomic: { readonly mode: AtomicMode; readonly dtype: DType | undefined } | undefined;
+  /** From SetDeqScale. */
+  deqScale: number | undefined;
   #registers: Memory | undefined;
+  /** The vector instructions that the running library call has issued. Undefined outside one. */
+  #steps: number | undefined;
 
   constructor(profile: Profile, core: Core, count: number) {
     this.profile = profile;
@@ -56,14 +63,29 @@ export class Block {
     if (!this.profile.features.includes(feature)) throw this.core.fault('usage', lacking(this.profile, what, feature));
   }
 
-  /** Runs `body` as one library call: a span on the timeline, and one name in diagnostics. */
-  call(name: string, body: () => void): void {
-    const entered = this.core.enter(name);
+  /**
+   * Runs `body` as one library call: a span on the timeline, and one name in diagnostics. As in the vendor's code, a
+   * PipeBarrier follows each of its vector steps, and none comes before the first.
+   */
+  call(name: string, body: () => void, lacksLastBarrier: boolean = false): void {
+    if (!this.core.enter(name)) return body();
+    this.#steps = 0;
     try {
       body();
+      if (this.#steps > 0 && !lacksLastBarrier) this.#vectorBarrier();
     } finally {
-      this.core.leave(entered);
+      this.#steps = undefined;
+      this.core.leave(true);
     }
+  }
+
+  beforeVectorStep(): void {
+    if (this.#steps !== undefined && this.#steps++ > 0) this.#vectorBarrier();
+  }
+
+  #vectorBarrier(): void {
+    const { core } = this;
+    if (!core.machine.model.pipes[Pipe.V].ordered) core.wait(Pipe.V, core.signal(Pipe.V), 'PipeBarrier');
   }
 
   release(): void {

@@ -1,7 +1,7 @@
 // Cast: which pairs of types exist, in which modes, and how each mode rounds.
 import { readValues, writeValues } from '../../machine/view.ts';
 import { FLOAT_FORMATS, isFloat, rangeOf, type DType, type FloatType } from '../../numeric/dtype.ts';
-import { roundHalfEven, spacing } from '../../numeric/rounding.ts';
+import { ROUND, roundHalfEven, spacing } from '../../numeric/rounding.ts';
 import { Operation } from '../../numeric/simd/operations.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { Profile } from './devices.ts';
@@ -38,7 +38,7 @@ export const CASTS: Partial<Record<DType, Partial<Record<DType, readonly RoundMo
   int8: { float16: EXACT },
   uint8: { float16: EXACT },
   int16: { float16: LOSSY, float32: EXACT },
-  int32: { float32: LOSSY, float16: LOSSY, int16: EXACT, int64: EXACT },
+  int32: { float32: LOSSY, float16: [...LOSSY, 'CAST_ODD'], int16: EXACT, int64: EXACT },
   int64: { int32: EXACT },
 };
 
@@ -78,6 +78,21 @@ export function castRow(profile: Profile, to: DType, from: DType, mode: RoundMod
       const convert = converter(profile, to, from, mode);
       const values = readValues(operands.sources[0]);
       writeValues(operands.dst, (i) => convert(values[i]));
+    },
+  };
+}
+
+/** @internal int32 to half: times the scale in float, then to nearest even. The steps are the 950's, assumed for the others. */
+export function dequantiseRow(profile: Profile): VectorRow {
+  const { round } = arithmeticOf(profile, 'float16');
+  return {
+    name: 'Cast',
+    pipe: Pipe.V,
+    cost: 'cast',
+    ideal: ([value, scale]) => value * scale,
+    run({ dst, sources, scalar }) {
+      const [values, scale] = [readValues(sources[0]), ROUND.float16(scalar!)];
+      writeValues(dst, (i) => round(ROUND.float32(ROUND.float32(values[i]) * scale)));
     },
   };
 }

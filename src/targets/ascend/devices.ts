@@ -23,13 +23,14 @@ export type Feature =
   | 'SyncAll with workspaces'
   | 'DataCopyPad'
   | 'Gelu'
+  | 'SetDeqScale'
   | 'bfloat16 casts'
   | 'bfloat16 arithmetic';
 
 /** A repeat is 256 bytes. It takes `perRepeat` cycles, or its elements go at `elementsPerCycle`. */
 export type VectorCost = { readonly fixed: number } & ({ perRepeat: number } | { elementsPerCycle: number });
 
-export type CostClass = 'basic' | 'immediate' | 'slow' | 'slow twice' | 'cast' | 'sum';
+export type CostClass = 'basic' | 'immediate' | 'accumulate' | 'slow' | 'slow twice' | 'cast' | 'sum';
 
 export interface Profile {
   readonly id: AscendDevice;
@@ -55,6 +56,16 @@ export interface Profile {
   readonly estimates: Figure<boolean>;
   /** The count form of ReduceSum adds its repeats one after another. Otherwise they form a tree. */
   readonly sumsInSequence: boolean;
+  /** Up to this many repeats, the count form of ReduceSum first adds them lane by lane (ReduceSum.md). */
+  readonly repeatsSummedByLane: number;
+  /** A block or pair with no active lane gets the reduction's identity. Otherwise dst keeps what it had (ReduceDataBlock.md). */
+  readonly fillsEmptyGroups: boolean;
+  /** Compare obeys its mask. Otherwise it compares whole repeats (Compare.md). */
+  readonly comparesByMask: boolean;
+  /** The hardware keeps dependent vector instructions in order. Otherwise the compiler or a PipeBarrier must. */
+  readonly ordersVectorPipe: boolean;
+  /** Select works in the UB from this KiB to its end, where that lies inside what a kernel can allocate (Select.md). */
+  readonly selectScratchKiB?: number;
   /** The Gelu calls keep their temporaries in registers, and have no highPerformance form. */
   readonly geluInRegisters: boolean;
   readonly sigmoidInFloat: boolean;
@@ -63,9 +74,11 @@ export interface Profile {
   readonly features: readonly Feature[];
 }
 
+/** The rates are from the manual's appendix on vector throughput (Vector指令理论性能汇总.md). */
 const A2_COSTS: Record<CostClass, VectorCost> = {
   basic: { fixed: 22, perRepeat: 1 },
   immediate: { fixed: 27, perRepeat: 1 },
+  accumulate: { fixed: 22, perRepeat: 2 },
   slow: { fixed: 35, elementsPerCycle: 32 },
   'slow twice': { fixed: 70, elementsPerCycle: 16 },
   cast: { fixed: 27, perRepeat: 1 },
@@ -85,6 +98,10 @@ const DEFAULTS = {
   flushes: assumed(false),
   estimates: inferred(true),
   sumsInSequence: false,
+  repeatsSummedByLane: 0,
+  fillsEmptyGroups: false,
+  comparesByMask: false,
+  ordersVectorPipe: false,
   geluInRegisters: false,
   sigmoidInFloat: false,
   flagIds: 8,
@@ -111,7 +128,8 @@ const A3 = {
   vectorCosts: documented(A2_COSTS),
   saturates: documented(false),
   sumsInSequence: true,
-  features: MODERN,
+  selectScratchKiB: 184,
+  features: [...MODERN, 'SetDeqScale' as const],
 };
 
 const ASCEND_950 = {
@@ -124,7 +142,11 @@ const ASCEND_950 = {
   estimates: documented(false),
   geluInRegisters: true,
   sigmoidInFloat: true,
-  features: [...MODERN, 'bfloat16 arithmetic' as const],
+  repeatsSummedByLane: 4,
+  fillsEmptyGroups: true,
+  comparesByMask: true,
+  ordersVectorPipe: true,
+  features: [...MODERN, 'SetDeqScale' as const, 'bfloat16 arithmetic' as const],
 };
 
 const KIRIN = {
@@ -183,7 +205,8 @@ const PROFILES: readonly Profile[] = [
     clockMHz: documented(1060),
     ubKiB: documented(256),
     memoryGBps: inferred(204),
-    features: ['Ascend C', 'TPipe', 'flags', 'SyncAll with workspaces', 'Gelu'],
+    selectScratchKiB: 248,
+    features: ['Ascend C', 'TPipe', 'flags', 'SyncAll with workspaces', 'Gelu', 'SetDeqScale'],
   },
   {
     ...DEFAULTS,
@@ -203,6 +226,8 @@ const PROFILES: readonly Profile[] = [
     clockMHz: documented(1224),
     ubKiB: documented(248),
     memoryGBps: assumed(51),
+    fillsEmptyGroups: true,
+    comparesByMask: true,
     features: ['Ascend C', 'TPipe', 'DataCopyPad', 'bfloat16 casts'],
   },
   {

@@ -110,6 +110,7 @@ const TABLE = {
   },
   MulAddDst: {
     ...fused,
+    cost: 'accumulate',
     nature: 'sum',
     widens: true,
     ideal: (a, b, dst) => a * b + dst,

@@ -14,15 +14,34 @@ const PIPES: Model['pipes'] = [
   { name: 'MTE3', role: 'memory', description: 'UB to global memory', ordered: false },
 ];
 
+/** Without the compiler's synchronisation, scalar code is ordered against no pipe, and V follows V only in hardware. */
+function pipesOf(profile: Profile, autoSync: boolean): Model['pipes'] {
+  if (autoSync) return PIPES;
+  return PIPES.map((pipe, index) =>
+    index === Pipe.S
+      ? pipe
+      : { ...pipe, ordered: pipe.ordered && profile.ordersVectorPipe, detached: true, overtakesScalar: true },
+  );
+}
+
+function crossCoreFix(earlier: Access, later: Access): string {
+  if (earlier.kind === 'write' && later.kind === 'write')
+    return 'Give each core its own share, from GetBlockIdx(); to add into one place, use SetAtomicAdd.';
+  const isCached = [earlier, later].some(({ kind, pipe }) => kind === 'write' && pipe === Pipe.S);
+  const clean = isCached ? ', and DataCacheCleanAndInvalid straight after the SetValue' : '';
+  return `Give each core its own share, or put \`yield* SyncAll()\` between the two${clean}.`;
+}
+
 function raceFix(earlier: Access, later: Access): string {
+  if (earlier.agent !== later.agent) return crossCoreFix(earlier, later);
   const [from, to] = [PIPES[earlier.pipe].name, PIPES[later.pipe].name];
-  if (earlier.agent !== later.agent) {
-    return earlier.kind === 'write' && later.kind === 'write'
-      ? 'Give each core its own share, from GetBlockIdx(); to add into one place, use SetAtomicAdd.'
-      : 'Give each core its own share, or put `yield* SyncAll()` between the two.';
-  }
-  if (from === to) return `Copies on one pipe can overtake each other: put PipeBarrier(PIPE_${from}) between them.`;
   const flags = `SetFlag and WaitFlag with HardEvent.${from}_${to}`;
+  const byHand = 'With autoSync off the compiler adds no synchronisation';
+  if (from === 'S' || to === 'S') return `${byHand}: put ${flags} between them.`;
+  if (from === to) {
+    const reason = from === 'V' ? byHand : 'Copies on one pipe can overtake each other';
+    return `${reason}: put PipeBarrier(PIPE_${from}) between them.`;
+  }
   // A queue hands data forwards, from MTE2 to V to MTE3. Backwards it hands only a buffer that has been read.
   const forwards = earlier.pipe < later.pipe;
   const queues = (earlier.pipe === Pipe.V || later.pipe === Pipe.V) && (forwards || earlier.kind === 'read');
@@ -35,6 +54,7 @@ function raceFix(earlier: Access, later: Access): string {
 const COST_LABELS: Partial<Record<CostClass, string>> = {
   basic: 'Add, Sub, Mul, Max, Min',
   immediate: 'Adds, Muls, Abs, Relu',
+  accumulate: 'MulAddDst',
   slow: 'Exp, Ln, Div, Sqrt',
   cast: 'Cast',
   sum: 'Sum within a repeat',
@@ -83,12 +103,12 @@ export function nanosecondsToCycles(profile: Profile, nanoseconds: number): numb
   return (nanoseconds * profile.clockMHz.value) / 1000;
 }
 
-export function modelOf(profile: Profile): Model {
+export function modelOf(profile: Profile, autoSync: boolean = true): Model {
   const perCycle = ({ value }: Figure): number => value / nanosecondsToCycles(profile, 1);
   return {
     card: cardOf(profile),
     clockMHz: profile.clockMHz.value,
-    pipes: PIPES,
+    pipes: pipesOf(profile, autoSync),
     buses: [{ bytesPerCycle: perCycle(profile.memoryGBps), streamBytesPerCycle: perCycle(profile.streamGBps) }],
     barrierCycles: profile.syncAllCycles.value,
     raceFix,

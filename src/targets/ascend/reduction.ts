@@ -14,19 +14,24 @@ export interface ReductionPlan {
   readonly reduction: Reduction;
   readonly dtype: DType;
   readonly cost: CostClass;
-  /** Each `period` source elements give one result for each of these groups. */
+  /** Each `period` source elements give one result for each of these groups. An empty one gives the identity. */
   readonly period: number;
   readonly groups: readonly { readonly first: number; readonly count: number }[];
-  /** Where an element of a period would lie, had no lane been masked out. */
+  /** An element's index as the call reports it, which for a sum is its leaf in the tree. Masked lanes keep their places. */
   position(element: number): number;
   /** Past this many elements, partial sums are added one after another. */
   readonly treeWidth: number;
-  /** What each result consists of. An index is an integer's bits. */
-  readonly parts: readonly ('value' | 'index')[];
+  /** What each result consists of. An index is an integer's bits, and a zero after a 16-bit index makes it a uint32. */
+  readonly parts: readonly ('value' | 'index' | 'zero')[];
 }
 
-/** Uses up its arrays. */
-function treeSum(values: Float64Array, positions: number[], width: number, round: (value: number) => number): number {
+const IDENTITIES: Record<Reduction, number> = { sum: 0, max: -Infinity, min: Infinity };
+
+/** Adds neighbouring leaves, then neighbouring sums, and so on. `leaves` gives each term's leaf. */
+function treeSum(terms: Float64Array, leaves: number[], width: number, round: (value: number) => number): number {
+  const order = [...leaves.keys()].sort((a, b) => leaves[a] - leaves[b]);
+  const values = Float64Array.from(order, (i) => terms[i]);
+  const positions = order.map((i) => leaves[i]);
   let count = values.length;
   for (let span = 1; span < width && count > 1; span *= 2) {
     let kept = 0;
@@ -69,9 +74,12 @@ export function reductionRow(profile: Profile, plan: ReductionPlan): VectorRow {
       for (let i = 0; i < count; i++) visit(0, base + first + i);
     },
     ideal(values, index) {
+      const part = parts[index % parts.length];
+      if (part === 'zero') return 0;
+      if (values.length === 0) return IDENTITIES[reduction];
       if (reduction === 'sum') return values.reduce((sum, value) => sum + value);
       const best = extremeAt(values, reduction);
-      if (parts[index % parts.length] === 'value') return values[best];
+      if (part === 'value') return values[best];
       return reinterpret(plan.position(groupOf(index).first + best), indexType, dtype);
     },
     run({ dst, sources }) {
@@ -83,10 +91,13 @@ export function reductionRow(profile: Profile, plan: ReductionPlan): VectorRow {
         const { base, first, count } = groupOf(index);
         const values = source.subarray(base + first, base + first + count);
         const at = index * BYTES[dtype];
-        if (reduction === 'sum') {
+        const part = parts[index % parts.length];
+        if (part === 'zero') continue;
+        if (count === 0) CODECS[dtype].set(view, at, round(IDENTITIES[reduction]));
+        else if (reduction === 'sum') {
           const positions = Array.from(values, (_, i) => plan.position(first + i));
           CODECS[dtype].set(view, at, treeSum(values, positions, plan.treeWidth, round));
-        } else if (parts[index % parts.length] === 'value') {
+        } else if (part === 'value') {
           CODECS[dtype].set(view, at, round(values[extremeAt(values, reduction)]));
         } else CODECS[indexType].set(view, at, plan.position(first + extremeAt(values, reduction)));
       }

@@ -19,7 +19,7 @@ export interface Timing {
   readonly walk?: Walk;
   /** Further passes over partial results. */
   readonly extraCycles?: number;
-  /** A later repeat of an instruction whose fixed part is paid. */
+  /** A later repeat of the instruction that was issued last. */
   readonly continues?: boolean;
 }
 
@@ -31,11 +31,12 @@ export function issueVector(block: Block, row: VectorRow, operands: Operands, ti
   const elements = walk.rows * walk.period;
   const banked = sources.filter(({ memory, dtype, count }) => memory === ub && dtype !== 'bit' && count === elements);
   const conflicts = conflictCycles(banked, walk);
-  const fixed = timing.continues ? 0 : profile.vectorCosts.value[row.cost].fixed;
-  const cycles = fixed + walk.repeats * repeatCycles(profile, row.cost, walk.lanes) + conflicts;
-  core.issue(row, operands, cycles + (timing.extraCycles ?? 0), elements);
-  if (!timing.continues) core.machine.counters.vectorInstructions++;
+  const cycles = walk.repeats * repeatCycles(profile, row.cost, walk.lanes) + conflicts + (timing.extraCycles ?? 0);
   core.machine.counters.bankConflictCycles += conflicts;
+  if (timing.continues) return core.alsoIssue(row, operands, cycles, elements);
+  block.beforeVectorStep();
+  core.issue(row, operands, profile.vectorCosts.value[row.cost].fixed + cycles, elements);
+  core.machine.counters.vectorInstructions++;
 }
 
 /** An instruction of the table: `vector(block, 'Muls', dst, src, 0.5)`. A number is the immediate, and comes last. */
@@ -85,24 +86,39 @@ export interface RowReduction {
   readonly withIndex?: boolean;
   /** The mask form's active lanes. */
   readonly lanes?: readonly number[];
+  /** The repeats of a sum are first added lane by lane, in pairs, into one repeat. */
+  readonly byLane?: boolean;
   readonly scratch?: View;
 }
 
 /** Whether a reduction of `repeats` repeats needs further passes, through temporary space. */
-export function takesPasses({ profile }: Block, reduction: Reduction, repeats: number, masked: boolean): boolean {
-  return repeats > 1 && !(reduction === 'sum' && profile.sumsInSequence && !masked);
+export function takesPasses(
+  { profile }: Block,
+  reduction: Reduction,
+  repeats: number,
+  { lanes, byLane }: RowReduction,
+): boolean {
+  return repeats > 1 && !byLane && !(reduction === 'sum' && profile.sumsInSequence && !lanes);
+}
+
+function positionsOf({ lanes: active, byLane }: RowReduction, lanes: number, repeats: number): (i: number) => number {
+  if (active) return (i) => Math.floor(i / active.length) * lanes + active[i % active.length];
+  if (!byLane) return (i) => i;
+  // Each lane gets a subtree of its own, with a leaf for each repeat.
+  const leavesPerLane = 2 ** Math.ceil(Math.log2(repeats));
+  return (i) => (i % lanes) * leavesPerLane + Math.floor(i / lanes);
 }
 
 /** ReduceSum, ReduceMax or ReduceMin: `src` is cut into equal rows, one for each result in `dst`. */
 export function reduceRows(block: Block, reduction: Reduction, dst: View, src: View, options: RowReduction = {}): void {
   if (src.count === 0) return;
-  const { withIndex, lanes: active, scratch } = options;
+  const { withIndex, lanes: active, byLane, scratch } = options;
   const parts = withIndex ? (['value', 'index'] as const) : (['value'] as const);
   const results = dst.count / parts.length;
   const length = src.count / results;
   const lanes = REPEAT_BYTES / widthOf(src.dtype);
   const repeats = active ? length / active.length : Math.ceil(length / lanes);
-  const passes = takesPasses(block, reduction, repeats, active !== undefined);
+  const passes = takesPasses(block, reduction, repeats, options);
   const row = reductionRow(block.profile, {
     name: REDUCE_NAMES[reduction],
     reduction,
@@ -110,8 +126,8 @@ export function reduceRows(block: Block, reduction: Reduction, dst: View, src: V
     cost: 'sum',
     period: length,
     groups: [{ first: 0, count: length }],
-    position: active ? (i) => Math.floor(i / active.length) * lanes + active[i % active.length] : (i) => i,
-    treeWidth: passes ? Infinity : lanes,
+    position: positionsOf(options, lanes, repeats),
+    treeWidth: passes || byLane ? Infinity : lanes,
     parts,
   });
   let extraCycles = 0;

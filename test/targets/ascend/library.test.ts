@@ -18,11 +18,7 @@ describe.each(['float16', 'float32'])('in %s', (dtype) => {
       ['Sigmoid', C.Sigmoid, reference.sigmoid(x)],
       ['Tanh', C.Tanh, reference.tanh(x)],
       ['Erf', C.Erf, reference.erf(x)],
-      [
-        'Erf in place and in chunks',
-        (d, s, n) => (C.Erf(s, s, C.scratch('uint8', 1024), n), C.Adds(d, s, 0, n)),
-        reference.erf(x),
-      ],
+      ['Erf in chunks', (d, s, n) => C.Erf(d, s, C.scratch('uint8', 1024), n), reference.erf(x)],
       ['FasterGelu', C.FasterGelu, reference.fasterGelu(x)],
       ['FasterGeluV2', C.FasterGeluV2, reference.fasterGeluV2(x)],
     ])('%s follows its reference', (_, compute, expected) => {

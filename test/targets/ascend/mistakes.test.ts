@@ -215,7 +215,7 @@ const MISTAKES = [
     'racecheck error',
     /core 1, MTE3\) writes elements 16 to 31 of argument 2.*core 0/,
     `
-    const t = ub.Alloc(half, 32); Duplicate(t, 0, 32); all();
+    const t = ub.Alloc(half, 32); Duplicate(t, GetBlockIdx(), 32); all();
     DataCopy(z.offset(16 * GetBlockIdx()), t, 32); // here`,
   ],
   [

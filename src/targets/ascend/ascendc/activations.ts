@@ -33,7 +33,7 @@ function swish(name: string, dst: LocalTensor, src: LocalTensor, dataSize: numbe
   };
   runRecipe(
     currentBlock(name),
-    { name, slices: 0, inFloat: false, dstIsScratch: true, steps },
+    { name, slices: 0, inFloat: false, dstIsScratch: true, lacksLastBarrier: true, steps },
     dst,
     { src },
     undefined,
@@ -55,7 +55,7 @@ export function Silu(dst: LocalTensor, src: LocalTensor, dataSize: number, ...ex
   swish('Silu', dst, src, dataSize, 1);
 }
 
-/** 1 / (1 + e^−x). Half stays in half, except on the 950. */
+/** 1 / (1 + e^−x), not in place. Half stays in half, except on the 950. */
 export const Sigmoid: Activation = activation('Sigmoid', (block) => ({
   slices: 2,
   inFloat: block.profile.sigmoidInFloat,
@@ -66,7 +66,7 @@ export const Sigmoid: Activation = activation('Sigmoid', (block) => ({
   },
 }));
 
-/** (e^2x − 1) / (e^2x + 1) in float, with x clamped to ±8.8. Near 0 the subtraction cancels. */
+/** (e^2x − 1) / (e^2x + 1) in float, with x clamped to ±8.8, not in place. Near 0 the subtraction cancels. */
 export const Tanh: Activation = activation('Tanh', () => ({
   slices: 2,
   inFloat: true,
@@ -85,7 +85,7 @@ export const Tanh: Activation = activation('Tanh', () => ({
 const ERF_NUMERATOR = [0.053443748819, 7.5517016694, 101.62808918, 1393.8061484, 5063.791506, 29639.384698];
 const ERF_DENOMINATOR = [31.212858877, 398.56963806, 3023.124815, 13243.365831, 26267.224157];
 
-/** The error function, as a ratio of two polynomials in float, with x clamped to ±3.92. */
+/** The error function, as a ratio of two polynomials in float, with x clamped to ±3.92. Not in place. */
 export const Erf: Activation = activation('Erf', () => ({
   slices: 3,
   inFloat: true,
@@ -136,7 +136,7 @@ export function GeGLU(
   sharedTmpBuffer: LocalTensor,
   count: number,
 ): void;
-/** src0 · GELU(src1), in float. */
+/** src0 · GELU(src1), in float. Not in place. */
 export function GeGLU(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: number): void;
 export function GeGLU(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, ...rest: unknown[]): void {
   gated('GeGLU', 'dst, src0, src1', dst, { src0, src1 }, rest, (v, a, gate) => {
@@ -156,7 +156,7 @@ export function SwiGLU(
   sharedTmpBuffer: LocalTensor,
   count: number,
 ): void;
-/** src0 · Swish(src1), in float. */
+/** src0 · Swish(src1), in float. Not in place. */
 export function SwiGLU(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, beta: number, count: number): void;
 export function SwiGLU(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, beta: number, ...rest: unknown[]): void {
   checkNumber(beta, "SwiGLU's beta");

@@ -7,10 +7,21 @@ import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { LocalTensor, type Region } from './local-tensor.ts';
 
+/** @internal How to give up double buffering. */
+export const ONE_BUFFER = 'one buffer for each queue (`bufferNum: 1` in elementwise, or 1 in InitBuffer)';
+
+interface Taken {
+  readonly what: string;
+  readonly line: number;
+  readonly bytes: number;
+  readonly end: number;
+  /** What the second and later buffers of every queue up to here take. */
+  readonly extraBytes: number;
+}
+
 /** @internal Buffers that follow each other in UB from address 0. */
 export class UbLayout {
-  readonly #taken: { readonly what: string; readonly line: number; readonly bytes: number; readonly end: number }[] =
-    [];
+  readonly #taken: Taken[] = [];
   #tenure: NonNullable<Region['tenure']> = {};
 
   get count(): number {
@@ -27,6 +38,7 @@ export class UbLayout {
       line,
       bytes: copies * size,
       end: base + copies * size,
+      extraBytes: (this.#taken.at(-1)?.extraBytes ?? 0) + (copies - 1) * size,
     };
     if (entry.end > block.ubBytes) {
       const all = [...this.#taken, entry];
@@ -36,11 +48,12 @@ export class UbLayout {
         'memcheck',
         `The kernel needs ${entry.end} bytes of UB, and ${block.profile.id} has ${block.ubBytes}. The space goes to ` +
           `${listOf(all.length > 6 ? [...parts, `${all.length - 6} smaller buffers`] : parts, 'and')}. ` +
-          'Use smaller tiles or fewer buffers.',
+          `Use smaller tiles${entry.end - entry.extraBytes <= block.ubBytes ? `, or ${ONE_BUFFER}` : ''}.`,
       );
     }
     this.#taken.push(entry);
     block.ubTop = Math.max(block.ubTop, entry.end);
+    block.extraBufferBytes = entry.extraBytes;
     return Array.from({ length: copies }, (_, i) => {
       const start = base + i * size;
       return { block, start, end: start + size, sizedBy, line, tenure: this.#tenure };
@@ -51,6 +64,7 @@ export class UbLayout {
   truncate(block: Block, count: number): void {
     this.#taken.length = count;
     block.ubTop = this.#taken.at(-1)?.end ?? 0;
+    block.extraBufferBytes = this.#taken.at(-1)?.extraBytes ?? 0;
   }
 
   /** Gives back every buffer. A later use of a tensor in one is reported. */

@@ -102,7 +102,8 @@ function padIn(block: Block, dst: LocalTensor, src: GlobalTensor, params: Rows, 
     line: ambient.line,
     fix:
       `Each row of ${length} elements takes a slot of ${slot} in UB. Step through the rows by ${pitch / width} ` +
-      `elements, or ask for filler with isPad and a rightPadding of ${slot - length - left}.`,
+      `elements, and use only the ${length} that were copied. To compute on whole slots, keep that step and also ask ` +
+      `for filler, with isPad and a rightPadding of ${Math.min(BLOCK_BYTES / width, slot - length - left)}.`,
   });
 }
 

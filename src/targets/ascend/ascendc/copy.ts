@@ -9,6 +9,7 @@ import { GlobalTensor } from './global-tensor.ts';
 import { LocalTensor, notATensor } from './local-tensor.ts';
 import { checkOverlap } from './overlap.ts';
 import { checkField, structOf, UINT16_MAX } from './parameters.ts';
+import { cacheOf } from './scalar-cache.ts';
 
 /** Rows to copy. Lengths and gaps are in 32-byte blocks; a gap runs from one row's end to the next one's start. */
 export interface DataCopyParams {
@@ -66,14 +67,15 @@ export function checkCopy(block: Block, call: CopyName, dst: AnyTensor, src: Any
 export function operandOf(
   block: Block,
   call: CopyName,
-  role: string,
+  role: 'dst' | 'src',
   tensor: AnyTensor,
   count: number,
   layout?: Layout,
 ): View {
-  return tensor instanceof LocalTensor
-    ? tensor.view(block, call, role, count, layout)
-    : tensor.view(block, `${call}'s ${role}`, count, layout);
+  if (tensor instanceof LocalTensor) return tensor.view(block, call, role, count, layout);
+  const view = tensor.view(block, `${call}'s ${role}`, count, layout);
+  cacheOf(block).bypass(tensor.allocation, view, call, role === 'dst');
+  return view;
 }
 
 function wholeBlocks({ core }: Block, count: number, dtype: DType): number {

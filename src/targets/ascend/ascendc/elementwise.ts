@@ -13,7 +13,7 @@ import type { AscendDevice } from '../devices.ts';
 import { profileOf, requireFeature } from '../support.ts';
 import { DataCopy } from './copy.ts';
 import type { GlobalTensor } from './global-tensor.ts';
-import { checkBlocks, launchOn, Padded } from './launch.ts';
+import { checkAutoSync, checkBlocks, launchOn, Padded } from './launch.ts';
 import { LocalTensor } from './local-tensor.ts';
 import { GetTPipePtr, TPipe } from './pipe.ts';
 import { TQue } from './queue.ts';
@@ -28,6 +28,8 @@ interface Tiling {
   readonly size: number;
   /** The fewest elements that are whole blocks in every tensor. */
   readonly unit: number;
+  /** Cores share the data in multiples of this many elements. */
+  readonly portion: number;
   readonly tileLength: number;
   readonly bufferNum: number;
 }
@@ -51,12 +53,14 @@ function computeTile(compute: Compute, tileLength: number, ...args: Parameters<C
 }
 
 function kernel(
-  { size, unit, tileLength, bufferNum }: Tiling,
+  { size, unit, portion, tileLength, bufferNum }: Tiling,
   compute: Compute,
   z: GlobalTensor,
   ...xs: GlobalTensor[]
 ): void {
-  const [start, end] = evenShare(Math.ceil(size / unit), GetBlockIdx(), GetBlockNum()).map((units) => units * unit);
+  const [start, end] = evenShare(Math.ceil(size / portion), GetBlockIdx(), GetBlockNum()).map((portions) =>
+    Math.min(portions * portion, roundUp(size, unit)),
+  );
   const pipe = new TPipe();
   const inQueues = xs.map(() => new TQue('VECIN', 1));
   const outQueue = new TQue('VECOUT', 1);
@@ -90,14 +94,30 @@ export type Tiles<A extends unknown[]> = { [K in keyof A]: LocalTensor };
  * each tile, and fills the first `count` elements of `dst`.
  *
  * Defaults: a core for each tile until all are in use, two buffers, tiles of 4096 elements, the first input's dtype.
+ * Cores share whole tiles, so a tile can be a row. Only where `tileLength` is left out, and there are fewer tiles than
+ * `numBlocks`, is the data spread evenly.
  * It pads its device tensors to 32 bytes and trims the result, so it also works on chips without DataCopyPad.
  */
 export function elementwise<A extends Tensor[]>(
-  options: { device: AscendDevice; numBlocks?: number; tileLength?: number; bufferNum?: number; dtype?: DType },
+  options: {
+    device: AscendDevice;
+    numBlocks?: number;
+    tileLength?: number;
+    bufferNum?: number;
+    dtype?: DType;
+    autoSync?: boolean;
+  },
   inputs: [...A],
   compute: NoInfer<(dst: LocalTensor, ...rest: [...Tiles<A>, count: number]) => void>,
 ): Run {
-  checkOptions(options, "elementwise's options", ['device', 'numBlocks', 'tileLength', 'bufferNum', 'dtype']);
+  checkOptions(options, "elementwise's options", [
+    'device',
+    'numBlocks',
+    'tileLength',
+    'bufferNum',
+    'dtype',
+    'autoSync',
+  ]);
   const profile = profileOf(options.device);
   requireFeature(profile, 'Ascend C', 'Ascend C');
   const tensors = checkInputTensors(inputs, 'elementwise');
@@ -121,10 +141,12 @@ export function elementwise<A extends Tensor[]>(
   const blocks = checkBlocks(
     options.numBlocks ?? Math.max(1, Math.min(profile.cores.value, Math.ceil(size / tileLength))),
   );
+  const portion = options.tileLength === undefined && Math.ceil(size / tileLength) < blocks ? unit : tileLength;
   const padded = [output, ...tensors].map(
     (tensor, i) => new Padded(tensor, roundUp(size, unit), i === 0 ? 'the output' : `input ${i}`),
   );
-  return launchOn(profile, blocks, kernel, [{ size, unit, tileLength, bufferNum }, compute, ...padded]);
+  const tiling: Tiling = { size, unit, portion, tileLength, bufferNum };
+  return launchOn(profile, blocks, kernel, [tiling, compute, ...padded], checkAutoSync(options.autoSync));
 }
 
 /** Inside `elementwise`: uninitialised UB for this tile, `count` elements long (default: one tile). */

@@ -65,6 +65,10 @@ export const ReduceOrder: Enum<ReduceOrder> = enumOf(
   ...(['ORDER_VALUE_INDEX', 'ORDER_INDEX_VALUE', 'ORDER_ONLY_VALUE', 'ORDER_ONLY_INDEX'] as const),
 );
 
+export type CacheLine = 'SINGLE_CACHE_LINE' | 'ENTIRE_DATA_CACHE';
+/** How much DataCacheCleanAndInvalid writes back and drops. */
+export const CacheLine: Enum<CacheLine> = enumOf('SINGLE_CACHE_LINE', 'ENTIRE_DATA_CACHE');
+
 /** The vector pipe, for PipeBarrier. */
 export const PIPE_V = 'PIPE_V';
 /** The pipe that copies from global memory to UB, for PipeBarrier. */

@@ -1,5 +1,5 @@
 // The two ways to say which elements a vector call works on: a count, or a mask with repeats and strides.
-import { widthOf, type Layout, type Stretch, type View } from '../../../machine/view.ts';
+import { widthOf, type ElementType, type Layout, type Stretch, type View } from '../../../machine/view.ts';
 import { checkInteger, describe } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../cost.ts';
@@ -87,6 +87,7 @@ export class Extent {
   readonly #block: Block;
   readonly #call: string;
   readonly #active: number[] | undefined;
+  readonly #repeats: number = 0;
   readonly #strides: Partial<Record<string, unknown>> = {};
 
   /** `rest` is `[count]` or `[mask, repeatTime, params]`. `roles` are the operands that `params` has strides for. */
@@ -105,35 +106,47 @@ export class Extent {
       );
     }
     this.#active = activeLanes(block, call, rest[0], this.lanes);
-    this.count = this.#active.length * checkRepeats(block, call, rest[1]);
+    this.#repeats = checkRepeats(block, call, rest[1]);
+    this.count = this.#active.length * this.#repeats;
     const keys = ['BlkStride', 'RepStride'].flatMap((kind) => roles.map((role) => role + kind));
     this.#strides = structOf(rest[2], `${call}'s params`, keys);
   }
 
   view(tensor: LocalTensor, role: string): View {
-    const stride = (key: string, contiguous: number, most: number): number =>
-      checkField(this.#block, this.#strides[key] ?? contiguous, `${this.#call}'s ${key}`, most);
-    const layout =
-      this.#active &&
-      stridedLayout(
-        this.#active,
-        widthOf(tensor.dtype),
-        stride(`${role}BlkStride`, 1, UINT16_MAX),
-        stride(`${role}RepStride`, 8, UINT8_MAX),
-      );
+    const layout = this.#active && this.#layoutOf(this.#active, tensor.dtype, role);
     return tensor.view(this.#block, this.#call, role, this.count, layout);
+  }
+
+  /** What `view` or `bits` gave, on a chip that ignores the call's mask. */
+  withoutMask(view: View, tensor: LocalTensor, role: string): View {
+    if (!this.#active) return view;
+    const layout = this.#layoutOf([...Array(this.lanes).keys()], view.dtype, role);
+    const reason = 'ignores the mask and works on whole repeats';
+    return tensor.widen(view, this.lanes * this.#repeats, layout, `${this.#call}'s ${role}`, reason);
   }
 
   /** One bit for each lane, repeat after repeat. */
   bits(tensor: LocalTensor, role: string, sameEachRepeat: boolean = false): View {
-    const width = widthOf('bit');
-    const stride = sameEachRepeat ? 0 : this.lanes * width;
-    const layout = this.#active && laneLayout(this.#active, width, stride, (lane) => lane * width);
+    const moving = this.#active && this.#layoutOf(this.#active, 'bit', role);
+    const layout = moving && sameEachRepeat ? { ...moving, stride: 0 } : moving;
     if (layout || !sameEachRepeat) return tensor.view(this.#block, this.#call, role, this.count, layout, 'bit');
     const stretches = Array.from({ length: Math.ceil(this.count / this.lanes) }, (_, repeat) => ({
       offset: 0,
       count: Math.min(this.lanes, this.count - repeat * this.lanes),
     }));
-    return tensor.view(this.#block, this.#call, role, this.count, { period: this.count, stride, stretches }, 'bit');
+    return tensor.view(this.#block, this.#call, role, this.count, { period: this.count, stride: 0, stretches }, 'bit');
+  }
+
+  #layoutOf(lanes: readonly number[], dtype: ElementType, role: string): Layout {
+    const width = widthOf(dtype);
+    if (dtype === 'bit') return laneLayout(lanes, width, this.lanes * width, (lane) => lane * width);
+    const stride = (key: string, contiguous: number, most: number): number =>
+      checkField(this.#block, this.#strides[key] ?? contiguous, `${this.#call}'s ${key}`, most);
+    return stridedLayout(
+      lanes,
+      width,
+      stride(`${role}BlkStride`, 1, UINT16_MAX),
+      stride(`${role}RepStride`, 8, UINT8_MAX),
+    );
   }
 }

@@ -45,6 +45,7 @@ function geluCall(name: string, sliceCount: number, steps: Steps): GeluCall {
         slices: sliceCount,
         inFloat: flag('highPrecision'),
         inRegisters,
+        worksInPlace: true,
         steps: (v, result, [x], slices) => steps(v, dividerOf(v), result, x, slices),
       },
       dst,

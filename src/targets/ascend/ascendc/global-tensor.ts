@@ -1,22 +1,21 @@
 import { fault } from '../../../machine/fault.ts';
-import type { Memory } from '../../../machine/memory.ts';
+import type { Machine } from '../../../machine/machine.ts';
 import { endOf, viewOf, type Layout, type View } from '../../../machine/view.ts';
-import { checkInteger, checkNumber, plural } from '../../../numeric/arguments.ts';
+import { checkInteger, checkNumber, checkOptions, plural } from '../../../numeric/arguments.ts';
 import { BYTES, checkDType, isFloat, type DType } from '../../../numeric/dtype.ts';
 import { elementRange } from '../../../numeric/format.ts';
 import type { Tensor } from '../../../numeric/tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
-import type { ScalarCache } from './scalar-cache.ts';
+import { CacheLine, checkEnum } from './enums.ts';
 import { notATensor, SET_VALUE } from './local-tensor.ts';
+import { cacheOf, type CachedMemory } from './scalar-cache.ts';
+import { reportSubscripts } from './subscripts.ts';
 
 /** @internal A tensor argument in global memory, from address 0 of a memory of its own. */
-export interface Allocation {
+export interface Allocation extends CachedMemory {
   readonly name: string;
   readonly tensor: Tensor;
-  readonly memory: Memory;
-  /** The tensor's, and any padding. */
-  readonly bytes: number;
-  readonly cache: ScalarCache;
+  readonly machine: Machine;
 }
 
 interface Place {
@@ -85,26 +84,38 @@ export class GlobalTensor {
     return Math.max(0, Math.floor((end - address) / BYTES[this.dtype]));
   }
 
-  /** Reads one element on the scalar pipe. */
+  /** Reads one element on the scalar pipe, through the core's cache, which keeps the whole 64-byte line. */
   GetValue(index: number): number {
     const block = currentBlock('GetValue');
-    const { memory, address } = this.offset(index).view(block, 'GetValue', 1);
-    return block.core.load('GetValue', memory, address, this.dtype, block.profile.getValueCycles.value);
+    const element = this.offset(index).view(block, 'GetValue', 1);
+    const { memory, address } = element;
+    const value = block.core.load('GetValue', memory, address, this.dtype, block.profile.getValueCycles.value);
+    cacheOf(block).read(this.allocation, element);
+    return value;
   }
 
-  /** Writes one element through the core's cache. Cores that write into one 64-byte line lose each other's values. */
+  /**
+   * Writes one element into the core's cache. Copies and other cores see it only after DataCacheCleanAndInvalid, and
+   * cores that write into one 64-byte line lose each other's values.
+   */
   SetValue(index: number, value: number): void {
     const block = currentBlock('SetValue');
-    const { memory, address } = this.offset(index).view(block, 'SetValue', 1);
+    const element = this.offset(index).view(block, 'SetValue', 1);
+    const { memory, address } = element;
     checkNumber(value, "SetValue's value");
     block.core.store(SET_VALUE, memory, address, this.dtype, value, block.profile.setValueCycles.value);
-    this.#placed('SetValue').allocation.cache.write(block, address);
+    cacheOf(block).write(this.allocation, element);
   }
 
   /** @internal */
-  writeBack(block: Block, call: string): void {
-    const { allocation, address } = this.#placed(call);
-    allocation.cache.writeBack(block, address);
+  get allocation(): Allocation {
+    return this.#placed('This call').allocation;
+  }
+
+  /** @internal */
+  cleanLine(block: Block): void {
+    const { allocation, address } = this.#placed('DataCacheCleanAndInvalid');
+    cacheOf(block).clean(allocation, address);
   }
 
   /** @internal As an operand of `what`: inside its allocation. */
@@ -112,7 +123,7 @@ export class GlobalTensor {
     const { allocation, address, end } = this.#placed(what);
     const view = viewOf(allocation.memory, address, this.dtype, count, layout);
     if (count === 0) return view;
-    if (allocation.cache.machine !== block.core.machine) {
+    if (allocation.machine !== block.core.machine) {
       throw block.core.fault(
         'usage',
         `${what} uses a GlobalTensor of an earlier launch. Pass the data as an argument.`,
@@ -148,11 +159,20 @@ export class GlobalTensor {
   }
 }
 
-/** Writes the 64-byte cache line that holds the tensor's first element back to global memory, after a SetValue. */
-export function DataCacheCleanAndInvalid(tensor: GlobalTensor): void {
-  const block = currentBlock('DataCacheCleanAndInvalid');
+reportSubscripts(GlobalTensor.prototype);
+
+/**
+ * Writes the 64-byte cache line that holds the tensor's first element back to global memory, and drops it from the
+ * core's cache. Call it after a SetValue, and before a GetValue of what was written since the line was last read.
+ * With `{ entireType: CacheLine.ENTIRE_DATA_CACHE }` it does so for every line.
+ */
+export function DataCacheCleanAndInvalid(tensor: GlobalTensor, options: { entireType?: CacheLine } = {}): void {
+  const call = 'DataCacheCleanAndInvalid';
+  const block = currentBlock(call);
   if (!(tensor instanceof GlobalTensor)) {
-    throw block.core.fault('usage', `DataCacheCleanAndInvalid takes a GlobalTensor, not ${notATensor(tensor)}`);
+    throw block.core.fault('usage', `${call} takes a GlobalTensor, not ${notATensor(tensor)}`);
   }
-  tensor.writeBack(block, 'DataCacheCleanAndInvalid');
+  const { entireType = 'SINGLE_CACHE_LINE' } = checkOptions(options, `${call}'s options`, ['entireType']);
+  if (checkEnum(entireType, `${call}'s entireType`, CacheLine) === 'ENTIRE_DATA_CACHE') cacheOf(block).cleanAll();
+  else tensor.cleanLine(block);
 }

@@ -2,7 +2,7 @@ import { Core } from '../../../machine/core.ts';
 import { checkKernel } from '../../../machine/kernel.ts';
 import { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/run.ts';
-import { checkInteger, checkOptions } from '../../../numeric/arguments.ts';
+import { checkInteger, checkOptions, describe } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { elementRange } from '../../../numeric/format.ts';
 import { Tensor } from '../../../numeric/tensor.ts';
@@ -11,7 +11,7 @@ import type { AscendDevice, Profile } from '../devices.ts';
 import { modelOf } from '../model.ts';
 import { profileOf, requireFeature } from '../support.ts';
 import { GlobalTensor, type Allocation } from './global-tensor.ts';
-import { ScalarCache } from './scalar-cache.ts';
+import { cacheOf } from './scalar-cache.ts';
 import { checkFlagsCleared } from './sync.ts';
 
 /** The vendor's bound on a launch's block count. */
@@ -42,12 +42,18 @@ function allocate(machine: Machine, { tensor, size, name }: Padded): Allocation 
     locate: (start, end) => `${elementRange(Math.floor(start / width), Math.ceil(end / width))} of ${name}`,
   });
   machine.place(name, tensor, memory, 0);
-  return { name, tensor, memory, bytes: size * width, cache: new ScalarCache(machine, memory, size * width) };
+  return { name, tensor, memory, bytes: size * width, machine };
 }
 
 /** @internal */
 export function checkBlocks(numBlocks: unknown): number {
   return checkInteger(numBlocks, 'numBlocks', 1, MOST_BLOCKS);
+}
+
+/** @internal */
+export function checkAutoSync(autoSync: unknown = true): boolean {
+  if (typeof autoSync === 'boolean') return autoSync;
+  throw new TypeError(`autoSync must be true or false, but it is ${describe(autoSync)}.`);
 }
 
 /** @internal `launch` for the front ends: on any profile, and with `Padded` arguments too. */
@@ -56,9 +62,10 @@ export function launchOn(
   blocks: number,
   kernel: (...args: never[]) => unknown,
   args: readonly unknown[],
+  autoSync: boolean = true,
 ): Run {
   const cores = Math.min(blocks, profile.cores.value);
-  const machine = new Machine(modelOf(profile), cores, {
+  const machine = new Machine(modelOf(profile, autoSync), cores, {
     bytesIn: 0,
     bytesOut: 0,
     vectorInstructions: 0,
@@ -84,6 +91,7 @@ export function launchOn(
         return kernel(...(allocations.map((placed, i) => (placed ? GlobalTensor.over(placed) : args[i])) as never[]));
       },
       end() {
+        cacheOf(block).cleanAll();
         checkFlagsCleared(block);
         block.release();
       },
@@ -96,14 +104,18 @@ export type OnDevice<A extends unknown[]> = { [K in keyof A]: A[K] extends Tenso
 /**
  * Runs `kernel` once for each block. Tensor arguments are copied to global memory and arrive as GlobalTensors; the
  * rest arrive as they are. Blocks beyond the device's cores wait their turn.
+ *
+ * `autoSync: false` is the compiler's `--cce-auto-sync=off`. Dependent vector calls then need a PipeBarrier, and
+ * GetValue and SetValue need flags against the other pipes.
  */
 export function launch<A extends unknown[]>(
-  options: { device: AscendDevice; numBlocks: number },
+  options: { device: AscendDevice; numBlocks: number; autoSync?: boolean },
   kernel: NoInfer<(...args: OnDevice<A>) => void | Generator>,
   ...args: A
 ): Run {
-  const profile = profileOf(checkOptions(options, "launch's options", ['device', 'numBlocks']).device);
+  const profile = profileOf(checkOptions(options, "launch's options", ['device', 'numBlocks', 'autoSync']).device);
   requireFeature(profile, 'Ascend C', 'Ascend C');
   checkKernel(kernel);
-  return launchOn(profile, checkBlocks(options.numBlocks), kernel as (...args: unknown[]) => unknown, args);
+  const blocks = checkBlocks(options.numBlocks);
+  return launchOn(profile, blocks, kernel as (...args: unknown[]) => unknown, args, checkAutoSync(options.autoSync));
 }

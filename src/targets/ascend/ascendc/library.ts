@@ -9,9 +9,10 @@ import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { VectorName } from '../instructions.ts';
 import { convert, vector } from '../vector.ts';
+import { ONE_BUFFER } from './allocator.ts';
 import { checkLocal, LocalTensor } from './local-tensor.ts';
 import { checkType, commonType } from './operand-types.ts';
-import { checkOverlap } from './overlap.ts';
+import { checkApart, checkOverlap } from './overlap.ts';
 
 export const LIBRARY_TYPES: readonly DType[] = ['float16', 'float32'];
 
@@ -81,9 +82,10 @@ export function temporarySpace(
 }
 
 export function tooLittleSpace(block: Block, call: string, given: boolean, bytes: number, needed: number): Error {
+  const oneBufferWillDo = bytes + block.extraBufferBytes >= needed;
   const has = given
     ? `its sharedTmpBuffer has ${bytes}. Give it a larger one`
-    : `the kernel's buffers leave ${bytes} of UB free. Use smaller tiles`;
+    : `the kernel's buffers leave ${bytes} of UB free. Use smaller tiles${oneBufferWillDo ? `, or ${ONE_BUFFER}` : ''}`;
   return block.core.fault('usage', `${call} needs at least ${needed} bytes of temporary space, and ${has}.`);
 }
 
@@ -103,6 +105,10 @@ export interface Recipe {
   /** `dst` may be an input, so only the last step writes it, unless `dstIsScratch`. */
   steps(v: Issue, dst: View, inputs: readonly View[], slices: readonly View[]): void;
   readonly dstIsScratch?: boolean;
+  /** The call's page in the manual lets `dst` be an input. */
+  readonly worksInPlace?: boolean;
+  /** The vendor's code has no PipeBarrier after the last step. */
+  readonly lacksLastBarrier?: boolean;
 }
 
 export function runRecipe(
@@ -127,7 +133,8 @@ export function runRecipe(
       `${name} cannot run in place: it works in dst before its last read of src. Give dst a buffer of its own.`,
     );
   }
-  checkOverlap(block, name, to, sources);
+  if (recipe.worksInPlace) checkOverlap(block, name, to, sources);
+  else checkApart(block, name, ['dst', to], Object.entries(views).slice(1));
 
   const working = recipe.inFloat ? 'float32' : dtype;
   const sliceCount = recipe.slices + (working === dtype ? 0 : sources.length);
@@ -144,7 +151,7 @@ export function runRecipe(
     );
 
   const v = issuerOf(block);
-  block.call(name, () => {
+  const body = (): void => {
     for (let at = 0; at < count; at += chunk) {
       const length = Math.min(chunk, count - at);
       const [result, ...parts] = [to, ...sources].map((view) => partOf(view, at, length));
@@ -154,6 +161,7 @@ export function runRecipe(
       recipe.steps(v, widened[0] ?? result, widened.length > 0 ? widened : parts, slices);
       if (widened.length > 0) convert(block, result, widened[0]);
     }
-  });
+  };
+  block.call(name, body, recipe.lacksLastBarrier);
   for (const slice of slicesOf(Math.min(chunk, count))) discard(name, slice);
 }

@@ -6,6 +6,7 @@ import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { TPosition } from './enums.ts';
+import { reportSubscripts } from './subscripts.ts';
 
 /** @internal The part of UB that a tensor may touch. */
 export interface Region {
@@ -124,6 +125,22 @@ export class LocalTensor {
     return view;
   }
 
+  /**
+   * @internal The operand as the chip really takes it, where that is more than the call's arguments suggest. `view`
+   * has passed the checks. `reason` completes "atlas-a2 …".
+   */
+  widen(view: View, count: number, layout: Layout, what: string, reason: string): View {
+    const { block, start, end, sizedBy, line } = this.#region;
+    const wide = viewOf(view.memory, view.address, view.dtype, count, layout);
+    if (count > 0 && endOf(wide) > end) {
+      block.core.report('memcheck', 'error', `widened ${what}`, () => {
+        const needs = `${what} needs ${Math.ceil(endOf(wide) - start)} bytes, since ${block.profile.id} ${reason}`;
+        return `${needs}, but the buffer from ${sizedBy}${onLine(line)} has ${end - start}. Make it that large.`;
+      });
+    }
+    return wide;
+  }
+
   #element(block: Block, call: string, index: number): number {
     const width = BYTES[this.dtype];
     const address = this.#address + checkInteger(index, 'An index', -Infinity) * width;
@@ -173,6 +190,8 @@ export class LocalTensor {
     });
   }
 }
+
+reportSubscripts(LocalTensor.prototype);
 
 /** @internal What stands where a tensor should, and its fix. In JavaScript `x[n]` is undefined, and `x + n` a string. */
 export function notATensor(value: unknown, fix: string = ''): string {

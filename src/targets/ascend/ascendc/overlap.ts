@@ -36,7 +36,7 @@ export function checkOverlap({ core }: Block, call: string, dst: View, sources: 
   });
 }
 
-/** For operands of different shapes, which cannot overlap fully: the one that is written may share no byte. */
+/** For operands that may not overlap even fully: the one that is written may share no byte with the others. */
 export function checkApart(
   { core }: Block,
   call: string,
@@ -48,8 +48,8 @@ export function checkApart(
     core.report('usage', 'error', `overlap ${role} ${otherRole}`, () => {
       const [here, there] = [written, other].map((view) => view.memory.info.locate(view.address, endOf(view)));
       return (
-        `${call} on ${core.label} writes its ${role} (${here}) over its ${otherRole} (${there}), so the result is ` +
-        'undefined. Give each a buffer of its own.'
+        `${call} on ${core.label} writes its ${role} (${here}) over its ${otherRole} (${there}). The manual forbids ` +
+        'that overlap, so the result is undefined. Give each a buffer of its own.'
       );
     });
   }

@@ -62,7 +62,7 @@ export class TQueBind {
         'synccheck',
         `AllocTensor hangs on ${block.core.label}: the ${this.position} queue has ${plural(slots.length, 'buffer')} and ` +
           `none is free${lines.length > 0 ? ` (taken on line ${listOf(lines, 'and')})` : ''}. ` +
-          "Call FreeTensor after a tensor's last use, or give InitBuffer more buffers.",
+          "Call FreeTensor after each tensor's last use. InitBuffer needs a buffer for each tensor that is in use at once.",
       );
     }
     const slot = slots[(this.#next + turn) % slots.length];

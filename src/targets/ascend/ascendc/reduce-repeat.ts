@@ -1,4 +1,5 @@
 // Reductions inside each repeat: of the whole repeat, of each 32-byte block, or of each pair.
+import type { Layout } from '../../../machine/view.ts';
 import { checkChoice } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { currentBlock } from '../block.ts';
@@ -34,45 +35,48 @@ function reduce(name: string, reduction: Reduction, over: 'repeat' | 'block' | '
   const lanes = activeLanes(block, name, mask, REPEAT_BYTES / width);
   const repeats = checkRepeats(block, name, repeatTime);
   const stride = (value: number, key: string): number => checkField(block, value, `${name}'s ${key}`, UINT16_MAX);
-  const parts =
+  const asked =
     over === 'repeat' && reduction !== 'sum'
       ? PARTS[checkEnum(order, `${name}'s order`, ReduceOrder)]
       : PARTS.ORDER_ONLY_VALUE;
+  // An index on its own is a uint32, whatever the data's type.
+  const parts = asked === PARTS.ORDER_ONLY_INDEX && width === 2 ? [...asked, 'zero' as const] : asked;
 
-  // A group whose lanes are all masked out has no result, and its place in dst stays as it was.
   const groupLanes = { repeat: REPEAT_BYTES / width, block: BLOCK_BYTES / width, pair: 2 }[over];
+  const groupsPerRepeat = REPEAT_BYTES / width / groupLanes;
   const groupOf = lanes.map((lane) => Math.floor(lane / groupLanes));
-  const places = [...new Set(groupOf)];
+  const occupied = [...new Set(groupOf)];
+  const fills = block.profile.fillsEmptyGroups && lanes.length > 0;
+  const places = fills ? Array.from({ length: groupsPerRepeat }, (_, place) => place) : occupied;
   const groups = places.map((place) => ({
-    first: groupOf.indexOf(place),
-    count: groupOf.lastIndexOf(place) + 1 - groupOf.indexOf(place),
+    first: Math.max(0, groupOf.indexOf(place)),
+    count: groupOf.filter((group) => group === place).length,
   }));
-  const elements = places.flatMap((place) => parts.map((_, part) => place * parts.length + part));
-  const resultBytes = (REPEAT_BYTES / groupLanes) * parts.length;
-  const dstLayout = laneLayout(
-    elements,
-    width,
-    resultBytes * stride(dstRepStride, 'dstRepStride'),
-    (element) => element * width,
-  );
+
   const srcLayout = stridedLayout(
     lanes,
     width,
     stride(srcBlkStride, 'srcBlkStride'),
     stride(srcRepStride, 'srcRepStride'),
   );
-
   const from = src.view(block, name, 'src', repeats * lanes.length, srcLayout);
-  const to = dst.view(
-    block,
-    name,
-    'dst',
-    repeats * elements.length,
-    dstLayout,
-    dtype,
-    over === 'pair' ? BLOCK_BYTES : resultBytes,
+  const resultsAt = (written: readonly number[], { length }: ReductionPlan['parts']): Layout =>
+    laneLayout(
+      written.flatMap((place) => Array.from({ length }, (_, part) => place * length + part)),
+      width,
+      groupsPerRepeat * length * width * stride(dstRepStride, 'dstRepStride'),
+      (element) => element * width,
+    );
+  const [least, all] = [resultsAt(occupied, asked), resultsAt(places, parts)];
+  const alignment = over === 'pair' ? BLOCK_BYTES : groupsPerRepeat * asked.length * width;
+  const to = dst.widen(
+    dst.view(block, name, 'dst', repeats * least.period, least, dtype, alignment),
+    repeats * all.period,
+    all,
+    `${name}'s dst`,
+    parts === asked ? 'also writes a result for each group that the mask leaves out' : 'writes each index as a uint32',
   );
-  const cost = over === 'repeat' ? 'sum' : 'basic';
+  const cost = over === 'repeat' || (over === 'block' && dtype === 'float16') ? 'sum' : 'basic';
   const position = (element: number): number => lanes[element];
   const row = reductionRow(block.profile, {
     name,
@@ -139,7 +143,10 @@ export function ReduceRepeat(type: ReduceType, ...args: WithOrder): void {
   reduce('ReduceRepeat', reductionOf(type), 'repeat', args);
 }
 
-/** The newer name of BlockReduceSum, BlockReduceMax and BlockReduceMin. Here the mask comes before repeatTime. */
+/**
+ * The newer name of BlockReduceSum, BlockReduceMax and BlockReduceMin. Here the mask comes before repeatTime. For a block
+ * that the mask leaves out, the 950 and the 310B write 0, −inf or inf; other chips leave dst as it was.
+ */
 export function ReduceDataBlock(type: ReduceType, ...args: MaskFirst): void {
   reduce('ReduceDataBlock', reductionOf(type), 'block', args);
 }

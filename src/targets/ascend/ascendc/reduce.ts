@@ -49,7 +49,8 @@ function reduce(
     );
   }
   const parts = withIndex ? 2 : 1;
-  const scratch = takesPasses(block, reduction, repeats, masked)
+  const byLane = reduction === 'sum' && !masked && repeats <= block.profile.repeatsSummedByLane;
+  const scratch = takesPasses(block, reduction, repeats, { lanes, byLane })
     ? tmp.view(block, call, 'tmp', repeats * parts)
     : undefined;
   // Unlike other operands, the result need only be aligned to its own size.
@@ -57,7 +58,7 @@ function reduce(
     dst.view(block, call, 'dst', parts, undefined, dtype, parts * width),
     src.view(block, call, 'src', count, layout),
   ];
-  reduceRows(block, reduction, to, from, { withIndex, lanes, scratch });
+  reduceRows(block, reduction, to, from, { withIndex, lanes, byLane, scratch });
 }
 
 /** Sums the masked lanes of `repeatTime` repeats into dst[0], as one tree. `tmp` needs an element for each repeat. */
@@ -71,7 +72,8 @@ export function ReduceSum(
 ): void;
 /**
  * Sums `count` elements into dst[0], rounding at each step: a tree of adjacent pairs inside each 256 bytes, and across
- * them in sequence on A2 and A3, else a tree. `tmp` needs an element for each 256 bytes, and may overlap dst.
+ * them in sequence on A2 and A3, else a tree. Up to 1024 bytes, the 950 first adds the repeats lane by lane. `tmp` needs
+ * an element for each 256 bytes, and may overlap dst.
  */
 export function ReduceSum(dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, count: number): void;
 export function ReduceSum(dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, ...rest: unknown[]): void {

@@ -1,60 +1,253 @@
+// GetValue and SetValue reach global memory through a cache that each core has to itself, while copies go round it.
+// Nothing keeps the caches and memory in step but DataCacheCleanAndInvalid and the end of the kernel. This follows the
+// manual's chapter on cache coherence (缓存一致性.md).
+//
+// The simulator's values always come from memory. This file only finds the places where a device's could differ. It
+// never counts on a line being evicted, since a kernel cannot either.
 import { ambient } from '../../../machine/ambient.ts';
-import { atLine, onLine } from '../../../machine/diagnostic.ts';
-import type { Machine } from '../../../machine/machine.ts';
+import type { Core } from '../../../machine/core.ts';
+import { atLine, onLine, type Diagnostic } from '../../../machine/diagnostic.ts';
 import type { Memory } from '../../../machine/memory.ts';
+import { lastWrite, type Access, type Agent } from '../../../machine/races.ts';
+import { RangeMap } from '../../../machine/range-map.ts';
+import { endOf, forEachRange, type View } from '../../../machine/view.ts';
+import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
+import { Pipe } from '../model.ts';
 
 const LINE_BYTES = 64;
+const CLEAN = 'DataCacheCleanAndInvalid';
 
-interface Writer {
-  readonly index: number;
-  readonly label: string;
-  readonly line: number;
-  event: number;
-  writtenBack: boolean;
+/** One side of a finding. */
+type Party = Pick<Access, 'name' | 'line' | 'agent'>;
+
+/** What a core knows to be over at some moment. Moments are numbers of the trace's events. */
+interface Knowledge {
+  /** By agent: its events before this one. */
+  readonly others: readonly number[];
+  /** The core's own copies out before this event. */
+  readonly copies: number;
 }
 
-/** Which core's scalar writes sit in each cache line of one allocation. A core writes whole lines back. */
-export class ScalarCache {
-  readonly machine: Machine;
-  readonly #memory: Memory;
-  readonly #bytes: number;
-  readonly #writers = new Map<number, Writer>();
+/** A core's SetValue calls on one cache line, from the first until the line is written back. */
+interface Store extends Party {
+  readonly event: number;
+  readonly knew: Knowledge;
+  /** Infinity while the line is still in the cache. */
+  writtenBackAt: number;
+}
 
-  constructor(machine: Machine, memory: Memory, bytes: number) {
-    this.machine = machine;
-    this.#memory = memory;
-    this.#bytes = bytes;
+/** One allocation in global memory. */
+export interface CachedMemory {
+  readonly memory: Memory;
+  /** The tensor's, and any padding. */
+  readonly bytes: number;
+  /** The last SetValue on each byte, by any core. Absent until there is one. */
+  stores?: RangeMap<Store | undefined>;
+}
+
+/** A line in this core's cache. */
+interface HeldLine {
+  /** The call that fetched it. */
+  readonly fetch: Party;
+  /** It holds what was known to be in memory then. */
+  readonly knew: Knowledge;
+  store: Store | undefined;
+}
+
+const lineStart = (address: number): number => address - (address % LINE_BYTES);
+const who = ({ name, line, agent }: Party): string => `${name}${onLine(line)} (${agent.label})`;
+
+function placeOfLine({ memory, bytes }: CachedMemory, address: number): string {
+  return memory.info.locate(lineStart(address), Math.min(bytes, lineStart(address) + LINE_BYTES));
+}
+
+/** Visits what last wrote each part of a range. `store` is given where that was a SetValue. */
+function forEachWriter(
+  { memory, stores }: CachedMemory,
+  start: number,
+  end: number,
+  visit: (writer: Access, store: Store | undefined) => void,
+): void {
+  memory.history.forEach(start, end, (history, from, to) => {
+    const writer = lastWrite(history);
+    if (writer) visit(writer, writer.pipe === Pipe.S ? stores!.find(from, to) : undefined);
+  });
+}
+
+/** One block's cache. */
+class ScalarCache {
+  readonly #core: Core;
+  /** By allocation, then by the line's first byte. */
+  readonly #held = new Map<CachedMemory, Map<number, HeldLine>>();
+
+  constructor(core: Core) {
+    this.#core = core;
   }
 
-  write({ core }: Block, address: number): void {
-    const start = address - (address % LINE_BYTES);
-    const other = this.#writers.get(start);
-    const event = this.machine.trace.count - 1;
-    this.#writers.set(start, { index: core.index, label: core.label, line: ambient.line, event, writtenBack: false });
-    if (!other || other.index === core.index) return;
-    const ordered = other.event < (core.order.met[other.index] ?? 0);
-    if (ordered && other.writtenBack) return;
-    const place = this.#memory.info.locate(start, Math.min(this.#bytes, start + LINE_BYTES));
-    const fix = ordered
-      ? 'A barrier lies between them, but the first may still be in its cache: call DataCacheCleanAndInvalid before it.'
+  /** After a GetValue. A write that nothing orders against it is left to the race check. */
+  read(allocation: CachedMemory, element: View): void {
+    const held = this.#hold(allocation, element.address, 'GetValue');
+    forEachWriter(allocation, element.address, endOf(element), (writer, store) => {
+      if (store && this.#isOwn(store.agent)) return;
+      const landedAt = store?.writtenBackAt ?? writer.event;
+      if (this.#covers(held.knew, writer.agent, landedAt)) return;
+      const now = this.#knowledge();
+      if (!this.#covers(now, writer.agent, writer.event)) return;
+      const place = (): string => allocation.memory.info.locate(element.address, endOf(element));
+      if (store && !this.#covers(now, store.agent, landedAt)) return this.#reportUnseen('GetValue', store, place);
+      this.#report('stale', 'error', this.#here('GetValue'), writer, (reader) => {
+        const stale = `But this core's cache may still hold that 64-byte line as ${who(held.fetch)} fetched it.`;
+        return `${reader} reads ${place()} after ${who(writer)} writes there. ${stale} Call ${CLEAN} on it just before the read.`;
+      });
+    });
+  }
+
+  /** After a SetValue. */
+  write(allocation: CachedMemory, element: View): void {
+    const { address } = element;
+    const held = this.#hold(allocation, address, 'SetValue');
+    const store = (held.store ??= {
+      ...this.#here('SetValue'),
+      event: this.#core.machine.trace.count - 1,
+      knew: this.#knowledge(),
+      writtenBackAt: Infinity,
+    });
+    const stores = (allocation.stores ??= new RangeMap<Store | undefined>(undefined));
+    const earlier = stores.find(address, endOf(element));
+    if (earlier === store) return;
+    stores.set(address, endOf(element), store);
+    if (earlier && this.#isPending(earlier) && this.#covers(this.#knowledge(), earlier.agent, earlier.event)) {
+      this.#reportSharedLine(store, earlier, placeOfLine(allocation, address));
+    }
+  }
+
+  /** Before a copy reads or writes global memory. */
+  bypass(allocation: CachedMemory, view: View, call: string, writes: boolean): void {
+    const { stores, memory } = allocation;
+    if (!stores) return;
+    const checkRead = (store: Store | undefined, from: number, to: number): void => {
+      if (!store || !this.#isPending(store)) return;
+      const isOrdered = this.#isOwn(store.agent) || this.#covers(this.#knowledge(), store.agent, store.event);
+      if (isOrdered) this.#reportUnseen(call, store, () => memory.info.locate(from, to));
+    };
+    // A line that is still held is checked when it is written back.
+    const checkWrite = (store: Store | undefined, from: number): void => {
+      if (!store || store.writtenBackAt === Infinity || !this.#isPending(store)) return;
+      this.#reportLostCopy(store, this.#here(call), placeOfLine(allocation, from));
+    };
+    forEachRange(view, (start, end) => {
+      if (writes) stores.forEach(lineStart(start), roundUp(end, LINE_BYTES), checkWrite);
+      else stores.forEach(start, end, checkRead);
+    });
+  }
+
+  /** Writes a line back if it was changed, and drops it. All that was written into it since it was fetched is lost. */
+  clean(allocation: CachedMemory, address: number): void {
+    const start = lineStart(address);
+    const lines = this.#held.get(allocation);
+    const held = lines?.get(start);
+    lines?.delete(start);
+    if (!held?.store) return;
+    const { store, knew } = held;
+    const lost = new Set<Store | Access>();
+    forEachWriter(allocation, start, start + LINE_BYTES, (writer, other) => {
+      if (other && this.#isOwn(other.agent)) return;
+      if (!this.#covers(knew, writer.agent, other?.writtenBackAt ?? writer.event)) lost.add(other ?? writer);
+    });
+    for (const other of lost) {
+      if ('writtenBackAt' in other) this.#reportSharedLine(store, other, placeOfLine(allocation, start));
+      else this.#reportLostCopy(store, other, placeOfLine(allocation, start));
+    }
+    store.writtenBackAt = this.#core.machine.trace.count;
+  }
+
+  cleanAll(): void {
+    for (const [allocation, lines] of this.#held) for (const start of lines.keys()) this.clean(allocation, start);
+  }
+
+  #hold(allocation: CachedMemory, address: number, call: string): HeldLine {
+    const lines = this.#held.get(allocation) ?? this.#held.set(allocation, new Map()).get(allocation)!;
+    let held = lines.get(lineStart(address));
+    if (!held)
+      lines.set(lineStart(address), (held = { fetch: this.#here(call), knew: this.#knowledge(), store: undefined }));
+    return held;
+  }
+
+  #here(name: string): Party {
+    return { name, line: ambient.line, agent: this.#core };
+  }
+
+  #isOwn(agent: Agent): boolean {
+    return agent.index === this.#core.index;
+  }
+
+  #knowledge(): Knowledge {
+    const { machine, order } = this.#core;
+    const waitsByItself = !machine.model.pipes[Pipe.MTE3].detached;
+    return { others: order.met, copies: waitsByItself ? machine.trace.count : order.lastKnown(Pipe.S, Pipe.MTE3) + 1 };
+  }
+
+  #covers({ others, copies }: Knowledge, agent: Agent, event: number): boolean {
+    return event < (this.#isOwn(agent) ? copies : (others[agent.index] ?? 0));
+  }
+
+  /** Whether memory may still lack the store's values, for all that this core knows. */
+  #isPending({ agent, writtenBackAt }: Store): boolean {
+    return this.#isOwn(agent) ? writtenBackAt === Infinity : !this.#covers(this.#knowledge(), agent, writtenBackAt);
+  }
+
+  #reportUnseen(call: string, store: Store, place: () => string): void {
+    this.#report('unseen', 'error', this.#here(call), store, (reader) => {
+      const cached = `The value may still be in that core's cache, which no barrier or flag writes back.`;
+      return `${reader} reads ${place()}, which ${who(store)} writes. ${cached} Call ${CLEAN} on it straight after the SetValue.`;
+    });
+  }
+
+  #reportSharedLine(store: Store, other: Store, place: string): void {
+    const follows = (a: Store, b: Store): boolean => b.event < (a.knew.others[b.agent.index] ?? 0);
+    const isOrdered = follows(store, other) || follows(other, store);
+    const fix = isOrdered
+      ? `A barrier lies between them, but each core writes back the line as it fetched it: call ${CLEAN} on both cores before the barrier.`
       : "The cores lose each other's values: give each its own 64 bytes, or copy the values out of UB instead.";
-    this.machine.findings.add(`racecheck cache line ${ambient.line} ${other.line} ${ordered}`, () => ({
+    this.#report('shared', isOrdered ? 'warning' : 'error', store, other, (writer) => {
+      return `${writer} and ${who(other)} write into one 64-byte cache line, ${place}. ${fix}`;
+    });
+  }
+
+  #reportLostCopy(store: Store, copy: Party, place: string): void {
+    const fix =
+      store.agent.index === copy.agent.index
+        ? `Call ${CLEAN} on that line before the copy, or give the scalar values 64 bytes of their own.`
+        : 'Give each core its own 64 bytes, or copy the values out of UB instead.';
+    this.#report('lost', 'error', store, copy, (writer) => {
+      const lost = 'The cache writes the whole line back, which can put old bytes over the copy.';
+      return `${writer} and ${who(copy)} write into one 64-byte cache line, ${place}. ${lost} ${fix}`;
+    });
+  }
+
+  #report(
+    kind: string,
+    severity: Diagnostic['severity'],
+    party: Party,
+    other: Party,
+    message: (party: string) => string,
+  ): void {
+    const lines = [party.line, other.line].sort().join();
+    this.#core.machine.findings.add(`racecheck cache ${kind} ${severity} ${lines}`, () => ({
       check: 'racecheck',
-      severity: ordered ? 'warning' : 'error',
-      message:
-        `SetValue${onLine(ambient.line)} (${core.label}) and SetValue${onLine(other.line)} (${other.label}) write ` +
-        `into one 64-byte cache line, ${place}. ${fix}`,
-      ...atLine(ambient.line),
+      severity,
+      message: message(who(party)),
+      ...atLine(party.line),
       ...(other.line > 0 && { otherLine: other.line }),
-      core: core.id,
+      core: party.agent.id,
     }));
   }
+}
 
-  writeBack({ core }: Block, address: number): void {
-    const writer = this.#writers.get(address - (address % LINE_BYTES));
-    if (writer?.index !== core.index) return;
-    writer.writtenBack = true;
-    writer.event = this.machine.trace.count - 1;
-  }
+const CACHES = new WeakMap<Block, ScalarCache>();
+
+/** @internal */
+export function cacheOf(block: Block): ScalarCache {
+  return CACHES.get(block) ?? CACHES.set(block, new ScalarCache(block.core)).get(block)!;
 }

@@ -1,5 +1,6 @@
 // Compare writes one bit for each element, lowest bit first, and Select chooses by those bits.
-import { BYTES } from '../../../numeric/dtype.ts';
+import type { View } from '../../../machine/view.ts';
+import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { INSTRUCTIONS } from '../instructions.ts';
@@ -11,8 +12,15 @@ import { checkLocal, type LocalTensor } from './local-tensor.ts';
 import { checkType, commonType } from './operand-types.ts';
 import { issueChecked } from './overlap.ts';
 
+const UNSIGNED: readonly DType[] = ['uint8', 'uint16', 'uint32', 'uint64'];
+const BIT_TYPES: Readonly<Record<string, readonly DType[]>> = {
+  Compare: [...UNSIGNED, 'int8'],
+  CompareScalar: UNSIGNED,
+  Select: UNSIGNED,
+};
+
 function checkBits(block: Block, tensor: LocalTensor, call: string, role: string): LocalTensor {
-  if (checkLocal(block, tensor, call, role).dtype.startsWith('uint')) return tensor;
+  if (BIT_TYPES[call].includes(checkLocal(block, tensor, call, role).dtype)) return tensor;
   throw block.core.fault(
     'usage',
     `${call}'s ${role} holds one bit for each element, so it must be uint8, not ${tensor.dtype}.`,
@@ -40,14 +48,19 @@ function compare(
         `is ${extent.count}. Round it up to ${roundUp(extent.count, extent.lanes)}: the extra bits do no harm.`,
     );
   }
+  const asChipDoes = (view: View, tensor: LocalTensor, role: string): View =>
+    block.profile.comparesByMask ? view : extent.withoutMask(view, tensor, role);
   issueChecked(block, call, vectorRow(block.profile, name), {
-    dst: extent.bits(checkBits(block, dst, call, 'dst'), 'dst'),
-    sources: roles.map((role) => extent.view(inputs[role], role)),
+    dst: asChipDoes(extent.bits(checkBits(block, dst, call, 'dst'), 'dst'), dst, 'dst'),
+    sources: roles.map((role) => asChipDoes(extent.view(inputs[role], role), inputs[role], role)),
     scalar: scalar && checkScalar(scalar[0], call, dtype),
   });
 }
 
-/** Sets a bit of `dst` for each masked lane where the relation holds. Each repeat's bits follow the last one's. */
+/**
+ * Sets a bit of `dst` for each lane where the relation holds. Each repeat's bits follow the last one's. Only the 950
+ * and the 310B obey `mask`: the other chips compare whole repeats.
+ */
 export function Compare(
   dst: LocalTensor,
   src0: LocalTensor,
@@ -89,6 +102,19 @@ export function CompareScalar(
   ...rest: unknown[]
 ): void {
   compare('CompareScalar', dst, { src }, mode, rest, [scalar]);
+}
+
+/** Select passes its scalar, or its mask's address, through the end of UB. */
+function checkScratchFree({ core, profile, ub, ubTop }: Block, mode: SELMODE): void {
+  if (mode === 'VSEL_CMPMASK_SPR' || profile.selectScratchKiB === undefined) return;
+  const start = profile.selectScratchKiB * 1024;
+  let holdsData = false;
+  ub.marks.forEach(start, ubTop, (unwritten) => (holdsData ||= !unwritten));
+  if (!holdsData) return;
+  core.report('memcheck', 'error', 'Select scratch', () => {
+    const uses = `In ${mode}, Select works in the 8 KiB of UB from ${profile.selectScratchKiB} KiB on ${profile.id}`;
+    return `${uses}, and the kernel has data there. Its buffers end at byte ${ubTop}: keep them within ${start}.`;
+  });
 }
 
 /** For each masked lane, src0 where its bit of `selMask` is set, else src1. */
@@ -138,4 +164,5 @@ export function Select(
     sources: [bits, ...Object.entries(inputs).map(([role, tensor]) => extent.view(tensor, role))],
     scalar: typeof src1 === 'number' ? src1 : undefined,
   });
+  checkScratchFree(block, mode);
 }
