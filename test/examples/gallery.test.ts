@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { failureIn } from '../../src/cli/results.ts';
 import { EXAMPLES, GROUPS } from '../../src/examples/catalogue.ts';
@@ -27,22 +28,39 @@ it('a notebook opens by its id alone', async () => {
   expect(await loadExample('../index')).toBeUndefined();
 });
 
-it.each(EXAMPLES.filter(({ kind }) => kind !== 'bug'))('$id runs clean and shows something', async ({ source }) => {
-  const files = new Map();
-  for (const { name, blob } of await samplesFor(source)) files.set(name, new Uint8Array(await blob.arrayBuffer()));
-  const result = await run(source, { files });
-  expect(failuresOf(result)).toEqual([]);
-  expect(result.of('display').length + result.logs.length).toBeGreaterThan(0);
+/** The gallery as it was released, which stands for the programs that users have written since. */
+const RELEASED = Object.entries(unzipSync(readFileSync('test/fixtures/gallery/0.1.0.zip'))).map(([name, bytes]) => ({
+  id: name.replace('.ts', ''),
+  source: strFromU8(bytes),
+}));
+
+it('links to the released gallery still find their notebooks', () => {
+  expect(EXAMPLES.map(({ id }) => id)).toEqual(expect.arrayContaining(RELEASED.map(({ id }) => id)));
 });
 
-it.each(EXAMPLES.filter(({ kind }) => kind === 'bug'))(
-  '$id gives a finding or a device fault, on a line',
-  async ({ source }) => {
+describe.each([
+  ['the gallery', EXAMPLES],
+  ['the released gallery', RELEASED],
+])('%s', (_, notebooks) => {
+  const isBug = ({ id }) => id.startsWith('bug-');
+
+  it.each(notebooks.filter((notebook) => !isBug(notebook)))(
+    '$id runs clean and shows something',
+    async ({ source }) => {
+      const files = new Map();
+      for (const { name, blob } of await samplesFor(source)) files.set(name, new Uint8Array(await blob.arrayBuffer()));
+      const result = await run(source, { files });
+      expect(failuresOf(result)).toEqual([]);
+      expect(result.of('display').length + result.logs.length).toBeGreaterThan(0);
+    },
+  );
+
+  it.each(notebooks.filter(isBug))('$id gives a finding or a device fault, on a line', async ({ source }) => {
     const { diagnostics, error } = await run(source);
     expect(error?.name ?? 'DeviceError').toBe('DeviceError');
     expect([...diagnostics, error].some((found) => found?.line > 0)).toBe(true);
-  },
-);
+  });
+});
 
 describe.skipIf(!shared)('acceptance notebooks', () => {
   it.each(ACCEPTANCE_NOTEBOOKS)('%s runs unchanged', async (name) => {
@@ -56,7 +74,7 @@ it('double buffering gains less on many cores, as its text says, and Tile leaves
   const source = `${await loadExample('double-buffering')}\nconsole.log(n);`;
   const measure = async (controls) => {
     const { of, logs } = await run(source, { controls });
-    const [one, two] = of('display')[0].display.runs.map(({ microseconds }) => microseconds);
+    const [one, two] = of('display')[0].display.runs.map(({ timeline }) => timeline.cycles);
     return { gain: 1 - two / one, elements: logs[0] };
   };
   const [few, many, larger] = [await measure({}), await measure({ Cores: 48 }), await measure({ Tile: 8192 })];
