@@ -25,6 +25,8 @@ export const LIMITS = {
   warpOperations: 2 ** 25,
   /** Times that one CUDA thread, Ascend block or DSP core waits for others in a launch: barriers, shuffles and kin. */
   waits: 2 ** 18,
+  /** The same for all threads of one CUDA block together, since 1024 of them would take minutes to reach `waits`. */
+  blockWaits: 2 ** 24,
   displays: 200,
   consoleLines: 1000,
   /** One console line or error message. The rest is cut. */

@@ -2,7 +2,8 @@
 // # An index in an unsigned char
 // Right up to 256 blocks, and wrong beyond: block 256 takes itself for block 0, so the tail is never written.
 //
-// **Try it.** Move the slider down to 256, where every test passes. Then make the index an `int32`.
+// **Try it.** Move the slider down to 256, where every test passes. That only hides it: the fix is to make the
+// index an `int32`.
 
 // %%
 import { cast, compare, linspace, slider, zeros } from 'kernelscope';

@@ -3,6 +3,7 @@ import { keepFindings } from '../../machine/fault.ts';
 import { checkKernel, launching } from '../../machine/kernel.ts';
 import { createRun, type Run } from '../../machine/run.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
+import { checkReversed } from './checks/reversed.ts';
 import { configure, residentBlocks, type LaunchOptions } from './configuration.ts';
 import { CAPACITY, cardOf } from './devices.ts';
 import { download, isOutput, upload } from './memory/buffers.ts';
@@ -14,12 +15,7 @@ import { byValue, vectorTypeOf } from './values/vector.ts';
 
 function execute(grid: Grid, kernel: (...args: unknown[]) => unknown, parameters: unknown[]): void {
   const hasVectors = parameters.some(vectorTypeOf);
-  try {
-    launching(() => grid.run(hasVectors ? () => kernel(...parameters.map(byValue)) : () => kernel(...parameters)));
-  } catch (error) {
-    keepFindings(error, grid.findings);
-    throw error;
-  }
+  launching(() => grid.run(hasVectors ? () => kernel(...parameters.map(byValue)) : () => kernel(...parameters)));
 }
 
 /**
@@ -35,7 +31,14 @@ export function launch<A extends unknown[]>(
   checkKernel(kernel);
   const grid = new Grid(configuration);
   const { buffers, parameters } = upload(grid, args);
-  execute(grid, kernel as (...args: unknown[]) => unknown, parameters);
+  const body = kernel as (...args: unknown[]) => unknown;
+  try {
+    execute(grid, body, parameters);
+  } catch (error) {
+    keepFindings(error, grid.findings);
+    throw error;
+  }
+  checkReversed(grid, (again) => execute(again, body, upload(again, args).parameters));
 
   const { profile, blockWarps } = configuration;
   const { blocks, counters } = grid.meter;

@@ -5,9 +5,9 @@ import type { Pointer } from '../memory/pointer.ts';
 import type { Grid } from '../threads/grid.ts';
 import type { Thread } from '../threads/thread.ts';
 import { WIDEST_ACCESS } from '../values/types.ts';
-import { vectorTypeOf, type Vector } from '../values/vector.ts';
+import { checkDefined } from './absent-lanes.ts';
 import type { Order } from './order.ts';
-import { reportAbsentLane, reportRace, reportUninitialised, type Kind, type Race, type Shuffle } from './reports.ts';
+import { reportRace, reportUninitialised, type Kind, type Race } from './reports.ts';
 import { CROWD, lineIn, RECORD, threadIn, whoOf, type Page, type Visitors } from './shadow.ts';
 
 export class Checker {
@@ -24,7 +24,6 @@ export class Checker {
   readonly #overwritten = new Uint8Array(WIDEST_ACCESS);
   /** A read that races with an atomic, unless it turns out to be the first guess of an atomicCAS loop. */
   #guess: Race | undefined;
-  #absentLane: (Shuffle & { tick: number }) | undefined;
 
   constructor(grid: Grid) {
     this.#grid = grid;
@@ -91,15 +90,7 @@ export class Checker {
       reportRace(this.#grid, this.#overwrite, same);
       this.#overwrite = undefined;
     }
-    const absent = this.#absentLane;
-    if (!absent || absent.tick < this.#order.blockStart) return;
-    if (Number.isNaN(vectorTypeOf(value) ? (value as Vector).x : value)) reportAbsentLane(thread, absent);
-  }
-
-  shuffledFromAbsentLane({ index, wait }: Thread): void {
-    if (this.#absentLane && this.#absentLane.tick >= this.#order.blockStart) return;
-    const { meeting, line, source } = wait!;
-    this.#absentLane = { tick: this.#order.tick, thread: index, meeting, line, source };
+    checkDefined(thread, value, 'stores');
   }
 
   /** Call it when a thread pauses or ends. */

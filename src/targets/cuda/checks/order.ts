@@ -11,6 +11,10 @@ export class Order {
   /** The running block. */
   block: number = -1;
   blockStart: number = 0;
+  /** Whether any two accesses were taken for ordered only because of a fence and an atomic. */
+  reliedOnFence: boolean = false;
+  /** Whether the running block has made an atomic call. */
+  hasUsedAtomic: boolean = false;
   readonly #blockStarts: number[] = [];
   /** The tick of the running block's start or latest barrier. */
   #barrier = 0;
@@ -26,6 +30,7 @@ export class Order {
     this.blockStart = this.#barrier = ++this.tick;
     this.block = this.#blockStarts.push(this.tick) - 1;
     this.#blockAcquired = 0;
+    this.hasUsedAtomic = false;
     if (this.#published.block.size > 0) this.#published.block.clear();
   }
 
@@ -60,8 +65,9 @@ export class Order {
     }
   }
 
-  /** Any atomic counts as learning of every fence so far. That can hide a race, but never invents one. */
+  /** Any atomic counts as learning of every fence so far. That never invents a race; `reversed.ts` looks for those it hides. */
   acquire(thread: Thread): void {
+    this.hasUsedAtomic = true;
     if (this.#fenced) thread.acquired = this.tick;
   }
 
@@ -73,9 +79,11 @@ export class Order {
     }
     if (tick >= thread.acquired && tick >= this.#blockAcquired) return false;
     const block = this.blockAt(tick);
-    return Object.values(this.#published).some((published) =>
+    const isPublished = Object.values(this.#published).some((published) =>
       [other, WHOLE_BLOCK].some((source) => tick < (published.get(keyOf(block, source)) ?? 0)),
     );
+    this.reliedOnFence ||= isPublished;
+    return isPublished;
   }
 
   blockAt(tick: number): number {

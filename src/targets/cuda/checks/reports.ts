@@ -6,7 +6,10 @@ import { WARP } from '../devices.ts';
 import type { Pointer } from '../memory/pointer.ts';
 import type { Grid } from '../threads/grid.ts';
 import type { Thread } from '../threads/thread.ts';
-import type { Wait } from '../threads/wait.ts';
+import type { AbsentRead } from '../values/undefined.ts';
+
+/** What a thread without data should contribute. A plain 0 would clear the finding and spoil a maximum. */
+const NEUTRAL = 'a value that changes nothing, such as 0 for a sum or -Infinity for a maximum';
 
 export type Kind = keyof typeof VERBS;
 
@@ -25,21 +28,41 @@ export interface Race {
   readonly later: Access;
 }
 
-function remedy({ order }: Grid, { earlier, later }: Race, sameValue: boolean): string {
-  if (sameValue) {
-    return 'Both store the same value, so the result stands, but this often means that two threads got the same index. If it is meant, let one thread write, or use an atomic.';
-  }
+const SAME_VALUE =
+  'Both store the same value. That often means that two threads got the same index, and that other elements are ' +
+  'left out. Check how the index is worked out, and that it fits its type.';
+const IGNORED_TICKET =
+  'A fence and an atomic order threads only if the later one acts on what the atomic returns. Any block or thread ' +
+  'may finish last, so choose it by its ticket and not by its index, as in `atomicAdd(counter, 1) === gridDim.x - 1`. ' +
+  'Or split the work into two launches.';
+const MISSING_FENCE =
+  'If an atomic ticket or lock is meant to order them, call __threadfence() between the first access and that ' +
+  'atomic, and go on only when the atomic’s result allows it. If one thread makes the atomic call for its block, ' +
+  'yield* __syncthreads() before its fence and after its atomic.';
+
+function barrierRemedy({ order, configuration }: Grid, { earlier, later }: Race): string {
+  const accumulate = 'If several threads add to this element, use atomicAdd.';
   if (earlier.tick < order.blockStart) {
-    return 'Blocks run in any order, and __syncthreads does not reach across them. To accumulate, use atomicAdd; otherwise give each block its own elements, or split the work into two launches.';
+    return `Blocks run in any order, and __syncthreads does not reach across them. ${accumulate} If one block needs another’s result, split the work into two launches. Otherwise give each block its own elements.`;
+  }
+  if (earlier.kind === 'write' && later.kind === 'write' && earlier.line === later.line) {
+    return `${accumulate} Otherwise give each thread its own element.`;
   }
   if (later.line > 0 && later.line === earlier.line) {
-    return 'To accumulate, use atomicAdd. Otherwise give each thread its own element, or read into a variable, yield* __syncthreads(), and then write.';
+    return `${accumulate} If each writes its own and reads another’s, read into a variable, yield* __syncthreads(), and then write.`;
   }
+  // In a larger block, the same two lines may well race across warps too.
+  const syncwarp = configuration.blockThreads <= WARP ? ', though for them __syncwarp is enough' : '';
   const lockstep =
-    (earlier.thread ^ later.thread) < WARP
-      ? ' Lanes of one warp do not run in step either, though for them __syncwarp is enough.'
-      : '';
-  return `Put yield* __syncthreads() between the two, or use atomicAdd if they accumulate.${lockstep}`;
+    (earlier.thread ^ later.thread) < WARP ? ` Lanes of one warp do not run in step either${syncwarp}.` : '';
+  return `${accumulate} Otherwise put yield* __syncthreads() between the two.${lockstep}`;
+}
+
+function remedy(grid: Grid, race: Race, sameValue: boolean): string {
+  if (sameValue) return SAME_VALUE;
+  if (grid.reversed) return IGNORED_TICKET;
+  const mayHandOver = grid.order.hasUsedAtomic && race.earlier.kind !== 'atomic' && race.later.kind !== 'atomic';
+  return mayHandOver ? `${MISSING_FENCE} ${barrierRemedy(grid, race)}` : barrierRemedy(grid, race);
 }
 
 export function reportRace(grid: Grid, race: Race, sameValue: boolean = false): void {
@@ -64,8 +87,8 @@ export function reportUninitialised(thread: Thread, pointer: Pointer<unknown>, a
   const { id, space } = pointer.allocation;
   const advice =
     space === 'shared'
-      ? 'Shared memory starts as garbage. Write every slot, with 0 in threads that have no data, and then yield* __syncthreads().'
-      : 'Write it first, or pass zeros(…) in place of empty(…).';
+      ? `Shared memory starts as garbage. Write every slot, and then yield* __syncthreads(). Threads that have no data write ${NEUTRAL}.`
+      : 'Write it first. If the kernel adds to it, pass zeros(…) in place of empty(…).';
   grid.findings.add(`uninitialised ${id} ${ambient.line}`, () => ({
     check: 'initcheck',
     severity: 'error',
@@ -76,17 +99,15 @@ export function reportUninitialised(thread: Thread, pointer: Pointer<unknown>, a
   }));
 }
 
-export type Shuffle = Pick<Wait, 'meeting' | 'line' | 'source'> & { readonly thread: number };
-
-export function reportAbsentLane({ grid, index }: Thread, shuffle: Shuffle): void {
-  const { meeting, line, source } = shuffle;
+/** `use` says what the thread does with the value: "stores a value that depends on it". */
+export function reportAbsentLane({ grid, index }: Thread, { call, line, thread, lane }: AbsentRead, use: string): void {
   grid.findings.add(`absent lane ${ambient.line}`, () => ({
     check: 'initcheck',
     severity: 'warning',
     message:
-      `Undefined value: ${grid.nameOf(index)} stores NaN after ${meeting.name}${onLine(line)} let ` +
-      `${grid.nameOf(shuffle.thread)} read lane ${source}, which took no part. That is undefined on a GPU, and NaN ` +
-      `here. Keep every lane in the shuffle, with 0 in those that have no data.`,
+      `Undefined value: ${call}${onLine(line)} let ${grid.nameOf(thread)} read lane ${lane}, which took no part, and ` +
+      `${grid.nameOf(index)} ${use}. A GPU may return anything for that lane. Use a shuffle’s result only after ` +
+      `testing that its source lane takes part. Or keep all 32 lanes in the shuffle, and give those that have no data ${NEUTRAL}.`,
     ...atLine(ambient.line),
     ...(line > 0 && { otherLine: line }),
   }));

@@ -1,7 +1,7 @@
 // Double precision. JavaScript's operators and Math give the same values; these calls also take their time.
 import { rowsFor, type Binary, type Ternary, type Unary } from './instruction.ts';
 
-const { unary, binary, ternary } = rowsFor((x) => x);
+const { unary, binary, ternary } = rowsFor('float64');
 const cell = new DataView(new ArrayBuffer(8));
 
 /** A finite double in units of the smallest subnormal, 2^-1074. */

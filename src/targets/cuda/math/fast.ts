@@ -3,7 +3,7 @@
 import { exponentOf, powerOfTwo, roundHalfEven } from '../../../numeric/rounding.ts';
 import { rowsFor, type Binary, type Unary } from './instruction.ts';
 
-const { unary, binary } = rowsFor(Math.fround);
+const { unary, binary } = rowsFor('float32');
 const float = Math.fround;
 
 const exp2Of = (x: number, y: number): number => 2 ** float(x * float(y));

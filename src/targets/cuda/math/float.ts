@@ -3,7 +3,7 @@ import { isNegative, roundHalfEven } from '../../../numeric/rounding.ts';
 import { erf, erfc, fusedMultiplyAdd, maximum, minimum, power } from './ideal.ts';
 import { rowsFor, type Binary, type Ternary, type Unary } from './instruction.ts';
 
-const { unary, binary, ternary } = rowsFor(Math.fround);
+const { unary, binary, ternary } = rowsFor('float32');
 
 /** x · y + z in float with one rounding, which is what nvcc makes of `x * y + z`. */
 export const fmaf: Ternary = ternary('fmaf', { float: 1 }, fusedMultiplyAdd);

@@ -1,23 +1,23 @@
 // Half arithmetic. A half is a number that the type can hold: arguments are rounded to it, and so is the result.
-import { ROUND } from '../../../numeric/rounding.ts';
+import type { DType } from '../../../numeric/dtype.ts';
 import { fusedMultiplyAdd, maximum, minimum } from './ideal.ts';
 import { rowsFor, type Binary, type Ternary, type Unary } from './instruction.ts';
 
-const { unary, binary, ternary } = rowsFor(ROUND.float16);
+const { unary, binary, ternary } = rowsFor('float16');
 const same: Unary = (x) => x;
 
-const narrowing = (name: string, to: Unary): Unary => rowsFor(Math.fround, to).unary(name, { float: 1 }, same);
+const narrowing = (name: string, to: DType): Unary => rowsFor('float32', to).unary(name, { float: 1 }, same);
 
 /** A float rounded to the nearest half. From 65520 up it is infinity. */
-export const __float2half: Unary = narrowing('__float2half', ROUND.float16);
+export const __float2half: Unary = narrowing('__float2half', 'float16');
 /** The same as `__float2half`. */
-export const __float2half_rn: Unary = narrowing('__float2half_rn', ROUND.float16);
+export const __float2half_rn: Unary = narrowing('__float2half_rn', 'float16');
 /** A float rounded to the nearest bfloat16. */
-export const __float2bfloat16: Unary = narrowing('__float2bfloat16', ROUND.bfloat16);
+export const __float2bfloat16: Unary = narrowing('__float2bfloat16', 'bfloat16');
 /** A bfloat16 as a float, which loses nothing. */
-export const __bfloat162float: Unary = rowsFor(ROUND.bfloat16).unary('__bfloat162float', { float: 1 }, same);
+export const __bfloat162float: Unary = rowsFor('bfloat16', 'float32').unary('__bfloat162float', { float: 1 }, same);
 /** A half as a float, which loses nothing. */
-export const __half2float: Unary = unary('__half2float', { half: 1 }, same);
+export const __half2float: Unary = rowsFor('float16', 'float32').unary('__half2float', { half: 1 }, same);
 
 /** x + y in half. */
 export const __hadd: Binary = binary('__hadd', { half: 1 }, (x, y) => x + y);

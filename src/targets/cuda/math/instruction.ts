@@ -1,9 +1,12 @@
 // A maths call is one table row: its name, the machine instructions that it stands for, and its function.
 import { ambient } from '../../../machine/ambient.ts';
 import { checkNumber } from '../../../numeric/arguments.ts';
+import type { DType } from '../../../numeric/dtype.ts';
+import { ROUND } from '../../../numeric/rounding.ts';
 import { WARP, type Profile } from '../devices.ts';
-import { Thread } from '../threads/thread.ts';
+import { runningThread } from '../threads/thread.ts';
 import { Operation, siteCode } from '../timing/site.ts';
+import { plain, resultOf } from '../values/undefined.ts';
 
 /** @internal Instructions by unit. NVIDIA does not publish the counts for library functions, so those are assumed. */
 export interface Instructions {
@@ -23,10 +26,7 @@ const ROWS: (Required<Instructions> & { name: string })[] = [];
 /** @internal Adds a row, and gives a function that charges the running thread for it. On the host a call is free. */
 export function charger(name: string, instructions: Instructions): () => void {
   const id = ROWS.push({ name, float: 0, double: 0, half: 0, special: 0, ...instructions }) - 1;
-  return () => {
-    const { core, line } = ambient;
-    if (core instanceof Thread) core.grid.log.add(siteCode(line, Operation.Math, 0), id, 0);
-  };
+  return () => runningThread()?.grid.log.add(siteCode(ambient.line, Operation.Math, 0), id, 0);
 }
 
 /** @internal What one warp's call takes: cycles of the SM's busiest unit, and cycles until its result is there. */
@@ -50,24 +50,32 @@ interface Rows {
   ternary(name: string, instructions: Instructions, f: Ternary): Ternary;
 }
 
-/** @internal Makers of calls whose arguments convert with `into`, and whose result converts with `out`. */
-export function rowsFor(into: Unary, out: Unary = into): Rows {
+/** @internal Hands a call's result to the running thread. `x`, `y` and `z` are the arguments as they were given. */
+export function typedResult(result: number, dtype: DType, x: unknown, y?: unknown, z?: unknown): number {
+  const thread = runningThread();
+  thread?.recent.add(result, dtype);
+  return thread?.grid.hasReadAbsentLane ? resultOf(result, x, y, z) : result;
+}
+
+/** @internal Makers of calls whose arguments convert to `from`, and whose result converts to `to`. */
+export function rowsFor(from: DType, to: DType = from): Rows {
+  const [into, out] = [ROUND[from], ROUND[to]];
   const prepare = (name: string, instructions: Instructions): [charge: () => void, take: Unary] => {
     const what = `An argument of ${name}`;
-    return [charger(name, instructions), (x) => into(checkNumber(x, what))];
+    return [charger(name, instructions), (x) => into(typeof x === 'number' ? x : checkNumber(plain(x), what))];
   };
   return {
     unary(name, instructions, f) {
       const [charge, take] = prepare(name, instructions);
-      return (x) => (charge(), out(f(take(x))));
+      return (x) => (charge(), typedResult(out(f(take(x))), to, x));
     },
     binary(name, instructions, f) {
       const [charge, take] = prepare(name, instructions);
-      return (x, y) => (charge(), out(f(take(x), take(y))));
+      return (x, y) => (charge(), typedResult(out(f(take(x), take(y))), to, x, y));
     },
     ternary(name, instructions, f) {
       const [charge, take] = prepare(name, instructions);
-      return (x, y, z) => (charge(), out(f(take(x), take(y), take(z))));
+      return (x, y, z) => (charge(), typedResult(out(f(take(x), take(y), take(z))), to, x, y, z));
     },
   };
 }

@@ -2,10 +2,11 @@
 import { checkNumber } from '../../../numeric/arguments.ts';
 import { reinterpret } from '../../../numeric/codec.ts';
 import type { DType } from '../../../numeric/dtype.ts';
-import { ROUND, roundHalfEven } from '../../../numeric/rounding.ts';
-import { rowsFor, type Binary, type Unary } from './instruction.ts';
+import { roundHalfEven } from '../../../numeric/rounding.ts';
+import { plain, resultOf } from '../values/undefined.ts';
+import { rowsFor, typedResult, type Binary, type Unary } from './instruction.ts';
 
-const { unary, binary } = rowsFor(ROUND.uint32);
+const { unary, binary } = rowsFor('uint32');
 
 function countBits(x: number): number {
   let count = 0;
@@ -32,7 +33,7 @@ export const __umulhi: Binary = binary('__umulhi', { float: 1 }, (x, y) => Numbe
 
 function saturating(name: string, round: Unary): Unary {
   const clamp: Unary = (x) => Math.min(Math.max(round(x), -(2 ** 31)), 2 ** 31 - 1);
-  return rowsFor(Math.fround, ROUND.int32).unary(name, { special: 1 }, clamp);
+  return rowsFor('float32', 'int32').unary(name, { special: 1 }, clamp);
 }
 
 /** The nearest int, ties to even. Like every float to int conversion on a GPU it saturates, and NaN gives 0. */
@@ -45,7 +46,7 @@ export const __float2int_rd: Unary = saturating('__float2int_rd', Math.floor);
 export const __float2int_ru: Unary = saturating('__float2int_ru', Math.ceil);
 
 function sameBits(from: DType, to: DType): Unary {
-  return (x) => reinterpret(checkNumber(x, 'The value to reinterpret'), from, to);
+  return (x) => typedResult(reinterpret(checkNumber(plain(x), 'The value to reinterpret'), from, to), to, x);
 }
 
 /** A float's bits as an int. */
@@ -61,12 +62,12 @@ const cell = new DataView(new ArrayBuffer(8));
 
 /** A double's bits as a signed 64-bit integer. */
 export function __double_as_longlong(x: number): bigint {
-  cell.setFloat64(0, checkNumber(x, 'The value to reinterpret'));
-  return cell.getBigInt64(0);
+  cell.setFloat64(0, checkNumber(plain(x), 'The value to reinterpret'));
+  return resultOf(cell.getBigInt64(0), x);
 }
 
 /** The double that has this 64-bit integer's bits. */
 export function __longlong_as_double(x: bigint): number {
-  cell.setBigInt64(0, BigInt(x));
-  return cell.getFloat64(0);
+  cell.setBigInt64(0, BigInt(plain(x)));
+  return typedResult(cell.getFloat64(0), 'float64', x);
 }

@@ -1,6 +1,7 @@
 // Calls on half2 and __nv_bfloat162: two results for the price of one instruction.
 import { checkNumber } from '../../../numeric/arguments.ts';
 import { typeNamed, type TypeName, type Vector2 } from '../values/types.ts';
+import { plain, resultOf } from '../values/undefined.ts';
 import { checkVector, makeVector, vectorTypeOf } from '../values/vector.ts';
 import { fusedMultiplyAdd, maximum, minimum } from './ideal.ts';
 import { charger, type Instructions } from './instruction.ts';
@@ -20,7 +21,10 @@ function pairwise(
   return (...given) => {
     const type = vectorTypeOf(given[0]) === BFLOAT162 ? BFLOAT162 : HALF2;
     const pairs = Array.from({ length: f.length }, (_, i) => checkVector(type, given[i], what));
-    const results = type.members.map((member) => f(...pairs.map((pair) => pair[member] as number)));
+    const results = type.members.map((member) => {
+      const [x, y, z] = pairs.map((pair) => pair[member] as number);
+      return resultOf(f(plain(x), plain(y), plain(z)), x, y, z);
+    });
     charge();
     return makeVector(type, results) as unknown as Pair;
   };
@@ -47,7 +51,7 @@ function packing(name: string, to: TypeName): (x: number, y: number) => Pair {
   const charge = charger(name, { float: 1 });
   const what = `An argument of ${name}`;
   return (x, y) => {
-    const floats = [x, y].map((value) => Math.fround(checkNumber(value, what)));
+    const floats = [x, y].map((value) => resultOf(Math.fround(checkNumber(plain(value), what)), value));
     charge();
     return makeVector(typeNamed(to), floats) as unknown as Pair;
   };

@@ -5,9 +5,10 @@ import { listOf } from '../../../numeric/arguments.ts';
 import { isFloat, type DType } from '../../../numeric/dtype.ts';
 import { currentThread } from '../threads/thread.ts';
 import { AGGREGATED, Operation, siteCode } from '../timing/site.ts';
-import { convert } from '../values/scalar.ts';
+import { convert, writeScalar } from '../values/scalar.ts';
 import type { ElementType } from '../values/types.ts';
-import { checkVector, makeVector, readValue, writeValue } from '../values/vector.ts';
+import { plain } from '../values/undefined.ts';
+import { checkVector, makeVector, readValue, writeValue, type Vector } from '../values/vector.ts';
 import { checkPointer, type Pointer, type Ptr } from './pointer.ts';
 
 /** Both operands are bigint for 64-bit integers, and the operators used here work on either kind. */
@@ -32,16 +33,24 @@ function apply(name: string, pointer: Pointer<unknown>, value: unknown, update: 
   const at = pointer.locate(thread, 0, Operation.Atomic);
   checker.update(thread, pointer, at, name === 'atomicCAS');
   const exact: ElementType = type.component.endsWith('int64') ? { ...type, exact: true } : type;
+  // The operand is converted first, so that the old value's type is not taken for the operand's.
+  const operand =
+    type.members.length > 0
+      ? checkVector(type, value, `${name}'s value`)
+      : convert(type.component, value, "An atomic's value");
   const old = readValue(exact, allocation.view, at);
-  let updated: unknown;
   if (typeof old === 'object') {
-    const operand = checkVector(type, value, `${name}'s value`);
-    const sums = type.members.map((member) => update(old[member] as number, operand[member] as number));
-    updated = makeVector(type, sums);
-  } else updated = update(old as number, convert(type.component, value, "An atomic's value") as number);
-  if (updated !== old) log.changes++;
+    const sums = type.members.map((member) =>
+      update(old[member] as number, plain((operand as Vector)[member]) as number),
+    );
+    writeValue(type, allocation.view, at, makeVector(type, sums));
+    log.changes++;
+  } else {
+    const updated = update(old as number, operand as number);
+    writeScalar(type.component, allocation.view, at, updated);
+    if (updated !== old) log.changes++;
+  }
   log.add(siteCode(ambient.line, Operation.Atomic, type.size) | flags, allocation.id, at);
-  writeValue(type, allocation.view, at, updated);
   checker.stored(thread, value);
   allocation.written = true;
   return typeof old === 'bigint' && !type.exact ? Number(old) : old;

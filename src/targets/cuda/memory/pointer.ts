@@ -3,9 +3,11 @@ import { fault } from '../../../machine/fault.ts';
 import { refuseSubscripts } from '../../../machine/subscript.ts';
 import { checkInteger, describe, plural } from '../../../numeric/arguments.ts';
 import { isFloat } from '../../../numeric/dtype.ts';
-import { currentThread, type Thread } from '../threads/thread.ts';
+import { checkDefined } from '../checks/absent-lanes.ts';
+import { currentThread, runningThread, type Thread } from '../threads/thread.ts';
 import { DEPENDENT, Operation, siteCode } from '../timing/site.ts';
 import { typeNamed, type ElementType, type TypeName, type ValueOf } from '../values/types.ts';
+import { noteLoad, plain, UndefinedValue } from '../values/undefined.ts';
 import { readValue, writeValue } from '../values/vector.ts';
 import type { Allocation } from './allocation.ts';
 
@@ -23,6 +25,15 @@ export interface Ptr<T = number> {
 
 const VERBS = { [Operation.Load]: 'reads', [Operation.Store]: 'writes', [Operation.Atomic]: 'updates' };
 type Access = keyof typeof VERBS;
+
+/** An index that is not plainly an integer. It may have come from an absent lane. */
+function checkIndex(index: unknown, what: string): number {
+  if (index instanceof UndefinedValue || Number.isNaN(index)) {
+    const thread = runningThread();
+    if (thread) checkDefined(thread, index, 'indexes with');
+  }
+  return checkInteger(plain(index), what, -Infinity);
+}
 
 /** @internal */
 export class Pointer<T> implements Ptr<T> {
@@ -51,6 +62,7 @@ export class Pointer<T> implements Ptr<T> {
     const value = readValue(type, allocation.view, at);
     // Data that merely equals its own index, or 0, is too common to take for an address.
     if (typeof value === 'number' && !isFloat(type.component) && value !== index && value !== 0) thread.loaded = value;
+    noteLoad(thread);
     return value as T;
   }
 
@@ -71,7 +83,7 @@ export class Pointer<T> implements Ptr<T> {
   }
 
   offset(elements: number): Ptr<T> {
-    const bytes = checkInteger(elements, 'The offset', -Infinity) * this.type.size;
+    const bytes = checkIndex(elements, 'The offset') * this.type.size;
     return new Pointer(this.allocation, this.type, this.start + bytes);
   }
 
@@ -82,7 +94,7 @@ export class Pointer<T> implements Ptr<T> {
   /** The byte at which element `index` starts. Throws unless the device could access it. */
   locate(thread: Thread, index: number, access: Access): number {
     const { allocation, type } = this;
-    if (!Number.isInteger(index)) checkInteger(index, 'The index');
+    if (!Number.isInteger(index)) index = checkIndex(index, 'The index');
     if (thread.grid.allocations[allocation.id] !== allocation) {
       throw fault('usage', 'This pointer comes from another launch. Pass that run’s output as an argument instead.');
     }
@@ -106,11 +118,12 @@ export class Pointer<T> implements Ptr<T> {
       return fault(
         'memcheck',
         `cudaErrorMisalignedAddress: ${who} one ${type.name} at byte ${at} of ${allocation.name}, but that type ` +
-          `needs a multiple of ${type.alignment} bytes. Handle the first few elements one by one, up to such an address.`,
+          `needs a multiple of ${type.alignment} bytes. Pad each row to such a multiple, or handle the elements before and after the aligned part one by one.`,
       );
     }
     const count = Math.floor(allocation.bytes.length / type.size);
-    let advice = 'Test the index against the length: the last block often has threads to spare.';
+    let advice =
+      'Test the index against the length: the last block often has threads to spare. They must still reach barriers and shuffles, and fill their slots in shared memory.';
     if (allocation.space === 'shared') advice = 'Check the index, and the size of the array or launch’s sharedBytes.';
     if (at < 0) advice = 'Look for a missing test at the edge, or an index that overflowed its type.';
     return fault(

@@ -32,37 +32,51 @@ export class Grid {
   readonly log = new WarpLog();
   readonly meter: Meter;
   blockIdx: dim3 = { x: 0, y: 0, z: 0 };
+  /** How many times the running block's threads have waited, together. */
+  blockWaits: number = 0;
+  /** Whether a shuffle of the running block has read a lane that took no part. Until then no value is undefined. */
+  hasReadAbsentLane: boolean = false;
+  /** Whether blocks, warps and lanes run from the last to the first. */
+  readonly reversed: boolean;
   readonly #threads: readonly Thread[];
   readonly #warps: Thread[][] = [];
   /** The first throw. The rest of its block runs up to the barrier, so that a race behind it is found. */
   #failure: { error: unknown; line: number } | undefined;
 
-  constructor(configuration: Configuration) {
+  constructor(configuration: Configuration, reversed: boolean = false) {
     const { blockThreads, blockDim, profile } = configuration;
     this.configuration = configuration;
+    this.reversed = reversed;
     this.checker = new Checker(this);
     this.shared = new SharedMemory(this);
     this.meter = new Meter(profile, this.allocations);
     this.#threads = Array.from({ length: blockThreads }, (_, index) => new Thread(this, index, blockDim));
     for (let first = 0; first < blockThreads; first += WARP) this.#warps.push(this.#threads.slice(first, first + WARP));
+    if (reversed) this.#warps.reverse();
   }
 
-  /** "thread (3, 1) of block 7". */
+  /** "thread (3, 1) of block 7". `block` counts in the order of running. */
   nameOf(thread: number, block: number = this.order.block): string {
     const { blockDim, gridDim } = this.configuration;
-    return `thread ${formatPlace(thread, blockDim)} of block ${formatPlace(block, gridDim)}`;
+    return `thread ${formatPlace(thread, blockDim)} of block ${formatPlace(this.#indexOf(block), gridDim)}`;
   }
 
   run(kernel: () => unknown): void {
     const { blocks, gridDim } = this.configuration;
     for (let block = 0; block < blocks; block++) {
-      this.blockIdx = placeOf(block, gridDim);
+      this.blockIdx = placeOf(this.#indexOf(block), gridDim);
+      this.blockWaits = 0;
+      this.hasReadAbsentLane = false;
       this.order.startBlock();
       this.shared.startBlock();
       this.meter.startBlock();
       for (const thread of this.#threads) thread.restart();
       while (this.#runPhase(kernel));
     }
+  }
+
+  #indexOf(nthBlock: number): number {
+    return this.reversed ? this.configuration.blocks - 1 - nthBlock : nthBlock;
   }
 
   /** Whether it ended at a barrier. */
@@ -94,8 +108,8 @@ export class Grid {
     do {
       atBarrier = 0;
       atWarpCall = false;
-      for (let lane = 0; lane < warp.length; lane++) {
-        const thread = warp[lane];
+      for (let nth = 0; nth < warp.length; nth++) {
+        const thread = warp[this.reversed ? warp.length - 1 - nth : nth];
         if (!thread.finished && !thread.wait) this.#resume(thread, kernel);
         if (thread.wait?.meeting.scope === 'block') atBarrier++;
         else if (thread.wait) atWarpCall = true;

@@ -2,6 +2,8 @@ import { ambient } from '../../../machine/ambient.ts';
 import { fault } from '../../../machine/fault.ts';
 import { WARP } from '../devices.ts';
 import type { dim3 } from '../values/constructors.ts';
+import { RecentValues } from '../values/recent.ts';
+import type { AbsentRead, Suspicion } from '../values/undefined.ts';
 import type { Grid } from './grid.ts';
 import type { Wait } from './wait.ts';
 
@@ -29,6 +31,16 @@ export class Thread {
   loaded: number | undefined = undefined;
   /** The tick of its latest atomic that followed a fence. */
   acquired: number = 0;
+  /** How many times it has waited for others. */
+  waits: number = 0;
+  readonly recent = new RecentValues();
+  /** Set once a NaN that it holds may stand for a value from an absent lane. */
+  undefinedNaN: AbsentRead | undefined = undefined;
+  suspicion: Suspicion | undefined = undefined;
+  /** The name and third argument of its latest shuffle. It is kept only once its block has read an absent lane. */
+  lastShuffle: string = '';
+  /** Those of its shuffles since its last load that moved an undefined value. */
+  spoiltShuffles: Set<string> | undefined = undefined;
 
   constructor(grid: Grid, index: number, blockDim: dim3) {
     this.grid = grid;
@@ -43,7 +55,18 @@ export class Thread {
     this.declared = 0;
     this.loaded = undefined;
     this.acquired = 0;
+    this.waits = 0;
+    this.recent.clear();
+    this.undefinedNaN = undefined;
+    this.suspicion = undefined;
+    this.spoiltShuffles = undefined;
   }
+}
+
+/** Undefined on the host. */
+export function runningThread(): Thread | undefined {
+  const { core } = ambient;
+  return core instanceof Thread ? core : undefined;
 }
 
 export function currentThread(what: string): Thread {

@@ -1,5 +1,9 @@
+import { LimitError, LIMITS } from '../../../limits.ts';
 import { ambient } from '../../../machine/ambient.ts';
+import { onLine } from '../../../machine/diagnostic.ts';
 import { expectYield, yielded } from '../../../machine/kernel.ts';
+import { followCollective } from '../checks/absent-lanes.ts';
+import { plain } from '../values/undefined.ts';
 import { currentThread, type Thread } from './thread.ts';
 
 /** A call at which threads meet: a barrier for a block, or a collective call for lanes of a warp. */
@@ -20,6 +24,8 @@ export class Wait {
   /** The lanes to wait for, as a signed 32-bit integer. */
   mask: number = 0;
   value: unknown = undefined;
+  /** A shuffle's third argument. */
+  operand: number = 0;
   /** The lane that a shuffle reads. */
   source: number = 0;
   started: boolean = false;
@@ -43,14 +49,35 @@ export class Wait {
   }
 }
 
-export function meet<T>(meeting: Meeting, mask: number, value?: unknown, source: number = 0): Generator<unknown, T> {
+function tooManyWaits({ grid, index, waits }: Thread, call: string): LimitError {
+  const who =
+    waits > LIMITS.waits
+      ? `has waited for others ${LIMITS.waits} times`
+      : `and the rest of its block have together waited ${LIMITS.blockWaits} times`;
+  return new LimitError(
+    `At ${call}${onLine(ambient.line)}, ${grid.nameOf(index)} ${who}, which is the limit. Look for a loop that never ` +
+      `ends, such as one that halves a distance while it is >= 0. If it does end, use more blocks or launches.`,
+  );
+}
+
+export function meet<T>(
+  meeting: Meeting,
+  mask: number,
+  value?: unknown,
+  operand: number = 0,
+  source: number = 0,
+): Generator<unknown, T> {
   const thread = currentThread(meeting.name);
+  if (++thread.waits > LIMITS.waits || ++thread.grid.blockWaits > LIMITS.blockWaits) {
+    throw tooManyWaits(thread, meeting.name);
+  }
   const wait = (thread.call ??= new Wait(thread));
   expectYield(meeting.name);
   wait.meeting = meeting;
   wait.line = ambient.line;
   wait.mask = mask;
   wait.value = value;
+  wait.operand = operand;
   wait.source = source;
   wait.started = false;
   wait.outcome.value = undefined;
@@ -64,10 +91,13 @@ export function collective(
   combine: (threads: readonly Thread[]) => unknown,
 ): Meeting {
   const resolve = (threads: readonly Thread[]): void => {
+    followCollective(threads);
     const result = combine(threads);
     for (const thread of threads) thread.wait!.outcome.value = result;
   };
   return { name, scope, resolve };
 }
 
-export const voted = (thread: Thread): boolean => Boolean(thread.wait!.value);
+/** The value that a thread has brought to its meeting. */
+export const brought = (thread: Thread): unknown => plain(thread.wait!.value);
+export const voted = (thread: Thread): boolean => Boolean(brought(thread));

@@ -1,9 +1,11 @@
 // Follows the Programming Guide's sections on warp vote, match, reduce and shuffle functions.
 import { checkChoice, checkInteger, describe } from '../../../numeric/arguments.ts';
+import { followCollective, followShuffle } from '../checks/absent-lanes.ts';
 import { WARP } from '../devices.ts';
+import { plain } from '../values/undefined.ts';
 import { byValue, vectorTypeOf } from '../values/vector.ts';
 import { currentThread, type Thread } from './thread.ts';
-import { collective, meet, voted, type Meeting } from './wait.ts';
+import { brought, collective, meet, voted, type Meeting } from './wait.ts';
 
 const MAX_MASK = 0xffffffff;
 const WIDTHS = [1, 2, 4, 8, 16, 32];
@@ -19,21 +21,26 @@ export function __syncwarp(mask: number = MAX_MASK): Generator<unknown, void> {
   return meet(SYNC, checkMask(mask));
 }
 
-/** Correct kernels often fetch from a lane that is absent and drop the value, so only storing it is reported. */
-function undefinedLike(value: unknown): unknown {
-  if (typeof value === 'bigint') return 0xcdcdcdcdcdcdcdcdn;
-  const type = vectorTypeOf(value);
-  return type ? Object.assign(byValue(value as object), ...type.members.map((member) => ({ [member]: NaN }))) : NaN;
+/** A whole number keeps its type on its way to another lane, since it would convert differently as the other kind. */
+function passTypes(from: Thread, to: Thread, value: unknown): void {
+  if (typeof value === 'object') return Object.values(value!).forEach((member) => passTypes(from, to, member));
+  const dtype =
+    Number.isInteger(value) && ((value as number) < 0 || (value as number) >= 2 ** 31) && from.recent.typeOf(value);
+  if (dtype) to.recent.add(value as number, dtype);
 }
 
 function exchange(threads: readonly Thread[]): void {
-  const byLane: unknown[] = new Array(WARP);
-  for (const { lane, wait } of threads) byLane[lane] = wait!.value;
+  const { grid } = threads[0];
+  const byLane = new Array<Thread | undefined>(WARP);
+  for (const thread of threads) byLane[thread.lane] = thread;
   for (const thread of threads) {
-    const { source, value } = thread.wait!;
-    if (byLane[source] === undefined) thread.grid.checker.shuffledFromAbsentLane(thread);
-    thread.wait!.outcome.value = byValue(byLane[source] ?? undefinedLike(value));
+    const source = byLane[thread.wait!.source];
+    if (source) {
+      thread.wait!.outcome.value = byValue(source.wait!.value);
+      passTypes(source, thread, brought(source));
+    } else grid.hasReadAbsentLane = true;
   }
+  if (grid.hasReadAbsentLane) followShuffle(threads);
 }
 
 type Shuffled<T> = T extends number ? number : T extends bigint ? bigint : T;
@@ -45,13 +52,13 @@ function shuffle(name: string, pick: (lane: number, operand: number, first: numb
   const what = `${name}'s third argument`;
   return (mask, value, operand, width = WARP) => {
     const { lane } = currentThread(name);
-    if (!['number', 'bigint', 'boolean'].includes(typeof value) && !vectorTypeOf(value)) {
+    if (!['number', 'bigint', 'boolean'].includes(typeof plain(value)) && !vectorTypeOf(value)) {
       throw new TypeError(`${name} exchanges a number or a vector, but its second argument is ${describe(value)}.`);
     }
     checkChoice(width, "A shuffle's width", WIDTHS);
     // The instruction reads only the operand's low five bits.
-    const source = pick(lane, checkInteger(operand, what, -Infinity) & (WARP - 1), lane & -width, width);
-    return meet(meeting, checkMask(mask), value, source);
+    const source = pick(lane, checkInteger(plain(operand), what, -Infinity) & (WARP - 1), lane & -width, width);
+    return meet(meeting, checkMask(mask), value, operand, source);
   };
 }
 
@@ -90,9 +97,12 @@ export const __any_sync: Vote = vote('__any_sync', (threads) => Number(threads.s
 type Reduce = (mask: number, value: number) => Generator<unknown, number>;
 
 function reduce(name: string, combine: (values: number[]) => number): Reduce {
-  const meeting = collective(name, 'warp', (threads) => combine(threads.map(({ wait }) => wait!.value as number)));
+  const meeting = collective(name, 'warp', (threads) => combine(threads.map(brought) as number[]));
   const what = `${name}'s value`;
-  return (mask, value) => meet(meeting, checkMask(mask), checkInteger(value, what, -(2 ** 31), MAX_MASK));
+  return (mask, value) => {
+    checkInteger(plain(value), what, -(2 ** 31), MAX_MASK);
+    return meet(meeting, checkMask(mask), value);
+  };
 }
 
 /** The sum of an integer over the lanes in `mask`. It wraps as unsigned if one is 2^31 or more, otherwise as int. */
@@ -109,8 +119,9 @@ const MATCH: Meeting = {
   name: '__match_any_sync',
   scope: 'warp',
   resolve(threads) {
+    followCollective(threads);
     for (const thread of threads) {
-      thread.wait!.outcome.value = maskOf(threads.filter(({ wait }) => Object.is(wait!.value, thread.wait!.value)));
+      thread.wait!.outcome.value = maskOf(threads.filter((other) => Object.is(brought(other), brought(thread))));
     }
   },
 };

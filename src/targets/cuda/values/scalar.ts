@@ -2,8 +2,11 @@
 import { describe } from '../../../numeric/arguments.ts';
 import { CODECS } from '../../../numeric/codec.ts';
 import { isFloat, type DType } from '../../../numeric/dtype.ts';
-import { ROUND, toBigInt } from '../../../numeric/rounding.ts';
+import { ROUND } from '../../../numeric/rounding.ts';
+import { runningThread } from '../threads/thread.ts';
+import { toInteger } from './to-integer.ts';
 import type { ElementType } from './types.ts';
+import { plain, resultOf } from './undefined.ts';
 
 export type Scalar = number | bigint;
 
@@ -18,26 +21,32 @@ function narrowed(value: bigint, dtype: DType): number {
 }
 
 /** C's conversion to `dtype`. The result is a bigint for the 64-bit integers. */
-export function convert(dtype: DType, value: unknown, what: string): Scalar {
+export function convert(dtype: DType, given: unknown, what: string): Scalar {
+  const value = plain(given);
+  if (typeof value === 'number') return isFloat(dtype) ? ROUND[dtype](value) : toInteger(dtype, value);
   if (typeof value === 'boolean') return convert(dtype, Number(value), what);
-  if (typeof value !== 'number' && typeof value !== 'bigint') {
-    throw new TypeError(`${what} must be a number, but it is ${describe(value)}.`);
-  }
-  if (dtype === 'int64' || dtype === 'uint64') {
-    const whole = typeof value === 'bigint' ? value : toBigInt(value);
-    return dtype === 'int64' ? BigInt.asIntN(64, whole) : BigInt.asUintN(64, whole);
-  }
-  return ROUND[dtype](typeof value === 'bigint' ? narrowed(value, dtype) : value);
+  if (typeof value !== 'bigint') throw new TypeError(`${what} must be a number, but it is ${describe(value)}.`);
+  if (dtype === 'int64') return BigInt.asIntN(64, value);
+  return dtype === 'uint64' ? BigInt.asUintN(64, value) : ROUND[dtype](narrowed(value, dtype));
+}
+
+/** `convert` for a member of a vector. The thread keeps that, so its type is noted and an undefined value stays so. */
+export function convertMember(dtype: DType, given: unknown, what: string): Scalar {
+  const value = convert(dtype, given, what);
+  // An integer member is not noted: the same number may be given again, and be a float.
+  if (isFloat(dtype)) runningThread()?.recent.add(value as number, dtype);
+  return resultOf(value, given);
 }
 
 export function readScalar({ component, exact }: ElementType, view: DataView, at: number): Scalar {
-  if (component === 'float32') return view.getFloat32(at, true);
-  if (!exact) return CODECS[component].get(view, at);
-  return component === 'int64' ? view.getBigInt64(at, true) : view.getBigUint64(at, true);
+  if (exact) return component === 'int64' ? view.getBigInt64(at, true) : view.getBigUint64(at, true);
+  const value = component === 'float32' ? view.getFloat32(at, true) : CODECS[component].get(view, at);
+  runningThread()?.recent.add(value, component);
+  return value;
 }
 
-export function writeScalar(dtype: DType, view: DataView, at: number, value: unknown): void {
-  const converted = typeof value === 'number' ? value : convert(dtype, value, 'The value to store');
-  if (typeof converted === 'bigint') view.setBigUint64(at, converted, true);
-  else CODECS[dtype].set(view, at, converted);
+/** Writes a value of the type, or one that is to wrap or round to it. */
+export function writeScalar(dtype: DType, view: DataView, at: number, value: Scalar): void {
+  if (typeof value === 'bigint') view.setBigUint64(at, value, true);
+  else CODECS[dtype].set(view, at, value);
 }

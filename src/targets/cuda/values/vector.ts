@@ -1,10 +1,11 @@
 import { PICTURES, type Picture, type Pictured } from '../../../machine/picture.ts';
 import { describe, listOf } from '../../../numeric/arguments.ts';
 import { dataViewOf } from '../../../numeric/codec.ts';
-import { BYTES } from '../../../numeric/dtype.ts';
+import { BYTES, isFloat } from '../../../numeric/dtype.ts';
 import { formatValue } from '../../../numeric/format.ts';
-import { convert, readScalar, writeScalar, type Scalar } from './scalar.ts';
+import { convert, convertMember, readScalar, writeScalar, type Scalar } from './scalar.ts';
 import type { ElementType } from './types.ts';
+import { plain } from './undefined.ts';
 
 const TYPE = Symbol('type');
 
@@ -15,7 +16,7 @@ export interface Vector extends Pictured {
 }
 
 function memberText(vector: Vector, member: string): string {
-  const value = vector[member];
+  const value = plain(vector[member]);
   return typeof value === 'bigint' ? String(value) : formatValue(value, vector[TYPE].component);
 }
 
@@ -30,7 +31,7 @@ class VectorValue {
     const { name: type, size, alignment, component, members } = this[TYPE];
     const pictured = members.map((name, i) => {
       const bytes = new Uint8Array(BYTES[component]);
-      writeScalar(component, dataViewOf(bytes), 0, this[name]);
+      writeScalar(component, dataViewOf(bytes), 0, plain(this[name]));
       return { name, offset: i * bytes.length, value: memberText(this, name), bytes: [...bytes] };
     });
     return [{ kind: 'bytes', type, size, alignment, members: pictured }];
@@ -43,7 +44,7 @@ const CONVERTING: ProxyHandler<Vector> = {
     if (typeof member !== 'string' || !members.includes(member)) {
       throw new TypeError(`${name} has no member ${String(member)}, only ${listOf(members, 'and')}.`);
     }
-    target[member] = convert(component, value, `${name}'s ${member}`);
+    target[member] = convertMember(component, value, `${name}'s ${member}`);
     return true;
   },
 };
@@ -73,18 +74,23 @@ export function makeVector(type: ElementType, components: readonly unknown[]): V
     throw new TypeError(`make_${name} takes ${listOf(members, 'and')}, but it was given ${components.length} values.`);
   }
   const what = `A component of ${name}`;
-  return assemble(type, (i) => convert(component, components[i], what));
+  return assemble(type, (i) => convertMember(component, components[i], what));
 }
 
 export function vectorTypeOf(value: unknown): ElementType | undefined {
   return typeof value === 'object' && value !== null ? (value as Vector)[TYPE] : undefined;
 }
 
-/** C passes vectors by value. Anything else is returned as it is. */
-export function byValue<T>(value: T): T {
+/** A new vector of the same type, whose members are not converted. Anything but a vector is returned as it is. */
+export function mapMembers<T>(value: T, map: (member: Scalar) => Scalar): T {
   const type = vectorTypeOf(value);
-  return type ? (assemble(type, (i) => (value as Vector)[type.members[i]]) as T) : value;
+  return type ? (assemble(type, (i) => map((value as Vector)[type.members[i]])) as T) : value;
 }
+
+const same = (member: Scalar): Scalar => member;
+
+/** C passes vectors by value. */
+export const byValue = <T>(value: T): T => mapMembers(value, same);
 
 /** `value` as a vector of `type`. A plain object with its members will do, as braces do in C. */
 export function checkVector(type: ElementType, value: unknown, what: string): Vector {
@@ -110,8 +116,11 @@ export function readValue(type: ElementType, view: DataView, at: number): Scalar
 
 export function writeValue(type: ElementType, view: DataView, at: number, value: unknown): void {
   const { members, component } = type;
-  if (members.length === 0) return writeScalar(component, view, at, value);
+  if (members.length === 0) {
+    const roundsItself = typeof value === 'number' && isFloat(component);
+    return writeScalar(component, view, at, roundsItself ? value : convert(component, value, 'The value to store'));
+  }
   const vector = checkVector(type, value, 'The value to store');
   const step = BYTES[component];
-  for (let i = 0; i < members.length; i++) writeScalar(component, view, at + i * step, vector[members[i]]);
+  for (let i = 0; i < members.length; i++) writeScalar(component, view, at + i * step, plain(vector[members[i]]));
 }

@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { cast, empty, tensor, zeros } from 'kernelscope';
+import * as cuda from 'kernelscope/cuda';
+import { describe, expect, test } from 'vitest';
+import { inBlock } from './helpers.ts';
+
+const { make_float2, make_int1, make_uchar4, threadIdx, truncf } = cuda;
+const [INT_MAX, INT_MIN, UINT_MAX] = [2 ** 31 - 1, -(2 ** 31), 2 ** 32 - 1];
+const [LONG_MAX, LONG_MIN, ULONG_MAX] = [2n ** 63n - 1n, -(2n ** 63n), 2n ** 64n - 1n];
+
+// Worked out from the PTX that nvcc 13.0 emits for each cast, and from the PTX manual's rules for `cvt.rzi`.
+const FLOATS = [1.9, -1.5, -1, 300.5, -200.5, 3e9, 1e10, -1e10, 1e30, -Infinity, NaN];
+const FROM_FLOAT = {
+  char: [1, -1, -1, 44, 56, -1, -1, 0, -1, 0, 0],
+  uchar: [1, 0, 0, 44, 0, 0, 255, 0, 255, 0, 0],
+  short: [1, -1, -1, 300, -200, -1, -1, 0, -1, 0, 0],
+  ushort: [1, 0, 0, 300, 0, 24064, 65535, 0, 65535, 0, 0],
+  int: [1, -1, -1, 300, -200, INT_MAX, INT_MAX, INT_MIN, INT_MAX, INT_MIN, 0],
+  uint: [1, 0, 0, 300, 0, 3e9, UINT_MAX, 0, UINT_MAX, 0, 0],
+  long: [1, -1, -1, 300, -200, 3e9, 1e10, -1e10, LONG_MAX, LONG_MIN, LONG_MIN].map(BigInt),
+  ulong: [1, 0, 0, 300, 0, 3e9, 1e10, 0, ULONG_MAX, 0, 2n ** 63n].map(BigInt),
+};
+
+/** What `convert` makes of each value, read from a tensor of `dtype`. */
+function converted(values, dtype, convert) {
+  const results = [];
+  const kernel = (from, scratch) =>
+    void (results[threadIdx.x] = convert(from.get(threadIdx.x), scratch.offset(threadIdx.x)));
+  const run = inBlock(values.length, kernel, tensor(values, dtype), zeros(values.length, 'int64'));
+  expect(run.diagnostics).toEqual([]);
+  return results;
+}
+
+const stored = (type) => (value, slot) => (slot.as(type).set(0, value), slot.as(type).get(0));
+
+describe.each(Object.entries(FROM_FLOAT))('a float becomes a %s', (type, expected) => {
+  test('in a store', () => expect(converted(FLOATS, 'float32', stored(type))).toEqual(expected));
+
+  test('in a constructor, an assignment to a member and a stored plain object', () => {
+    const make = cuda[`make_${type}1`];
+    const assign = (x) => Object.assign(make(0), { x }).x;
+    expect(converted(FLOATS, 'float32', (x) => make(x).x)).toEqual(expected);
+    expect(converted(FLOATS, 'float32', assign)).toEqual(expected);
+    expect(converted(FLOATS, 'float32', (x, slot) => stored(`${type}1`)({ x }, slot).x)).toEqual(expected);
+  });
+});
+
+test.each(['int', 'uint', 'ulong'])('a float operand of an atomic becomes a %s', (type) => {
+  for (const atomic of [cuda.atomicAdd, cuda.atomicExch, cuda.atomicOr, (p, x) => cuda.atomicCAS(p, 0, x)]) {
+    const update = (x, slot) => (atomic(slot.as(type), x), slot.as(type).get(0));
+    expect(converted(FLOATS, 'float32', update)).toEqual(FROM_FLOAT[type]);
+  }
+});
+
+test('a double NaN sets the top bit of 32, and a half saturates at 8 and 16 bits', () => {
+  expect(converted([NaN, 2 ** 31 + 1], 'float64', stored('int'))).toEqual([INT_MIN, INT_MAX]);
+  expect(converted([NaN, -7], 'float64', stored('uint'))).toEqual([2 ** 31, 0]);
+  for (const dtype of ['float16', 'bfloat16']) {
+    expect(converted([300, -200, NaN], dtype, stored('char'))).toEqual([127, -128, 0]);
+    expect(converted([300, -200], dtype, stored('uchar'))).toEqual([255, 0]);
+    expect(converted([40000], dtype, stored('short'))).toEqual([32767]);
+  }
+  expect(converted([300], 'float16', (x, slot) => stored('uchar')(cuda.__half2float(x), slot))).toEqual([44]);
+});
+
+test('a whole float stays a float through calls, vectors, shared memory and shuffles', () => {
+  function* kernel(from, to) {
+    const tile = cuda.shared('float32', 1);
+    const own = threadIdx.x === 1 ? from.as('float2').get(0).y : 0;
+    const shuffled = yield* cuda.__shfl_sync(0b11, own, 1);
+    if (threadIdx.x === 1) return;
+    tile.set(0, -4);
+    [shuffled, tile.get(0), cuda.roundf(-5.2), make_float2(-6, 0).x].forEach((value, i) => to.set(i, value));
+  }
+  const run = inBlock(2, kernel, tensor([1, -3], 'float32'), empty(4, 'uint32'));
+  expect([run.output.toArray(), run.diagnostics]).toEqual([[0, 0, 0, 0], []]);
+});
+
+test('a fraction is a float on the host too', () => {
+  expect({ ...make_uchar4(-1.5, 300.5, Infinity, NaN) }).toEqual({ x: 0, y: 44, z: 255, w: 0 });
+  expect([1e10, 2 ** 31, 2 ** 32, 2 ** 32 + 1].map((x) => make_int1(x).x)).toEqual([INT_MAX, INT_MIN, 0, 1]);
+});
+
+describe('integers still wrap, with no finding', () => {
+  test('from a tensor of any integer type to any other', () => {
+    const types = {
+      int8: Int8Array,
+      uint8: Uint8Array,
+      int16: Int16Array,
+      uint16: Uint16Array,
+      int32: Int32Array,
+      uint32: Uint32Array,
+    };
+    const dtype = fc.constantFrom(...Object.keys(types));
+    const property = fc.property(fc.integer(), dtype, dtype, (value, from, to) => {
+      const source = types[from].of(value)[0];
+      expect(converted([source], from, stored(to))).toEqual([types[to].of(source)[0]]);
+    });
+    fc.assert(property);
+    expect(converted([1e10], 'int64', stored('int'))).toEqual([1410065408]);
+  });
+
+  test('in hashes, sums and atomics', () => {
+    expect(converted([7, 12345], 'int32', (x, slot) => stored('uint')(x * 2654435761, slot))).toEqual(
+      [7, 12345].map((x) => Math.imul(x, 2654435761) >>> 0),
+    );
+    expect(converted([2e9], 'int32', (x, slot) => stored('int')(5 * x, slot))).toEqual([1410065408]);
+  });
+
+  test('beside floats: packed bytes, a sentinel, and an explicit conversion', () => {
+    const packed = (x, slot) => stored('uint')((x * 255) << 24, slot);
+    expect(converted([1], 'float32', packed)).toEqual([0xff000000]);
+    expect(converted([0.5], 'float32', () => ({ ...make_uchar4(256, 257, -1, 300) }))).toEqual([
+      { x: 0, y: 1, z: 255, w: 44 },
+    ]);
+    expect(converted([-3], 'float32', (x, slot) => stored('uchar')(cuda.__float2int_rz(x), slot))).toEqual([253]);
+  });
+});
+
+test.each([
+  ['a literal', 1, () => 1e10, 'int32', INT_MAX, INT_MAX, 1410065408],
+  ['a large float, scaled', 2e9, (x) => 2 * x, 'int32', INT_MAX, INT_MAX, 4e9 - 2 ** 32],
+  ['a small float, scaled', -1, (x) => 255 * x, 'uint8', 1, 0, 1],
+  ['a hash beside floats', 1, () => 2 ** 32 + 5, 'uint32', 5, UINT_MAX, 5],
+])(
+  '%s could be either, so it is reported, and both fixes settle it',
+  (_, input, compute, dtype, guess, float, integer) => {
+    const [plain, ...fixed] = [(x) => x, truncf, (x) => cast(dtype, x)].map((fix) =>
+      inBlock(1, (from, to) => to.set(0, fix(compute(from.get(0)))), tensor([input], 'float32'), empty(1, dtype)),
+    );
+    expect(plain.output.toArray()).toEqual([guess]);
+    expect(plain.diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringMatching(/truncf.*cast/) }]);
+    expect(fixed.map((run) => [...run.output.toArray(), ...run.diagnostics])).toEqual([[float], [integer]]);
+  },
+);
