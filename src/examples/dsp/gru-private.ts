@@ -1,7 +1,7 @@
 // %% [markdown]
 // # The manual's private-memory example
-// `fp_Gru_p` on one core, with the arrays 16 KiB apart in its own AM, as in the library's manual. No barrier is needed,
-// and nothing crosses the DDR bus.
+// `fp_Gru_p` on one core, with the arrays in its own AM, at the addresses that the library's manual gives them. No barrier
+// is needed, and nothing crosses the DDR bus.
 //
 // These addresses are MT7004's. On FT78NE, core 0's private memory starts at `0x10800000`.
 
@@ -26,10 +26,10 @@ function* kernel() {
   const param = gruParameter(0x10024000);
 
   memcpy(final_state, hidden_state, D * B * H * 4);
-  buffer[0] = ptr(0x10028000, 'float32');
-  buffer[1] = ptr(0x1002c000, 'float32');
-  buffer[2] = ptr(0x10030000, 'float32');
-  buffer[3] = ptr(0x10034000, 'float32');
+  buffer[0] = ptr(0x10030000, 'float32');
+  buffer[1] = ptr(0x10034000, 'float32');
+  buffer[2] = ptr(0x10038000, 'float32');
+  buffer[3] = ptr(0x1003c000, 'float32');
   param.input_size_ = I;
   param.hidden_size_ = H;
   param.seq_len_ = T;

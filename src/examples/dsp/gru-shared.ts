@@ -3,7 +3,8 @@
 // `fp_Gru_s` on four cores, with the manual's sizes, and arrays 1 MiB apart in DDR as there. Logical core 0 fills in
 // the parameters and the list of buffers, and the others wait for it at `sys_bar`.
 //
-// With two hidden units, only two cores have a product to compute, and most of the time goes in barriers.
+// With two hidden units, only two cores have a product to compute. The table at the end shows how long each waits in
+// barriers: on average, more than half of the time.
 
 // %%
 import { compare, empty, reference, show, timeline, toggle, uniform } from 'kernelscope';
@@ -78,3 +79,16 @@ const expected = reference.gru(x, [layer], { hiddenState });
 compare(run, expected.output, { title: 'The output', tolerance: { maxAbs: 2e-5 } });
 show(run.outputs[1], { title: 'The final state' });
 timeline(run);
+
+// %% [markdown]
+// ## Time in barriers
+// A core with no pipe busy is in a barrier. Its pipes may work side by side, so the true share can be a little higher.
+
+// %%
+show(
+  run.cores.map(({ id, cycles, busy }) => ({
+    core: id,
+    'cycles, modelled': Math.round(cycles),
+    'in barriers, at least': `${Math.floor(100 * (1 - (busy.Scalar + busy.DMA + busy.Compute) / cycles))}%`,
+  })),
+);

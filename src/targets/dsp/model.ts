@@ -19,7 +19,7 @@ function raceFix(earlier: Access, later: Access): string {
   if (earlier.agent === later.agent)
     return 'The transfer may still be under way: call dmaWait before using its memory.';
   return earlier.kind === later.kind
-    ? 'Give each core its own share, or let only logical core 0 write and then have all call sys_bar.'
+    ? 'Give each core its own share. If all would write the same values, let only logical core 0 write, and then have all call sys_bar.'
     : 'Put `yield* sys_bar(0, core_num)` between the write and the read, on every core.';
 }
 

@@ -29,7 +29,7 @@ export class Team {
     this.rank = cores.indexOf(core);
     this.#size = cores.length;
     // No sys_bar has a negative id, and teams with different masks can work side by side.
-    this.#barrier = new Barrier(`The barrier in ${call}`, -mask, cores.length);
+    this.#barrier = new Barrier(call, -mask, cores.length);
   }
 
   /** This core's part of `total` things. Parts differ by at most one, and may be empty. */
