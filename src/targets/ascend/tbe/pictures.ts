@@ -9,7 +9,7 @@ import type { Tensor } from '../../../numeric/tensor.ts';
 import { CHIPS } from './chips.ts';
 import type { Expr } from './dsl/expr.ts';
 import { inOrder, type Node, type SegmentNode } from './graph.ts';
-import { ubBytesOf } from './lowering/program.ts';
+import { ubBytesOf } from './planning/pass.ts';
 import { coresOf, planFor, type Plan } from './planning/plan.ts';
 
 const DRAWN_ROWS = 24;
@@ -20,7 +20,7 @@ function planRows({ chip, passes }: Plan): string[][] {
   const { id, cores, ubKiB } = chip.profile;
   return passes.map((pass, i) => {
     const { tiling, written, bytes } = pass;
-    const largest = tiling.samples().reduce((a, b) => (sizeOf(b.extent) > sizeOf(a.extent) ? b : a));
+    const largest = tiling.kinds().reduce((a, b) => (sizeOf(b.extent) > sizeOf(a.extent) ? b : a));
     const isPartial = (node: Node): boolean => node.kind === 'reduce' && node.group < Infinity;
     return [
       id,

@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { evaluate, te } from '../../../../src/api/tbe.ts';
 import { detailsOf } from '../../../../src/machine/run.ts';
 import { endOf, widthOf } from '../../../../src/machine/view.ts';
@@ -6,6 +6,19 @@ import { CHIPS } from '../../../../src/targets/ascend/tbe/chips.ts';
 import { arrayOf, oracle, tensorOf } from './oracle.ts';
 
 export const DEVICES = ['ascend-310', 'ascend-910'];
+
+/** These two variables turn the random tests into a longer campaign. */
+export const RUNS = Number(process.env.KERNELSCOPE_RUNS ?? 48);
+export const SEED = Number(process.env.KERNELSCOPE_SEED ?? 1);
+
+const PROFILES = Object.fromEntries(DEVICES.map((device) => [device, CHIPS[device].profile]));
+
+/** Until the test ends. On a small chip, small tensors split as huge ones would. */
+export function shrinkChip(device, ubKiB, cores = PROFILES[device].cores.value) {
+  const small = { ubKiB: { value: ubKiB, confidence: 'assumed' }, cores: { value: cores, confidence: 'assumed' } };
+  const spy = vi.spyOn(CHIPS[device], 'profile', 'get').mockReturnValue({ ...PROFILES[device], ...small });
+  onTestFinished(() => spy.mockRestore());
+}
 
 /** Ascend C's calls check these rules on their arguments. The lowering issues instructions below them. */
 function illegalInstruction(run) {

@@ -8,8 +8,10 @@ const ROUND = {
   float16: (value) => (Number.isNaN(value) ? 0 : clamp(cast('float16', value), -65504, 65504)),
   float32: Math.fround,
   int32: (value) => value | 0,
-  uint8: (value) => value,
+  int8: (value) => value | 0,
+  uint8: (value) => value | 0,
 };
+const RANGES = { int32: [-(2 ** 31), 2 ** 31 - 1], int8: [-128, 127], uint8: [0, 255] };
 
 export const arrayOf = (t) => ({ dtype: t.dtype, shape: t.shape, values: t.toArray() });
 export const tensorOf = ({ dtype, shape, values }) => tensor(values, dtype, shape);
@@ -134,7 +136,7 @@ export function oracle(device) {
     (...args) =>
       each((_, ...values) => f(...values), args);
   const castTo = (x, dtype) =>
-    each((_, v) => (dtype === 'int32' ? clamp(Math.trunc(v), -(2 ** 31), 2 ** 31 - 1) : v), [x], dtype);
+    each((_, v) => (dtype in RANGES ? clamp(Math.trunc(v), ...RANGES[dtype]) : v), [x], dtype);
   const halfOn310 = (x) => (is310 && typeof x !== 'number' ? castTo(x, 'float16') : x);
   const moded =
     (f, usual = 0) =>

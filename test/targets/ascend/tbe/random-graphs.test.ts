@@ -1,10 +1,8 @@
 import fc from 'fast-check';
-import { afterEach, it, vi } from 'vitest';
+import { it } from 'vitest';
 import { uniform } from '../../../../src/api/index.ts';
-import { CHIPS } from '../../../../src/targets/ascend/tbe/chips.ts';
-import { DEVICES, expectAgreement } from './agree.ts';
+import { DEVICES, expectAgreement, RUNS, SEED, shrinkChip } from './agree.ts';
 
-const RUNS = Number(process.env.KERNELSCOPE_RUNS ?? 50);
 const OPERATIONS = ['eq', 'ne', 'lt', 'gt', 'le', 'ge'];
 const FOLDS = ['sum', 'mean', 'prod', 'min', 'max'];
 
@@ -86,7 +84,7 @@ function check(calls, most, seed) {
       return endings.map((ending) => apply(ENDINGS, ending));
     });
   });
-  fc.assert(property, { seed, numRuns: RUNS, unbiased: true, endOnFailure: true });
+  fc.assert(property, { seed: seed * SEED, numRuns: RUNS, unbiased: true, endOnFailure: true });
 }
 
 it('random element-wise graphs give the bits of an unscheduled evaluation', () => check(MAPS, 8000, 1));
@@ -96,11 +94,48 @@ const MIXED = [...MAPS.slice(0, 8), ...SHAPED, SHAPED[0], SHAPED[0], SHAPED[0]];
 it('random graphs with reductions and segments inside them do too', () => check(MIXED, 12000, 2));
 
 it('a UB of 8 KiB, in which small tensors split as huge ones would, changes no bit', () => {
-  for (const chip of Object.values(CHIPS)) {
-    const profile = { ...chip.profile, ubKiB: { value: 8, confidence: 'assumed' } };
-    vi.spyOn(chip, 'profile', 'get').mockReturnValue(profile);
-  }
+  for (const device of DEVICES) shrinkChip(device, 8);
   check(MIXED, 12000, 3);
 });
 
-afterEach(() => vi.restoreAllMocks());
+const sizeOf = (shape) => shape.reduce((a, b) => a * b, 1);
+const stretchesTo = (from, to) => from.every((length, i) => [1, to[to.length - from.length + i]].includes(length));
+
+/** Each takes the DSL, a random number and two nodes of any shapes. It gives x where its call would not apply. */
+const RESHAPING = [
+  (d, n, x) => reduced(d, n, x, n % 2 === 0),
+  (d, n, x) => d.reduce_sum(x, n % x.shape.length, { keepdims: false }),
+  (d, n, x) => (sizeOf(x.shape.slice(1)) > 3000 ? x : segmented(d, n, x, 1 + (n % 7))),
+  (d, n, x) => d.broadcast(x, [1, ...x.shape]),
+  (d, n, x) => {
+    const shape = x.shape.map((length, axis) => (length === 1 && (n >> axis) & 1 ? 2 + (n % 37) : length));
+    return sizeOf(shape) > 20000 ? x : d.broadcast(x, shape);
+  },
+  (d, n, x, y) =>
+    y.shape.length <= x.shape.length && stretchesTo(y.shape, x.shape)
+      ? d.vadd(x, d.broadcast(d.cast_to(y, x.dtype), x.shape))
+      : x,
+  (d, n, x) => d.cast_to(x, x.dtype === 'float16' ? 'float32' : 'float16'),
+];
+
+it('so do graphs whose shape changes at every step, on chips of any size', () => {
+  const graphs = fc.record({
+    device: fc.constantFrom(...DEVICES),
+    ubKiB: fc.constantFrom(4, 8, 32, 256),
+    cores: fc.constantFrom(1, 2, 3, 7, 32),
+    shape: shapeOf(12000),
+    steps: fc.array(step(RESHAPING), { minLength: 2, maxLength: 8 }),
+    outputs: fc.array(number, { maxLength: 2 }),
+  });
+  const property = fc.property(graphs, ({ device, ubKiB, cores, shape, steps, outputs }) => {
+    shrinkChip(device, ubKiB, cores);
+    expectAgreement(device, [uniform(shape, 'float16', { low: -2, high: 2 })], (d, x) => {
+      const pool = [x];
+      for (const [call, n, back, other] of steps) {
+        pool.push(RESHAPING[call](d, n, pool.at(back % 3 ? -1 : back % pool.length), pool[other % pool.length]));
+      }
+      return [pool.at(-1), ...outputs.map((pick) => pool[pick % pool.length])];
+    });
+  });
+  fc.assert(property, { seed: SEED, numRuns: 2 * RUNS, unbiased: true, endOnFailure: true });
+});

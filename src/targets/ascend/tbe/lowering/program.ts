@@ -83,6 +83,3 @@ export function largestOf(programs: readonly Program[]): Areas {
   const most = (area: keyof Areas): number => Math.max(0, ...programs.map(({ bytes }) => bytes[area]));
   return { input: most('input'), output: most('output'), work: most('work') };
 }
-
-/** The input and output buffers are doubled. */
-export const ubBytesOf = ({ input, output, work }: Areas): number => 2 * input + 2 * output + work;

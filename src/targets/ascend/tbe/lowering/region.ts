@@ -62,10 +62,11 @@ export class Region {
         const extent = this.#extentOf(node, spans, tile);
         if (this.loaded.has(node)) {
           const strides = stridesOf(this.#shapeOf(node));
-          const picked = spans[0]?.axis === 0 && tile.picked !== undefined;
-          const box = extent.map((length, i) => ({ length, stride: strides[i] })).slice(picked ? 1 : 0);
-          const [load, value] = planLoad(b, node, box, picked ? extent[0] : 1);
-          loads.push({ load, firsts: (at) => firstsOf(at, spans, strides, picked) });
+          // The picked rows need not lie along the node's first axis: axes of length 1 may have been dropped since.
+          const pickedAxis = tile.picked ? spans.findIndex((span) => span?.axis === 0) : -1;
+          const box = extent.map((length, i) => ({ length, stride: strides[i] })).slice(pickedAxis + 1);
+          const [load, value] = planLoad(b, node, box, pickedAxis < 0 ? 1 : extent[pickedAxis]);
+          loads.push({ load, firsts: (at) => firstsOf(at, spans, strides, pickedAxis) });
           values.get(node)!.set(key, value);
           continue;
         }
@@ -129,10 +130,10 @@ export class Region {
   }
 }
 
-function firstsOf(tile: Box, spans: readonly Span[], strides: readonly number[], picked: boolean): number[] {
+function firstsOf(tile: Box, spans: readonly Span[], strides: readonly number[], pickedAxis: number): number[] {
   const first = spans.reduce(
-    (sum, span, i) => (!span || (picked && i === 0) ? sum : sum + tile.start[span.axis] * span.scale * strides[i]),
+    (sum, span, i) => (!span || i === pickedAxis ? sum : sum + tile.start[span.axis] * span.scale * strides[i]),
     0,
   );
-  return picked ? tile.picked!.map((row) => first + row * strides[0]) : [first];
+  return pickedAxis < 0 ? [first] : tile.picked!.map((row) => first + row * strides[pickedAxis]);
 }

@@ -6,9 +6,9 @@ import type { Profile } from '../../devices.ts';
 import type { Chip } from '../chips.ts';
 import { Builder } from '../lowering/builder.ts';
 import { planStores, valuesOf, type Store } from '../lowering/copies.ts';
-import { largestOf, Program, ubBytesOf } from '../lowering/program.ts';
+import { largestOf, Program } from '../lowering/program.ts';
 import type { Fused, Region } from '../lowering/region.ts';
-import { cached, writesBlocks, type Pass } from './pass.ts';
+import { cached, ubBytesOf, writesBlocks, type Pass } from './pass.ts';
 import { tilingsOf, type Tile, type Tiling } from './tiling.ts';
 
 /** Reading a tile in more runs than this is worth it only when they are long. Otherwise the reduction is split. */
@@ -59,18 +59,18 @@ function passFor(chip: Chip, region: Region, tiling: Tiling): FusedPass | undefi
       return { ...fused, stores, program: new Program(b, valuesOf(stores)) };
     },
   );
-  const samples = tiling.samples().map(lower);
-  const bytes = largestOf(samples.map(({ program }) => program));
-  const isChoppy = samples[0].loads.some(
+  const kinds = tiling.kinds().map(lower);
+  const bytes = { ...largestOf(kinds.map(({ program }) => program)), totals: 0 };
+  const isChoppy = kinds[0].loads.some(
     ({ load }) => load.runs > FEW_RUNS && load.runLength * BYTES[load.node.dtype] < LONG_RUN_BYTES,
   );
-  if (ubBytesOf(bytes) > ubBytes || samples[0].repeats || isChoppy) return undefined;
+  if (ubBytesOf(bytes) > ubBytes || kinds[0].repeats || isChoppy) return undefined;
   return {
     region,
     written: roots,
     tiling,
     bytes,
-    cycles: Math.max(...samples.map((sample) => estimate(chip.profile, tiling.count, sample))),
+    cycles: Math.max(...kinds.map((kind) => estimate(chip.profile, tiling.count, kind))),
     runTile(loop, tile) {
       const { program, loads, stores } = lower(tile);
       loop.reading(program, loads, tile, (input) => loop.writing(program, stores, tile, input));

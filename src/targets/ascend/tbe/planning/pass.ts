@@ -13,44 +13,65 @@ import type { Areas, Program } from '../lowering/program.ts';
 import type { Box, Fused, Region } from '../lowering/region.ts';
 import type { Tile, Tiling } from './tiling.ts';
 
+/** The bytes of UB that a pass reserves. `totals` holds what lasts from one program to the next. */
+export interface Reserved extends Areas {
+  totals: number;
+}
+
+/** The input and output buffers are doubled. */
+export const ubBytesOf = ({ input, output, work, totals }: Reserved): number => 2 * input + 2 * output + work + totals;
+
 export interface Pass {
   /** What it works out, and from what. */
   readonly region: Region;
   /** What it leaves in global memory. */
   readonly written: readonly Node[];
   readonly tiling: Tiling;
-  readonly bytes: Areas;
+  readonly bytes: Reserved;
   runTile(loop: TileLoop, tile: Tile): void;
 }
 
 /** Whether each tile has a whole block of each node to write, which a copy out needs. */
 export function writesBlocks(tiling: Tiling, nodes: readonly Node[]): boolean {
   const fewest = Math.max(...nodes.map(({ dtype }) => blockLength(dtype)));
-  return tiling.samples().every((tile) => tile.endsTensor || sizeOf(tile.extent) >= fewest);
+  return tiling.kinds().every((tile) => tile.endsTensor || sizeOf(tile.extent) >= fewest);
 }
 
 /** All inputs of a tile share one queue buffer, and all outputs another, since a position has few buffers. */
 export class TileLoop {
   readonly block: Block;
-  /** The address of the work space. */
-  readonly work: number;
+  /** The address of the totals. */
+  readonly totals: number;
+  readonly #work: number;
+  readonly #bytes: Reserved;
   readonly #tensorOf: (node: Node) => View;
   readonly #inQueue = new TQue('VECIN', 1);
   readonly #outQueue = new TQue('VECOUT', 1);
 
-  constructor(block: Block, pipe: TPipe, bytes: Areas, tensorOf: (node: Node) => View) {
+  constructor(block: Block, pipe: TPipe, bytes: Reserved, tensorOf: (node: Node) => View) {
     const space = new TBuf();
     pipe.InitBuffer(this.#inQueue, 2, bytes.input);
     pipe.InitBuffer(this.#outQueue, 2, bytes.output);
-    pipe.InitBuffer(space, bytes.work);
+    pipe.InitBuffer(space, bytes.work + bytes.totals);
     this.block = block;
-    this.work = space.Get('uint8').region.start;
+    this.#work = space.Get('uint8').region.start;
+    this.totals = this.#work + bytes.work;
+    this.#bytes = bytes;
     this.#tensorOf = tensorOf;
+  }
+
+  /** Runs a program with its inputs and outputs at these addresses, and gives the addresses of all its areas. */
+  run(program: Program, input: number, output: number): Areas {
+    this.#checkRoom(program, 'work');
+    const at = { input, output, work: this.#work };
+    program.run(this.block, at);
+    return at;
   }
 
   /** Copies a program's inputs in, and holds them while `compute` runs. It gets their address. */
   reading(program: Program, loads: Fused['loads'], box: Box, compute: (input: number) => void): void {
     ambient.line = loads[0]?.load.node.line ?? ambient.line;
+    this.#checkRoom(program, 'input');
     const buffer = this.#inQueue.AllocTensor('uint8');
     const at = { input: buffer.region.start, output: 0, work: 0 };
     for (const { load, firsts } of loads) {
@@ -65,15 +86,27 @@ export class TileLoop {
   /** Runs a program on inputs at this address, and copies its results out. */
   writing(program: Program, stores: readonly Store[], tile: Tile, input: number): void {
     ambient.line = stores[0].node.line;
+    this.#checkRoom(program, 'output');
     const buffer = this.#outQueue.AllocTensor('uint8');
-    const at = { input, output: buffer.region.start, work: this.work };
-    program.run(this.block, at);
+    const at = this.run(program, input, buffer.region.start);
     this.#outQueue.EnQue(buffer);
     this.#outQueue.DeQue('uint8');
     for (const store of stores) {
       issueStore(this.block, store, program, at, partOf(this.#tensorOf(store.node), tile.first, store.value.count));
     }
     this.#outQueue.FreeTensor(buffer);
+  }
+
+  /**
+   * Programs address UB directly, below the bounds checks of a LocalTensor, and one pipe that overwrites its own data
+   * is no race. So only this stands between a mistake in a plan and wrong values.
+   */
+  #checkRoom(program: Program, area: keyof Areas): void {
+    if (program.bytes[area] <= this.#bytes[area]) return;
+    throw new Error(
+      `A tile needs ${program.bytes[area]} bytes of ${area} space in UB, but its pass reserved ${this.#bytes[area]}. ` +
+        'This is a fault in Kernelscope, not in the graph: please report it with the shapes.',
+    );
   }
 }
 

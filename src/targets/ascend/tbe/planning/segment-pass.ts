@@ -8,11 +8,11 @@ import type { Chip } from '../chips.ts';
 import type { SegmentNode } from '../graph.ts';
 import { Builder, spaceOf, type Value } from '../lowering/builder.ts';
 import { planStores, valuesOf, type Store } from '../lowering/copies.ts';
-import { largestOf, Program, ubBytesOf } from '../lowering/program.ts';
+import { largestOf, Program } from '../lowering/program.ts';
 import { packRows, padRows, slotLength } from '../lowering/rearrange.ts';
 import { average } from '../lowering/recipes.ts';
 import type { Box, Fused, Region } from '../lowering/region.ts';
-import { cached, writesBlocks, type Pass, type TileLoop } from './pass.ts';
+import { cached, ubBytesOf, writesBlocks, type Pass, type TileLoop } from './pass.ts';
 import { tilingsOf, type Tile, type Tiling } from './tiling.ts';
 
 const MOST_BATCH_ROWS = 256;
@@ -20,7 +20,12 @@ const MOST_BATCH_ROWS = 256;
 const SHORTEST_PIECE = 1024;
 
 /** The rows of segment s are `rows[starts[s]]` up to `rows[starts[s + 1]]`, rising. */
-function bySegment({ ids, shape }: SegmentNode): { starts: Uint32Array; rows: Uint32Array } {
+interface Members {
+  readonly starts: Uint32Array;
+  readonly rows: Uint32Array;
+}
+
+function bySegment({ ids, shape }: SegmentNode): Members {
   const starts = new Uint32Array(shape[0] + 1);
   for (const id of ids) if (id >= 0) starts[id + 1]++;
   for (let id = 0; id < shape[0]; id++) starts[id + 1] += starts[id];
@@ -82,25 +87,44 @@ function programsOf(chip: Chip, node: SegmentNode, region: Region): Programs {
   };
 }
 
-function passFor(chip: Chip, node: SegmentNode, region: Region, tiling: Tiling, batchRows: number): Pass | undefined {
+/** How many rows the tiles' batches have: `batchRows`, and what each tile's segments leave for a last one. */
+function batchLengths(tiling: Tiling, starts: Uint32Array, batchRows: number): Set<number> {
+  const lengths = new Set([batchRows]);
+  for (let index = 0; index < tiling.count; index++) {
+    const { start, extent } = tiling.tile(index);
+    lengths.add((starts[start[0] + extent[0]] - starts[start[0]]) % batchRows || batchRows);
+  }
+  return lengths;
+}
+
+function passFor(
+  chip: Chip,
+  node: SegmentNode,
+  region: Region,
+  { starts, rows }: Members,
+  tiling: Tiling,
+  batchRows: number,
+): Pass | undefined {
   const { feed, mean, finish } = programsOf(chip, node, region);
-  const tiles = tiling.samples();
-  const batch = Array.from({ length: batchRows }, (_, i) => i);
-  const boxes = tiles.flatMap((tile) => [boxOf(tile, batch), { ...boxOf(tile, batch), picked: batch }]);
-  const feeding = largestOf(boxes.map((box) => feed(box).program));
+  const tiles = tiling.kinds();
   const finishing = largestOf(tiles.flatMap((tile) => [finish(tile).program, mean(columnsOf(tile), 1)]));
   const totalsBytes = Math.max(...tiles.map((tile) => spaceOf(finish(tile).totals)));
-  // Twice the work space of a full batch, since a shorter one may reuse its buffers less well.
-  const totalsAt = Math.max(2 * feeding.work, finishing.work);
-  const bytes = { input: feeding.input, output: finishing.output, work: totalsAt + totalsBytes };
-  if (ubBytesOf(bytes) > chip.profile.ubKiB.value * 1024) return undefined;
-  const { starts, rows } = bySegment(node);
+  const bytes = { input: 0, output: finishing.output, work: finishing.work, totals: totalsBytes };
+  // A short batch may need more work space than a full one: a single row is copied into a slot, and several are not.
+  for (const length of batchLengths(tiling, starts, batchRows)) {
+    const batch = Array.from({ length }, (_, i) => i);
+    const boxes = tiles.flatMap((tile) => [boxOf(tile, batch), { ...boxOf(tile, batch), picked: batch }]);
+    const feeding = largestOf(boxes.map((box) => feed(box).program));
+    bytes.input = Math.max(bytes.input, feeding.input);
+    bytes.work = Math.max(bytes.work, feeding.work);
+    if (ubBytesOf(bytes) > chip.profile.ubKiB.value * 1024) return undefined;
+  }
 
   function runTile(loop: TileLoop, tile: Tile): void {
-    const { block, work } = loop;
+    const { block } = loop;
     const [first, segments, columns] = [tile.start[0], tile.extent[0], columnsOf(tile)];
     const slot = slotLength(node.dtype, columns);
-    const totals = viewOf(block.ub, work + totalsAt, node.dtype, segments * slot);
+    const totals = viewOf(block.ub, loop.totals, node.dtype, segments * slot);
     const totalOf = (id: number): View => partOf(totals, (id - first) * slot, columns);
     ambient.line = node.line;
     block.call(node.call, () => duplicate(block, totals, node.initValue));
@@ -111,9 +135,7 @@ function passFor(chip: Chip, node: SegmentNode, region: Region, tiling: Tiling, 
       const box = boxOf(tile, batch);
       const { program, loads, slots } = feed(box);
       loop.reading(program, loads, box, (input) => {
-        const at = { input, output: 0, work };
-        program.run(block, at);
-        const arrived = program.view(block, at, slots);
+        const arrived = program.view(block, loop.run(program, input, 0), slots);
         ambient.line = node.line;
         block.call(node.call, () =>
           batch.forEach((row, i) => {
@@ -127,7 +149,7 @@ function passFor(chip: Chip, node: SegmentNode, region: Region, tiling: Tiling, 
     for (let id = first; node.averages && id < first + segments; id++) {
       const { address } = totalOf(id);
       const count = starts[id + 1] - starts[id];
-      if (count > 1) mean(columns, count).run(block, { input: address, output: address, work });
+      if (count > 1) loop.run(mean(columns, count), address, address);
     }
     const { program, stores } = finish(tile);
     loop.writing(program, stores, tile, totals.address);
@@ -138,6 +160,7 @@ function passFor(chip: Chip, node: SegmentNode, region: Region, tiling: Tiling, 
 /** `region` makes the rows. Undefined when not even one row at a time fits UB. */
 export function segmentPass(chip: Chip, node: SegmentNode, region: Region): Pass | undefined {
   const { cores, ubKiB } = chip.profile;
+  const members = bySegment(node);
   const usable = tilingsOf(node.shape, cores.value).filter((tiling) => writesBlocks(tiling, [node]));
   const isSpread = (tiling: Tiling): boolean =>
     tiling.count <= cores.value && (tiling.axis === 0 || columnsOf(tiling.tile(0)) >= SHORTEST_PIECE);
@@ -146,7 +169,7 @@ export function segmentPass(chip: Chip, node: SegmentNode, region: Region): Pass
     const tile = tiling.tile(0);
     if (8 * tile.extent[0] * slotLength(node.dtype, columnsOf(tile)) * BYTES[node.dtype] > ubKiB.value * 1024) continue;
     for (let rows = Math.min(MOST_BATCH_ROWS, node.ids.length); rows > 0; rows >>= 1) {
-      const pass = passFor(chip, node, region, tiling, rows);
+      const pass = passFor(chip, node, region, members, tiling, rows);
       if (pass) return pass;
     }
   }

@@ -52,13 +52,17 @@ export class Tiling {
   }
 
   /**
-   * One tile of each size. The longer pieces come first, and the last takes what is left over. The last outer index
-   * may have less to read than the first, where it is a reduction's last group.
+   * A tile for each key that occurs, so that UB can be sized for every program that will run. The longer pieces come
+   * first and the last takes what is left over. Along each outer axis, only the last index differs from the first.
    */
-  samples(): Tile[] {
-    const { pieces, count } = this;
-    const indices = [0, Math.max(0, pieces - 2), pieces - 1].flatMap((piece) => [piece, count - pieces + piece]);
-    return [...new Set(indices)].map((index) => this.tile(index));
+  kinds(): Tile[] {
+    const { shape, axis, pieces } = this;
+    const outers = shape
+      .slice(0, axis)
+      .reduce((found, length) => found.flatMap((i) => [...new Set([i * length, (i + 1) * length - 1])]), [0]);
+    const inner = [0, Math.max(0, pieces - 2), pieces - 1];
+    const tiles = outers.flatMap((outer) => inner.map((piece) => this.tile(outer * pieces + piece)));
+    return [...new Map(tiles.map((tile) => [tile.key, tile])).values()];
   }
 
   /** The tiles of one of `cores` cores: from the first number up to the second. */
