@@ -1,68 +1,35 @@
 // How one output element was made, from the recorded instructions alone. User code never runs again.
 import { LimitError, LIMITS } from '../limits.ts';
-import { atLine } from '../machine/diagnostic.ts';
 import { detailsOf, type Run } from '../machine/run.ts';
-import { ulpsFrom, type Evaluation } from './explain/blame.ts';
-import { replaySlice } from './explain/replay.ts';
+import { spacing } from '../numeric/rounding.ts';
+import type { Tensor } from '../numeric/tensor.ts';
+import { blameFor, type Suspect } from './explain/blame.ts';
+import { Calculation, Kind, type Node } from './explain/calculation.ts';
+import { causeOf, distance, originOf, ulpsFrom } from './explain/errors.ts';
+import { gapTo } from './explain/gap.ts';
+import { rowsOf, stepOf } from './explain/listing.ts';
+import { Replay } from './explain/replay.ts';
 import { sliceFor } from './explain/slice.ts';
-import { blameMessage } from './explain/wording.ts';
-import type { Explanation, Step } from './explanation.ts';
+import * as wording from './explain/wording.ts';
+import type { Explanation, Step, StepCause } from './explanation.ts';
 
-/** Up to this many steps are all listed. Past it, steps of one kind are merged where there are many of them. */
-const ALL_LISTED = 60;
-const MANY_OF_A_KIND = 12;
 const MOST_STEPS = 2000;
 
-/** A result closer than this to float64 has lost nothing worth marking. */
-const NEGLIGIBLE_ULP = 0.01;
+/** A result closer than this to float64, both in ULP and as a part of itself, has lost nothing worth marking. */
+const NEGLIGIBLE = 0.01;
 
-function noteOf({ instruction, readsUnset }: Evaluation): { note?: string } {
-  if (instruction.row.nature === 'store') return { note: 'Scalar code worked this value out, so the trail ends here.' };
-  return readsUnset ? { note: 'It reads memory that nothing had written.' } : {};
+/** Beside a gap to the reference this many times as large, the steps' errors are not worth marking. */
+const DWARFED = 100;
+
+interface Finding {
+  readonly node: Node;
+  readonly cause: StepCause;
+  readonly message: string;
+  /** Absent where the cause is no error of arithmetic. */
+  readonly costs?: ReadonlyMap<Suspect, number>;
 }
 
-function stepOf(evaluation: Evaluation, count: number): Step {
-  const { instruction, dtype, value, exact, ideal, operands, operandCount } = evaluation;
-  const { row, core, line, call } = instruction;
-  const ulp = ulpsFrom(value, exact, dtype);
-  const where = { core, ...atLine(line), ...(call && { call }) };
-  return {
-    instruction: row.name,
-    dtype,
-    value,
-    ideal,
-    operands,
-    operandCount,
-    ulp,
-    count,
-    ...where,
-    ...noteOf(evaluation),
-  };
-}
-
-/** The last of each kind stands for the rest. `marked` stays as it is. */
-function summarise(steps: readonly Step[], marked: Step | undefined): Step[] {
-  if (steps.length <= ALL_LISTED) return [...steps];
-  const kinds = new Map<string, Step[]>();
-  for (const step of steps) {
-    const key = [step.instruction, step.dtype, step.line, step.call, step.note].join();
-    if (step !== marked) (kinds.get(key) ?? kinds.set(key, []).get(key)!).push(step);
-  }
-  const merged = new Set<Step>();
-  for (const kind of kinds.values()) {
-    if (kind.length <= MANY_OF_A_KIND) continue;
-    const last = kind.pop()!;
-    for (const step of kind) {
-      last.count += step.count;
-      merged.add(step);
-    }
-  }
-  const kept = steps.filter((step) => !merged.has(step));
-  return kept.filter((step, i) => step === marked || i >= kept.length - MOST_STEPS);
-}
-
-/** `index` and `output` are in range. */
-export function explainElement(run: Run, index: number, output: number): Explanation {
+function calculationOf(run: Run, index: number, output: number): Calculation {
   const { recording } = detailsOf(run);
   if (!recording) {
     throw new RangeError(
@@ -76,18 +43,90 @@ export function explainElement(run: Run, index: number, output: number): Explana
     );
   }
   const view = recording.outputs[output];
-  const { replayed, result } = replaySlice(sliceFor(recording.instructions, view, index), view, index);
-  const blame = ulpsFrom(result.value, result.ideal, result.dtype) > NEGLIGIBLE_ULP ? result.blame : undefined;
+  return new Calculation(sliceFor(recording.instructions, view, index), view, index);
+}
+
+/** The step to mark, if any has a part in what is wrong with the result. */
+function findingOf(c: Calculation, replay: Replay, rows: Uint32Array): Finding | undefined {
+  const [value, ideal] = [c.value[c.result], c.ideal[c.result]];
+  if (c.tainted[c.result]) {
+    let node = c.result;
+    for (let next: Node | undefined = node; next !== undefined && c.kind[next] === Kind.Result;) {
+      next = c.operandsOf((node = next)).find((operand) => c.tainted[operand] === 1);
+    }
+    return { node, cause: 'uninitialised', message: wording.uninitialisedMessage(c, node) };
+  }
+  const error = distance(value, ideal);
+  const isOff = ulpsFrom(value, ideal, c.dtypeOf(c.result)) > NEGLIGIBLE || error > NEGLIGIBLE * Math.abs(ideal);
+  const found = isOff ? blameFor(c, replay, rows) : undefined;
+  if (found) {
+    const { blame, costs } = found;
+    const cause = blame.cancelling === undefined ? blame.cause : 'cancellation';
+    return { node: blame.node, cause, message: wording.blameMessage(c, blame), costs };
+  }
+  if (Number.isFinite(value)) return undefined;
+  const node = originOf(c, c.result);
+  const cause = c.kind[node] === Kind.Result ? causeOf(c, node) : 'non-finite input';
+  return { node, cause, message: wording.nonFiniteMessage(c) };
+}
+
+/** The list, and the marked step's place in it. */
+function stepsOf(c: Calculation, rows: Uint32Array, finding?: Finding): { steps: Step[]; marked: number } {
+  const counts = new Map<number, number>();
+  rows.forEach((row, part) => counts.set(row, (counts.get(row) ?? 0) + c.parts[part].elements.length));
+  const costs = new Map<number, Pick<Step, 'cost' | 'scalarCost'>>();
+  const ulp = spacing(c.dtypeOf(c.result), c.ideal[c.result]);
+  for (const [[node], cost] of finding?.costs ?? []) {
+    const row = rows[c.part[node]];
+    costs.set(row, { ...costs.get(row), [c.kind[node] === Kind.Scalar ? 'scalarCost' : 'cost']: cost / ulp });
+  }
 
   let marked: Step | undefined;
-  const all = replayed.flatMap(({ part, shown }) => {
-    const count = part.elements.length;
-    if (part.instruction !== blame?.step.instruction) return [stepOf(shown, count)];
-    const apart = part.direct !== undefined && shown !== blame.step;
-    marked = stepOf(blame.step, apart ? 1 : count);
-    return apart ? [marked, stepOf(shown, count - 1)] : [marked];
-  });
-  const steps = summarise(all, marked);
-  if (!blame) return { steps };
-  return { steps, worst: { step: steps.indexOf(marked!), cause: blame.cause, message: blameMessage(blame, result) } };
+  const all = [...counts.keys()]
+    .sort((a, b) => a - b)
+    .flatMap((row) => {
+      const [shown, count] = [c.shown[row], counts.get(row)!];
+      if (!finding || rows[c.part[finding.node]] !== row) return [{ ...stepOf(c, shown, count), ...costs.get(row) }];
+      const node = c.kind[finding.node] === Kind.Result ? finding.node : shown;
+      // The element's own lane stays in the list beside the lane at fault.
+      const isApart = node !== shown && c.parts[row].direct !== undefined;
+      marked = { ...stepOf(c, node, isApart ? count - 1 : count), ...costs.get(row) };
+      return isApart ? [marked, stepOf(c, shown, 1)] : [marked];
+    });
+  const steps = all.filter((step, i) => step === marked || i >= all.length - MOST_STEPS);
+  return { steps, marked: steps.indexOf(marked!) };
+}
+
+/** `index` and `output` are in range. `expected` is what that output was compared with. */
+export function explainElement(run: Run, index: number, output: number, expected?: Tensor): Explanation {
+  const c = calculationOf(run, index, output);
+  if (c.parts.length === 0) return { steps: [], cause: 'unwritten', summary: wording.unwrittenMessage(c) };
+  const replay = new Replay(c);
+  const rows = rowsOf(c);
+  const finding = findingOf(c, replay, rows);
+  const { steps, marked } = stepsOf(c, rows, finding);
+
+  const hasScalarCode = (): boolean => detailsOf(run).timeline().names.includes('Scalar code');
+  // Unwritten memory, or a NaN that float64 gives too, is cause enough for missing any reference.
+  const isSettled = finding !== undefined && !finding.costs;
+  const reference = expected && { value: expected.reader()(index), dtype: expected.dtype };
+  const gap = reference && !isSettled ? gapTo(reference, c, replay, hasScalarCode) : undefined;
+  const ownError = distance(c.value[c.result], c.ideal[c.result]);
+  if (gap && (!finding || gap.size > DWARFED * ownError)) {
+    return { steps, cause: gap.cause, summary: wording.gapMessage(c, gap, true) };
+  }
+  if (!finding) {
+    const errs = steps.some(({ ulp }) => ulp > 0);
+    return {
+      steps,
+      cause: 'none',
+      summary: errs ? "No step's error reaches the result." : 'No step lost any accuracy.',
+    };
+  }
+  const worst = { step: marked, cause: finding.cause, message: finding.message };
+  if (!gap) return { steps, worst, cause: worst.cause, summary: worst.message };
+  const onGap = wording.gapMessage(c, gap, false);
+  return gap.size > ownError
+    ? { steps, worst, cause: gap.cause, summary: `${onGap}\n${worst.message}` }
+    : { steps, worst, cause: worst.cause, summary: `${worst.message}\n${onGap}` };
 }

@@ -1,5 +1,6 @@
 import { textAt } from '../analysis/compare/elements.ts';
 import { explainElement } from '../analysis/explain.ts';
+import { referenceOf } from '../analysis/explain/references.ts';
 import type { Explanation } from '../analysis/explanation.ts';
 import { detailsOf, type Run } from '../machine/run.ts';
 import { checkInteger } from '../numeric/arguments.ts';
@@ -8,7 +9,9 @@ import { host } from './host.ts';
 
 /**
  * The instructions that made one element of `run.output`, in order, each beside its float64 value. `worst` is the
- * step that lost the most accuracy. `index` is flat and row-major; `output` picks another of `run.outputs`.
+ * step that cost the result most, and `summary` says in words what went wrong. After a `compare` of the run, it also says
+ * when the kernel computes something other than the reference. `index` is flat and row-major; `output` picks another of
+ * `run.outputs`.
  */
 export function explain(run: Run, index: number, options: { output?: number; title?: string } = {}): Explanation {
   checkDisplayOptions(options, 'explain', ['output']);
@@ -17,7 +20,7 @@ export function explain(run: Run, index: number, options: { output?: number; tit
   const tensor = run.outputs[output] ?? run.output;
   if (tensor.size === 0) throw new RangeError('The output has no elements to explain.');
   checkInteger(index, "explain's index", 0, tensor.size - 1);
-  const explanation = explainElement(run, index, output);
+  const explanation = explainElement(run, index, output, output === 0 ? referenceOf(run) : undefined);
   const { dtype, shape } = tensor;
   const value = textAt(tensor, index);
   host().display({

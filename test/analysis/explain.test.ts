@@ -56,14 +56,14 @@ it("ends in the output's value and the reference's, for any element, tiling and 
 describe('the marked step', () => {
   it('is not an overflow or underflow that did no harm', () => {
     expect(blamed(on([100], 'float16', fastGelu))).toEqual(['Reciprocal', 'estimate']);
-    expect(blamed(on([-8], 'float16', C.Gelu))).toBeUndefined();
+    expect(blamed(on([8], 'float16', C.Gelu))).toBeUndefined();
   });
 
   it.each([
     ['Mul', 'overflow', [300], 'float16', (d, s, n) => [C.Mul(d, s, s, n), C.Sqrt(d, d, n)]],
     ['Mul', 'underflow', [1e-4], 'float16', (d, s, n) => [C.Mul(d, s, s, n), C.Sqrt(d, d, n)]],
     ['Adds', 'underflow', [0], 'float16', (d, s, n) => [C.Adds(d, s, 1e-12, n), C.Rsqrt(d, d, n)]],
-    ['Adds', 'cancellation', [1e-4], 'float32', C.Tanh],
+    ['Exp', 'cancellation', [1e-4], 'float32', C.Tanh],
     ['Muls', 'overflow', [30000], 'int16', (d, s, n) => C.Muls(d, s, 2, n)],
   ])('is %s for a harmful %s', (instruction, cause, values, dtype, compute) => {
     expect(blamed(on(values, dtype, compute))).toEqual([instruction, cause]);
@@ -73,7 +73,7 @@ describe('the marked step', () => {
     ['ascend-950pr', C.Sqrt, 2 ** -17, 'underflow', /^Sqrt flushes the subnormal .* so it gives 0 for 0.00276/],
     ['ascend-950pr', C.Ln, 2 ** -17, 'underflow', /^Ln flushes the subnormal .* -Infinity for -11.78/],
     ['atlas-a2', C.Reciprocal, 2 ** -17, 'overflow', /^Reciprocal overflows/],
-    ['ascend-910', C.Sqrt, -1, 'overflow', /^Sqrt gives 0 in place of NaN/],
+    ['ascend-910', C.Sqrt, -1, 'invalid operation', /^Sqrt is given -1, .* gives 0 in place of NaN/],
     ['atlas-a2', (d, s, n) => C.Muls(d, s, 1e5, n), 0.001, 'overflow', /scalar .* too large for float16/],
   ])('names what %s really did with the value: %#', (device, compute, value, cause, message) => {
     const { worst } = explain(C.elementwise({ device }, [tensor([value], 'float16')], compute), 0);

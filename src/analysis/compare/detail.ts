@@ -21,13 +21,16 @@ function curvesOf(pair: Pair, axis: Axis): Curves {
   return curves.result();
 }
 
-function explanationOf({ run }: Pair, index: number): { explanation: ExplanationData } | { unexplained: string } {
+function explanationOf(
+  { run, expected }: Pair,
+  index: number,
+): { explanation: ExplanationData } | { unexplained: string } {
   if (!run)
     return { unexplained: 'Compare the Run itself, not its output, to see the instructions behind an element.' };
   if (!detailsOf(run).recording)
     return { unexplained: 'This run has no recorded vector instructions to walk back through.' };
   try {
-    return { explanation: explainElement(run, index, 0) };
+    return { explanation: explainElement(run, index, 0, expected) };
   } catch (error) {
     if (error instanceof LimitError) return { unexplained: error.message };
     throw error;

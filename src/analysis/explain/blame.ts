@@ -1,134 +1,147 @@
-// Which step an error comes from. A step is judged against float64 on its own rounded operands, and takes the blame
-// only while its error outweighs what it inherited. So an underflow or overflow that changes nothing is never blamed.
-import type { Instruction } from '../../machine/instruction.ts';
-import { FLOAT_FORMATS, isFloat, rangeOf, type DType } from '../../numeric/dtype.ts';
+// Which step cost the result most. Each is made exact in turn, and its cost is how far the result then moves.
+import { isFloat } from '../../numeric/dtype.ts';
 import { spacing } from '../../numeric/rounding.ts';
-import type { Explanation, Step } from '../explanation.ts';
-import { FEW_OPERANDS } from './slice.ts';
+import type { StepCause } from '../explanation.ts';
+import { Kind, type Calculation, type Node } from './calculation.ts';
+import { cancels, causeOf, distance, isInexact } from './errors.ts';
+import { groupBy } from './listing.ts';
+import type { Replay } from './replay.ts';
 
-/** One element of one instruction. */
-export interface Evaluation {
-  readonly instruction: Instruction;
-  readonly dtype: DType;
-  readonly value: number;
-  /** float64 on the same rounded operands. */
-  readonly exact: number;
-  /** float64 all the way from the inputs. */
-  readonly ideal: number;
-  readonly operands: Step['operands'];
-  readonly operandCount: number;
-  readonly readsUnset: boolean;
+/** The replays for one search may visit about this many values, so that time does not grow with steps times values. */
+const REPLAYED_VALUES = 50_000_000;
+const FEWEST_REPLAYS = 16;
+/** A rounding that costs the result this many ULP has been magnified on its way. */
+const MAGNIFIED_ULP = 8;
+
+/** The inexact results of one row of the list, or its inexact scalars. Ascending. */
+export type Suspect = readonly Node[];
+
+interface Trial {
+  readonly cost: number;
+  /** The result's error without the suspect's. It settles which of two infinite costs is the greater. */
+  readonly left: number;
 }
 
 export interface Blame {
-  readonly step: Evaluation;
-  readonly cause: NonNullable<Explanation['worst']>['cause'];
-  /** Along a running sum: the adds that changed nothing, and what they should have added. */
-  readonly stalls?: { readonly count: number; readonly lost: number };
-  /** An immediate that its type does not hold. */
-  readonly immediate?: Value;
-  /** A subnormal operand that the step took for zero. */
-  readonly flushed?: Value;
+  /** The errors of one cause that the costliest step made, and the one of them that is shown. */
+  readonly nodes: Suspect;
+  readonly node: Node;
+  readonly cause: StepCause;
+  readonly cost: number;
+  /** A later sum that cancels, and so magnifies the error. */
+  readonly cancelling?: Node;
+  /** A later comparison, or rounding to an integer, whose outcome the error changes. */
+  readonly tipped?: Node;
 }
 
-/** A number in device memory, with its float64 shadow. */
-export interface Value {
-  readonly value: number;
-  readonly ideal: number;
-  readonly dtype: DType;
-  readonly blame?: Blame;
-  readonly unset?: boolean;
+function suspectsOf(c: Calculation, rows: Uint32Array): Suspect[] {
+  const inexact = c.nodesWhere((node) => isInexact(c, node));
+  return [...groupBy(inexact, (node) => 2 * rows[c.part[node]] + Number(c.kind[node] === Kind.Scalar)).values()];
 }
 
-/** A step's function in float64. */
-type Formula = (values: readonly number[]) => number;
-
-/** Infinite when only one of the two is finite. */
-function distance(a: number, b: number): number {
-  if (a === b || (Number.isNaN(a) && Number.isNaN(b))) return 0;
-  return Number.isFinite(a) && Number.isFinite(b) ? Math.abs(a - b) : Infinity;
+/** Of equal costs, the last. */
+function costliest<T>(items: readonly T[], trialOf: (item: T) => Trial): [T, Trial] {
+  return items
+    .map((item): [T, Trial] => [item, trialOf(item)])
+    .reduce((best, next) => {
+      const [[, a], [, b]] = [best, next];
+      return b.cost > a.cost || (b.cost === a.cost && b.left <= a.left) ? next : best;
+    });
 }
 
-export function ulpsFrom(value: number, expected: number, dtype: DType): number {
-  return distance(value, expected) / spacing(dtype, expected);
+class Search {
+  /** Of the suspects that were replayed by themselves. */
+  readonly costs = new Map<Suspect, number>();
+  readonly #c: Calculation;
+  readonly #replay: Replay;
+  readonly #isAlone: boolean;
+  /** The costs of the first round, added up. */
+  explained: number = 0;
+
+  /** With `isAlone`, a suspect costs what it would if no other step were in error. */
+  constructor(c: Calculation, replay: Replay, isAlone: boolean) {
+    this.#c = c;
+    this.#replay = replay;
+    this.#isAlone = isAlone;
+  }
+
+  trial(nodes: Suspect): Trial {
+    const { value, ideal, result } = this.#c;
+    const [got, wanted] = [value[result], ideal[result]];
+    if (!this.#isAlone) {
+      const mended = this.#replay.withExact(nodes);
+      // The other steps' errors can push a value out of a function's domain, which says nothing of this step.
+      const isMeaningful = Number.isFinite(mended) || distance(got, wanted) === Infinity;
+      if (isMeaningful) return { cost: distance(got, mended), left: distance(mended, wanted) };
+    }
+    return { cost: distance(this.#replay.withOnly(nodes), wanted), left: 0 };
+  }
+
+  /** Where there are too many to replay one by one, neighbours are replayed in bunches, and the costliest is opened. */
+  find(suspects: readonly Suspect[]): Suspect {
+    const replays = Math.max(FEWEST_REPLAYS, Math.floor(REPLAYED_VALUES / (this.#c.starts[this.#c.size] + 1)));
+    for (let round = 0; ; round++) {
+      const length = Math.ceil(suspects.length / replays);
+      const bunches = Array.from({ length: Math.ceil(suspects.length / length) }, (_, i) =>
+        suspects.slice(i * length, (i + 1) * length),
+      );
+      [suspects] = costliest(bunches, (bunch) => {
+        const trial = this.trial(bunch.length > 1 ? bunch.flat().sort((a, b) => a - b) : bunch[0]);
+        if (bunch.length === 1) this.costs.set(bunch[0], trial.cost);
+        if (round === 0) this.explained += trial.cost;
+        return trial;
+      });
+      if (suspects.length === 1) return suspects[0];
+    }
+  }
 }
 
-const isTiny = (value: number, dtype: DType): boolean =>
-  isFloat(dtype) && Math.abs(value) < 2 ** FLOAT_FORMATS[dtype].minExponent;
-
-/** An error this many times larger than the operands', in ULP, is a cancellation's doing. */
-const AMPLIFIED = 8;
-/** A reduction this far short has stopped taking its terms in. */
-const STALLED_ULP = 8;
-const STALLED_ADDS = 3;
-
-function fits(value: number, dtype: DType): boolean {
-  const [lowest, highest] = rangeOf(dtype);
-  return value >= lowest && value <= highest;
+/** A later step that lets a small error cost so much. `moved` is how far the error moves each node. */
+function magnifierOf(
+  c: Calculation,
+  cost: number,
+  moved: (node: Node) => number,
+): Pick<Blame, 'tipped' | 'cancelling'> {
+  const [dtype, ideal] = [c.dtypeOf(c.result), c.ideal[c.result]];
+  if (cost < (isFloat(dtype) ? MAGNIFIED_ULP : 1) * spacing(dtype, ideal)) return {};
+  // A sum accounts for the cost only if it is itself about as far off, as a part of its value.
+  const share = Math.min(cost / Math.abs(ideal) / 4, 0.5);
+  for (let node = 0; node < c.size; node++) {
+    if (!(moved(node) > 0) || c.kind[node] !== Kind.Result) continue;
+    if (c.instructionOf(node).dst.dtype === 'bit' || isWholeCast(c, node)) return { tipped: node };
+    const inherits = c.operandsOf(node).some((operand) => moved(operand) > 0);
+    if (inherits && moved(node) >= share * Math.abs(c.ideal[node]) && cancels(c, node)) return { cancelling: node };
+  }
+  return {};
 }
 
-function flushedOperand(step: Evaluation, operands: readonly Value[], f: Formula): Value | undefined {
-  const { instruction, dtype, value, exact } = step;
-  if (instruction.row.nature || !fits(exact, dtype) || ulpsFrom(value, exact, dtype) <= 1) return undefined;
-  const flushed = operands.map((operand) => operand.value * (isTiny(operand.value, operand.dtype) ? 0 : 1));
-  return distance(value, f(flushed)) === 0 ? operands.find((operand, i) => operand.value !== flushed[i]) : undefined;
+/** Whether the step gives whole numbers even in float64, as a floor does. */
+function isWholeCast(c: Calculation, node: Node): boolean {
+  return c.operandsOf(node).length === 1 && c.formulaOf(node)([1.25]) === c.formulaOf(node)([1.3125]);
 }
 
-function ownCause({ instruction, dtype, value, exact, operandCount }: Evaluation): Blame['cause'] {
-  const { nature } = instruction.row;
-  if (!fits(exact, dtype) || !Number.isFinite(value)) return 'overflow';
-  if (nature === 'estimate') return 'estimate';
-  if (isTiny(exact, dtype)) return 'underflow';
-  const short = Math.abs(value) < Math.abs(exact) && ulpsFrom(value, exact, dtype) > STALLED_ULP;
-  return nature === 'sum' && operandCount > FEW_OPERANDS && short ? 'stalled sum' : 'rounding';
-}
+/** For a result that differs from its float64 value. Undefined where only the sign of a zero made it so. */
+export function blameFor(
+  c: Calculation,
+  replay: Replay,
+  rows: Uint32Array,
+): { blame: Blame; costs: ReadonlyMap<Suspect, number> } | undefined {
+  const suspects = suspectsOf(c, rows);
+  if (suspects.length === 0) return undefined;
+  let search = new Search(c, replay, false);
+  let suspect = search.find(suspects);
+  // Errors can hide each other, as two underflows in one product do: to mend either alone then changes nothing.
+  const isHidden = 2 * search.explained < distance(c.value[c.result], c.ideal[c.result]);
+  if (isHidden) suspect = (search = new Search(c, replay, true)).find(suspects);
 
-/** The operand whose error moves the result most. */
-function heaviest(operands: readonly Value[], ideal: number, f: Formula): Value | undefined {
-  const effectOf = (operand: Value, i: number): number =>
-    operands.length > FEW_OPERANDS
-      ? distance(operand.value, operand.ideal)
-      : distance(f(operands.map((other, j) => (i === j ? other.value : other.ideal))), ideal);
-  let best: Value | undefined;
-  let most = -1;
-  operands.forEach((operand, i) => {
-    const effect = distance(operand.value, operand.ideal) > 0 ? effectOf(operand, i) : -1;
-    if (effect > most) [best, most] = [operand, effect];
-  });
-  return best;
-}
+  const byCause = [...groupBy(suspect, (node) => causeOf(c, node))];
+  const [[cause, nodes], { cost }] = costliest(byCause, ([, some]) => search.trial(some));
+  const errorOf = (node: Node): number => distance(c.value[node], c.exact[node]);
+  const shown = c.shown[rows[c.part[nodes[0]]]];
+  const node = nodes.includes(shown) ? shown : nodes.reduce((a, b) => (errorOf(b) >= errorOf(a) ? b : a));
 
-function cancels({ instruction, dtype, value, exact, ideal }: Evaluation, operands: readonly Value[]): boolean {
-  if (instruction.row.nature !== 'sum' || !Number.isFinite(value)) return false;
-  const inherited = operands.reduce(
-    (most, operand) => Math.max(most, ulpsFrom(operand.value, operand.ideal, operand.dtype)),
-    0.5,
-  );
-  const shrinks = operands.some((operand) => Math.abs(operand.value) > 2 * Math.abs(exact));
-  return shrinks && ulpsFrom(value, ideal, dtype) >= AMPLIFIED * inherited;
-}
-
-function withStalls(blame: Blame, step: Evaluation, operands: readonly Value[]): Blame {
-  const { instruction, value, exact, ideal } = step;
-  const sum =
-    instruction.row.nature === 'sum' && value !== exact && operands.find((operand) => operand.value === value);
-  if (!sum || operands.length > FEW_OPERANDS) return blame;
-  const before = sum.blame?.stalls ?? { count: 0, lost: 0 };
-  const stalls = { count: before.count + 1, lost: before.lost + exact - value };
-  const decisive = stalls.count >= STALLED_ADDS && 2 * Math.abs(stalls.lost) >= Math.abs(ideal - value);
-  return decisive ? { step, cause: 'stalled sum', stalls } : { ...blame, stalls };
-}
-
-export function blameFor(step: Evaluation, operands: readonly Value[], f: Formula): Blame | undefined {
-  const { value, exact, ideal } = step;
-  if (distance(value, ideal) === 0) return undefined;
-  if (cancels(step, operands)) return { step, cause: 'cancellation' };
-  const source = distance(value, exact) > distance(exact, ideal) ? undefined : heaviest(operands, ideal, f);
-  const flushed = source ? undefined : flushedOperand(step, operands, f);
-  if (flushed) return { step, cause: 'underflow', flushed };
-  if (!source) return withStalls({ step, cause: ownCause(step) }, step, operands);
-  // Only an immediate is in error with nobody to blame.
-  const small = isTiny(source.ideal, source.dtype) ? 'underflow' : 'rounding';
-  const cause = fits(source.ideal, source.dtype) ? small : 'overflow';
-  return withStalls(source.blame ?? { step, cause, immediate: source }, step, operands);
+  search.trial(nodes);
+  const moved = (at: Node): number => distance(replay.values[at], (isHidden ? c.ideal : c.value)[at]);
+  const later = cause === 'rounding' ? magnifierOf(c, cost, moved) : {};
+  return { blame: { nodes, node, cause, cost, ...later }, costs: search.costs };
 }

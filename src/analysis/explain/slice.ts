@@ -36,8 +36,14 @@ function claim(wanted: RangeMap<number>, dst: View): Map<number, number> {
   return claimed;
 }
 
-/** In the order in which they ran. */
-export function sliceFor(instructions: readonly Instruction[], output: View, index: number): Part[] {
+export interface Slice {
+  /** In the order in which they ran. */
+  readonly parts: readonly Part[];
+  /** How many values the parts read, and one for the output's element. */
+  readonly operations: number;
+}
+
+export function sliceFor(instructions: readonly Instruction[], output: View, index: number): Slice {
   const wanted = new Map<Memory, RangeMap<number>>();
   let operations = 0;
   const want = (view: View, element: number, how: number): void => {
@@ -72,5 +78,5 @@ export function sliceFor(instructions: readonly Instruction[], output: View, ind
     }
     parts.push({ instruction, elements: [...claimed.keys()], direct });
   }
-  return parts.reverse();
+  return { parts: parts.reverse(), operations };
 }

@@ -4,7 +4,26 @@ import type { ExplainDisplay } from '../schema/explain.ts';
 import { table } from '../text-table.ts';
 import { formatCount, formatFigure, formatPosition } from '../words.ts';
 
-export function explainLines({ explanation: { steps, worst }, index, shape, value }: ExplainDisplay): string[] {
+/** A count of ULP, to two digits. */
+export function ulpText(ulp: number): string {
+  if (Number.isNaN(ulp)) return '–';
+  return ulp > 0 && ulp < 0.01 ? '<0.01' : formatFigure(ulp, 2);
+}
+
+/** "4.9", or "4.9, scalar 0.52" where the rounding of the step's scalar costs something too. */
+export function costText({ cost, scalarCost }: { cost?: number; scalarCost?: number }): string {
+  return [
+    ...(cost === undefined ? [] : [ulpText(cost)]),
+    ...(scalarCost ? [`scalar ${ulpText(scalarCost)}`] : []),
+  ].join(', ');
+}
+
+export function explainLines({
+  explanation: { steps, worst, summary },
+  index,
+  shape,
+  value,
+}: ExplainDisplay): string[] {
   const body = steps.map((step, i) => [
     i === worst?.step ? '>' : '',
     step.count > 1 ? `${step.instruction} ×${step.count}` : step.instruction,
@@ -13,12 +32,14 @@ export function explainLines({ explanation: { steps, worst }, index, shape, valu
     formatValue(step.value, step.dtype),
     formatFigure(step.ideal, 9),
     formatFigure(step.ulp),
+    costText(step),
     String(step.line ?? ''),
     step.note ?? '',
   ]);
+  const head = ['', 'instruction', 'operands', 'result', 'float64', 'ULP', 'cost', 'line', ''];
   return [
     `element ${formatPosition(index, shape)} is ${value}`,
-    ...table([['', 'instruction', 'operands', 'result', 'float64', 'ULP', 'line', ''], ...body]),
-    ...(worst ? [worst.message] : []),
+    ...table(body.length > 0 ? [head, ...body] : []),
+    ...summary.split('\n'),
   ];
 }

@@ -10,6 +10,8 @@ const step = v.object({
   operands: list(v.object({ value: real, dtype }), 64),
   operandCount: count,
   ulp: real,
+  cost: v.optional(real),
+  scalarCost: v.optional(real),
   count,
   core: count,
   line: v.optional(count),
@@ -20,6 +22,8 @@ const step = v.object({
 export const explanation = v.object({
   steps: list(step, 5000),
   worst: v.optional(v.object({ step: count, cause: text, message: text })),
+  cause: text,
+  summary: text,
 });
 export type ExplanationData = v.InferOutput<typeof explanation>;
 

@@ -1,44 +1,61 @@
 import { Fragment, useState, type ReactElement } from 'react';
+import { costText, ulpText } from '../../../analysis/explain/text.ts';
 import type { ExplanationData } from '../../../analysis/schema/explain.ts';
 import { capitalise, formatCount, formatFigure } from '../../../analysis/words.ts';
 import type { DType } from '../../../numeric/dtype.ts';
 import { formatValue } from '../../../numeric/format.ts';
-import { LineLink, Table } from '../parts/Table.tsx';
+import { LineLink, Table, type Heading } from '../parts/Table.tsx';
 import { BitView, ValueButton, type TypedValue } from './BitView.tsx';
 
 const OPERANDS_SHOWN = 3;
+const COST: Heading = ['Cost'];
 
 function typed({ value, dtype }: { value: number; dtype: DType }): TypedValue {
   return { text: formatValue(value, dtype), dtype };
 }
 
-function ulpText(ulp: number): string {
-  if (Number.isNaN(ulp)) return '–';
-  return ulp > 0 && ulp < 0.01 ? '<0.01' : formatFigure(ulp, 2);
+function toneOf(cause: string): 'bad' | 'warn' | undefined {
+  if (['unwritten', 'uninitialised', 'different calculation'].includes(cause)) return 'bad';
+  return ['none', 'rounding', 'rounded inputs', 'rounded reference'].includes(cause) ? undefined : 'warn';
 }
 
 /** The instructions behind one element. Below them are the bits of the last value clicked, at first `result`. */
 export function Steps({ explanation, result }: { explanation: ExplanationData; result: TypedValue }): ReactElement {
-  const { steps, worst } = explanation;
+  const { steps, worst, cause, summary } = explanation;
   const [clicked, setClicked] = useState<{ of: ExplanationData; value: TypedValue }>();
   const pick = (value: TypedValue): void => setClicked({ of: explanation, value });
   const hasCores = new Set(steps.map((step) => step.core)).size > 1;
   const hasTypes = new Set(steps.map((step) => step.dtype)).size > 1;
+  const hasCosts = steps.some((step) => costText(step));
+  const verdict = (
+    <div className="d-verdict d-findings" data-tone={toneOf(cause)}>
+      {summary.split('\n').map((finding, i) => (
+        <p key={i}>{finding}</p>
+      ))}
+    </div>
+  );
+  if (steps.length === 0) return verdict;
   return (
     <>
-      <p className="d-verdict" data-tone={worst && worst.cause !== 'rounding' ? 'warn' : undefined}>
-        {worst?.message ??
-          (steps.some((step) => step.ulp > 0) ? "No step's error reaches the result." : 'No step lost any accuracy.')}
-      </p>
+      {verdict}
       <Table
         label="Instructions"
-        head={['Instruction', 'Operands', ['Result'], ['In float64'], ['Own ULP'], ['Source']]}
+        head={[
+          'Instruction',
+          'Operands',
+          ['Result'],
+          ['In float64'],
+          ['Own ULP'],
+          ...(hasCosts ? [COST] : []),
+          ['Source'],
+        ]}
+        isStacked
         rows={steps}
         first={Math.max(60, (worst?.step ?? 0) + 1)}
         row={(step, i) => (
           <Fragment key={i}>
             <tr className="d-tight" data-marked={i === worst?.step ? 'warn' : undefined}>
-              <td>
+              <td className="d-name d-instruction">
                 <code>{step.instruction}</code>
                 <span className="muted">
                   {step.count > 1 && ` ×${formatCount(step.count)}`}
@@ -58,19 +75,28 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
                   <span className="muted"> … {formatCount(step.operandCount)} in all</span>
                 )}
               </td>
-              <td className="num d-strong">
+              <td className="num d-strong" data-label="→">
                 <ValueButton value={typed(step)} onPick={pick} />
               </td>
-              <td className="num muted">{formatFigure(step.ideal, 9)}</td>
-              <td className="num">{ulpText(step.ulp)}</td>
-              <td className="num">
+              <td className="num muted" data-label="float64">
+                {formatFigure(step.ideal, 9)}
+              </td>
+              <td className="num" data-label="Own ULP">
+                {ulpText(step.ulp)}
+              </td>
+              {hasCosts && (
+                <td className="num" data-label={costText(step) ? 'Cost' : undefined}>
+                  {costText(step)}
+                </td>
+              )}
+              <td className="num d-standing">
                 <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
                 <LineLink line={step.line} />
               </td>
             </tr>
             {step.note && (
               <tr className="d-sequel">
-                <td className="muted" colSpan={6}>
+                <td className="muted" colSpan={hasCosts ? 7 : 6}>
                   {step.note}
                 </td>
               </tr>
@@ -80,7 +106,9 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
       />
       <BitView {...(clicked?.of === explanation ? clicked.value : result)} />
       <p className="d-hint">
-        Own ULP is a result's error against float64 on the same rounded operands. Click a value to see its bits.
+        Own ULP is a result's error against float64 on the same rounded operands.{' '}
+        {hasCosts && 'Cost is how many ULP the element moves when that step alone is made exact. '}Click a value to see
+        its bits.
       </p>
     </>
   );

@@ -1,0 +1,86 @@
+// Why the kernel's own steps, worked in float64, do not give the reference's value.
+import { isFloat, type DType } from '../../numeric/dtype.ts';
+import { ROUND, spacing } from '../../numeric/rounding.ts';
+import type { GapCause } from '../explanation.ts';
+import { Kind, type Calculation, type Node } from './calculation.ts';
+import { distance, isInexact, ulpsFrom } from './errors.ts';
+import type { Replay } from './replay.ts';
+
+/** The element that the result was compared with. */
+export interface Reference {
+  readonly value: number;
+  readonly dtype: DType;
+}
+
+export interface Gap {
+  readonly reference: Reference;
+  readonly size: number;
+  readonly cause: GapCause;
+  /** For rounded inputs: their type. */
+  readonly inputType?: DType;
+}
+
+/** A gap below this part of an ULP, or of the steps' own error, would not show in the figures. */
+const NEGLIGIBLE_ULP = 0.05;
+const NEGLIGIBLE_SHARE = 0.01;
+const INPUT_REPLAYS = 16;
+
+/** Scatters nearby numbers over 32 bits. */
+function hashOf(value: number): number {
+  const scaled = Math.abs(value) / spacing('float32', value) + Math.log2(spacing('float32', value)) * 7919;
+  const mixed = Math.imul(Math.sign(value) * scaled, 0x9e3779b1);
+  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 8;
+}
+
+/**
+ * How far the result can move when each input moves by half an ULP. A few inputs are moved one by one, which gives a
+ * bound. Many are moved in bunches with mixed signs, which gives several standard deviations. Equal inputs move together.
+ */
+function inputReach(c: Calculation, replay: Replay): { reach: number; inputType?: DType } {
+  // Integers are exact, unless the kernel rounds fractions to them, which makes them fixed-point numbers.
+  const fractions = c.nodesWhere((node) => isInexact(c, node) && !Number.isInteger(c.exact[node]));
+  const fixedPoint = new Set(fractions.map((node) => c.dtypeOf(node)));
+  const bunches: Node[][] = [];
+  const firstValues = new Map<number, number>();
+  for (let node = 0; node < c.size; node++) {
+    if (c.kind[node] !== Kind.Input || !(isFloat(c.dtypeOf(node)) || fixedPoint.has(c.dtypeOf(node)))) continue;
+    const value = c.value[node];
+    if (firstValues.size < INPUT_REPLAYS && !firstValues.has(value)) firstValues.set(value, firstValues.size);
+    (bunches[firstValues.get(value) ?? hashOf(value) % INPUT_REPLAYS] ??= []).push(node);
+  }
+  const shiftOf = (node: Node): number =>
+    spacing(c.dtypeOf(node), c.value[node]) * (hashOf(c.value[node]) & INPUT_REPLAYS ? 0.5 : -0.5);
+  const moves = bunches.map((nodes) => distance(replay.withShifted(nodes, shiftOf), c.ideal[c.result]));
+  const reach = moves.filter(Number.isFinite).reduce((sum, move) => sum + move, 0);
+  return { reach, inputType: bunches[0] && c.dtypeOf(bunches[0][0]) };
+}
+
+/** Whether float64 stood in for a value whose earlier errors it cannot know. */
+function hasUntracedStep(c: Calculation, hasScalarCode: () => boolean): boolean {
+  const worksOnBits = c.parts.some(({ instruction }) => instruction.row.nature === 'bits');
+  const rounds = c.nodesWhere((node) => isInexact(c, node)).length > 0;
+  if (rounds && (worksOnBits || c.kind.includes(Kind.Reinterpreted))) return true;
+  return c.parts.some(({ instruction }) => instruction.scalar !== undefined) && hasScalarCode();
+}
+
+/** Undefined where there is none to speak of. `hasScalarCode` says whether the kernel read or wrote single values. */
+export function gapTo(
+  reference: Reference,
+  c: Calculation,
+  replay: Replay,
+  hasScalarCode: () => boolean,
+): Gap | undefined {
+  const [dtype, value, ideal] = [c.dtypeOf(c.result), c.value[c.result], c.ideal[c.result]];
+  const size = distance(ideal, reference.value);
+  const ownError = distance(value, ideal);
+  const isNegligible =
+    ulpsFrom(ideal, reference.value, dtype) < NEGLIGIBLE_ULP ||
+    (ownError < Infinity && size < NEGLIGIBLE_SHARE * ownError);
+  if (isNegligible || distance(value, reference.value) === 0) return undefined;
+  const isRounded = isFloat(reference.dtype) && distance(ROUND[reference.dtype](ideal), reference.value) === 0;
+  if (isRounded) return { reference, size, cause: 'rounded reference' };
+  const { reach, inputType } = inputReach(c, replay);
+  // A tenth more, since the inputs were moved one way only, and a function may be steeper the other way.
+  if (size <= 1.1 * reach) return { reference, size, cause: 'rounded inputs', inputType };
+  return { reference, size, cause: hasUntracedStep(c, hasScalarCode) ? 'untraced step' : 'different calculation' };
+}
