@@ -127,7 +127,7 @@ function outcome(c: Calculation, { nodes, cost, cause }: Blame): string[] {
   if (value === 0 && ROUND[dtype](ideal) === 0 && isFloat(dtype)) return [`${beside}, which is 0 in ${dtype} too.`];
   if (ulpsFrom(value, ideal, dtype) <= 0.5) return ['The result is still correctly rounded.'];
   const [costText, wholeText] = [cost, error].map((size) => errorText(size, ideal, dtype));
-  const isOne = nodes.length === 1 || cause === 'stalled sum';
+  const isOne = nodes.length === 1 || cause === 'stalled sum' || c.kind[nodes[0]] === Kind.Scalar;
   const subject = isOne ? 'That costs' : `Its ${formatCount(nodes.length)} errors together cost`;
   const share = isOne && costText === wholeText ? [] : [`${subject} the result ${costText}, the most of any step.`];
   return [...share, `The result is ${wholeText} off.`];
