@@ -1,26 +1,23 @@
 // The link format. Links are kept for years, so a change here needs a new version and must go on reading the old ones.
 //
-//   #v1=<payload>z                 a notebook
-//   #example=<id>[&v1=<payload>z]  an unchanged gallery notebook, with any control values and files
+//   #v1=<payload>z               a notebook
+//   #example=<id>                an unchanged gallery notebook
+//   #v1=<payload>z&example=<id>  the same with control values. The two fields are read in either order.
 //
-// The payload is unpadded base64url of: the CRC-32 of the rest (little-endian), then raw DEFLATE of one line of JSON
-// (the manifest), the files that travel, and the source in UTF-8. The z is there because chat programs take a final
-// `_` or `-` for punctuation.
+// The payload is unpadded base64url of: the CRC-32 of the rest (little-endian), then raw DEFLATE of the layout in
+// `contents.ts`. The z is there because chat programs take a final `_` or `-` for punctuation. They also cut links at
+// `&`, so the payload comes first and names the example too.
 import { fromByteArray, toByteArray } from 'base64-js';
 import CRC32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
-import * as v from 'valibot';
-import { controlValueSchema, type ControlValues } from '../api/control.ts';
+import type { ControlValues } from '../api/control.ts';
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
+import { type Contents, packContents, type PackedFile, unpackContents } from './contents.ts';
 
 const VERSION = 1;
 
 /** An attached file. Without `bytes` only its name travels, and the recipient is asked for it. */
-export interface LinkFile {
-  name: string;
-  size: number;
-  bytes?: Uint8Array;
-}
+export type LinkFile = PackedFile;
 
 export type LinkContent = ({ source: string; example?: undefined } | { example: string; source?: undefined }) & {
   controls: ControlValues;
@@ -38,13 +35,6 @@ export class LinkError extends Error {
   }
 }
 
-const manifestSchema = v.object({
-  controls: v.array(v.tuple([v.string(), controlValueSchema])),
-  files: v.array(
-    v.object({ name: v.string(), size: v.pipe(v.number(), v.safeInteger(), v.minValue(0)), travels: v.boolean() }),
-  ),
-});
-
 function concatenate(parts: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
@@ -61,28 +51,21 @@ export function filesThatTravel<File extends { size: number }>(files: readonly F
 export function encodeLink({ source, example, controls, files }: LinkContent): { hash: string; leftOut: string[] } {
   const fields = example === undefined ? [] : [`example=${encodeURIComponent(example)}`];
   const travelling = new Set(filesThatTravel(files.filter((file) => file.bytes)));
-  const manifest: v.InferOutput<typeof manifestSchema> = {
-    controls: Object.entries(controls),
-    files: files.map((file) => ({
-      name: file.name,
-      size: file.bytes?.length ?? file.size,
-      travels: travelling.has(file),
-    })),
-  };
-  if (source !== undefined || manifest.controls.length + files.length > 0) {
-    const utf8 = new TextEncoder();
-    const carried = files.filter((file) => travelling.has(file)).map((file) => file.bytes!);
-    const body = concatenate([utf8.encode(`${JSON.stringify(manifest)}\n`), ...carried, utf8.encode(source)]);
+  if (source !== undefined || Object.keys(controls).length + files.length > 0) {
+    const packedFiles = files.map((file) => (travelling.has(file) ? file : { ...file, bytes: undefined }));
+    const body = concatenate(packContents({ source: source ?? '', example, controls, files: packedFiles }));
     if (body.length > LIMITS.sourceBytes) {
       throw new LimitError(
         `With its controls and files this notebook takes ${body.length} bytes, and the limit for a link is ` +
-          `${formatBytes(LIMITS.sourceBytes)}. Share it as a .ts file instead.`,
+          `${formatBytes(LIMITS.sourceBytes)}. Send it as a file instead.`,
       );
     }
     const packed = deflateSync(body, { level: 9 });
     const payload = concatenate([new Uint8Array(4), packed]);
     new DataView(payload.buffer).setInt32(0, CRC32.buf(packed), true);
-    fields.push(`v${VERSION}=${fromByteArray(payload).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}z`);
+    fields.unshift(
+      `v${VERSION}=${fromByteArray(payload).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}z`,
+    );
   }
   return {
     hash: `#${fields.join('&')}`,
@@ -94,7 +77,7 @@ const damaged = (): LinkError =>
   new LinkError(
     'damaged',
     'This link is damaged: part of it is missing or changed. Chat and mail programs often cut long links. ' +
-      'Copy the whole link, or ask the sender for the notebook as a .ts file.',
+      'Copy the whole link, or ask the sender for the notebook as a file.',
   );
 
 function inflate(packed: Uint8Array): Uint8Array {
@@ -115,31 +98,41 @@ function inflate(packed: Uint8Array): Uint8Array {
   return concatenate(parts);
 }
 
-function unpack(text: string): { source: string; controls: ControlValues; files: LinkFile[] } {
+function unpack(text: string): Contents {
   // Mail programs wrap long links, and a sentence's punctuation sticks to their end.
   const digits = /^([\w-]+)z[^\w-]*$/.exec(text.replace(/\s/g, ''))?.[1];
   if (!digits) throw damaged();
   const payload = toByteArray(digits.padEnd(4 * Math.ceil(digits.length / 4), '='));
   const packed = payload.subarray(4);
   if (new DataView(payload.buffer).getInt32(0, true) !== CRC32.buf(packed)) throw damaged();
-
-  const body = inflate(packed);
-  const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-  let at = body.indexOf(0x0a) + 1;
-  const manifest = v.parse(manifestSchema, JSON.parse(utf8.decode(body.subarray(0, at))));
-  const files = manifest.files.map(({ name, size, travels }) =>
-    travels ? { name, size, bytes: body.slice(at, (at += size)) } : { name, size },
-  );
-  if (at > body.length) throw damaged();
-  return { source: utf8.decode(body.subarray(at)), controls: Object.fromEntries(manifest.controls), files };
+  return unpackContents(inflate(packed));
 }
+
+/** A hash's fields, also where HTML or a redirect has escaped the `&` and `=` between them, once or more. */
+function fieldsOf(hash: string): URLSearchParams {
+  const text = hash
+    .replace(/^#/, '')
+    .replace(/%(?:25)*(26|3D|3B|23)/gi, (_, code: string) => decodeURIComponent(`%${code}`))
+    .replace(/&(?:amp;|#0*38;|#x26;)+/gi, '&');
+  return new URLSearchParams(text);
+}
+
+/** An example's id without the rest of the sentence that the link stood in. */
+const idOf = (text: string): string => /^[\w-]*[a-z\d]/i.exec(text)?.[0] ?? text;
+
+/** What is left when the payload after an example's id has been cut off, or the `&` before it has been changed. */
+const LOST_PAYLOAD = /&(?:a|am|amp|amp;)?$|v\d+=/;
 
 /** What a URL's hash holds. Undefined if it is no link at all, as `#draft=…` or `#section` is not. Throws LinkError. */
 export function decodeLink(hash: string): LinkContent | undefined {
-  const fields = new URLSearchParams(hash.replace(/^#/, ''));
-  const example = fields.get('example');
+  const fields = fieldsOf(hash);
+  const named = fields.has('example') ? idOf(fields.get('example')!) : undefined;
   const key = [...fields.keys()].find((name) => /^v\d*$/.test(name));
-  if (key === undefined) return example === null ? undefined : { example, controls: {}, files: [] };
+  if (key === undefined) {
+    if (named === undefined) return undefined;
+    if (LOST_PAYLOAD.test(hash)) throw damaged();
+    return { example: named, controls: {}, files: [] };
+  }
   const version = Number(key.slice(1));
   if (version > VERSION) {
     throw new LinkError(
@@ -150,8 +143,8 @@ export function decodeLink(hash: string): LinkContent | undefined {
   }
   try {
     if (version !== VERSION) throw damaged();
-    const { source, ...rest } = unpack(fields.get(key)!);
-    return example === null ? { source, ...rest } : { example, ...rest };
+    const { source, example = named, ...rest } = unpack(fields.get(key)!);
+    return example === undefined ? { source, ...rest } : { example, ...rest };
   } catch (error) {
     throw error instanceof LinkError ? error : damaged();
   }

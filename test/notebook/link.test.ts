@@ -68,6 +68,34 @@ it('gives an unchanged example a short link, which can carry control values', ()
   expect(decodeLink(encodeLink(moved).hash)).toEqual(moved);
 });
 
+describe('a gallery link with controls', () => {
+  const moved = { example: 'gelu', controls: { Cores: 6 }, files: [] };
+  const { hash } = encodeLink(moved);
+  const exampleFirst = `#example=gelu&${forged('{"controls":[["Cores",6]],"files":[]}\n').slice(1)}`;
+
+  it('keeps them or is refused, wherever it is cut', () => {
+    const end = hash.indexOf('&');
+    for (let length = 2; length <= hash.length; length++)
+      expect(outcome(hash.slice(0, length))).toEqual(length < end ? 'damaged' : moved);
+  });
+
+  it.each(['&', '&amp;', '&amp;amp;', '&#38;', '%26', '%2526', '&amp%3B'])('keeps them with %s for its &', (mark) => {
+    for (const link of [hash, exampleFirst]) expect(decodeLink(link.replace('&', mark))).toEqual(moved);
+  });
+
+  it('is refused where something shows that they were lost', () => {
+    for (const rest of ['&', '&amp', '&amp;', '&v', '&v1=']) expect(outcome(`#example=gelu${rest}`)).toBe('damaged');
+    for (const mark of ['', ' ', '\\u0026']) expect(outcome(exampleFirst.replace('&', mark))).toBe('damaged');
+  });
+});
+
+it.each(['.', ')', ').', '%E3%80%82', '。然后', '%3E', '_', '&theme=dark'])(
+  'opens an example followed by %s',
+  (rest) => {
+    expect(decodeLink(`#example=tour-1-notebook${rest}`)).toEqual({ example: 'tour-1-notebook', ...bare });
+  },
+);
+
 it('takes files up to the limit, smallest first, and names the rest', () => {
   const leftOut = (...files) => encodeLink({ source: '', controls: {}, files }).leftOut;
   expect(leftOut(file('a', LIMITS.linkFileBytes - 1), file('b', 1))).toEqual([]);
