@@ -7,10 +7,19 @@ const choice = v.union([v.string(), finite]);
 
 export const controlValueSchema = v.union([v.string(), finite, v.boolean()]);
 
+/** `initial` is the value that the code gives. `value` starts as that, and in a run's events is the one in force. */
 export const controlSchema = v.variant('kind', [
-  v.object({ kind: v.literal('slider'), label: v.string(), min: finite, max: finite, step: finite, value: finite }),
-  v.object({ kind: v.literal('select'), label: v.string(), choices: v.array(choice), value: choice }),
-  v.object({ kind: v.literal('toggle'), label: v.string(), value: v.boolean() }),
+  v.object({
+    kind: v.literal('slider'),
+    label: v.string(),
+    min: finite,
+    max: finite,
+    step: finite,
+    value: finite,
+    initial: finite,
+  }),
+  v.object({ kind: v.literal('select'), label: v.string(), choices: v.array(choice), value: choice, initial: choice }),
+  v.object({ kind: v.literal('toggle'), label: v.string(), value: v.boolean(), initial: v.boolean() }),
 ]);
 
 export type Control = v.InferOutput<typeof controlSchema>;

@@ -23,7 +23,7 @@ export function slider(label: string, options: { min: number; max: number; step?
   const whole = min === max || [min, max, value].every(Number.isInteger);
   const step = checkFinite(options.step ?? (whole ? 1 : Number(((max - min) / 100).toPrecision(12))), "slider's step");
   if (step <= 0) throw new RangeError(`slider's step must be above 0, but it is ${step}.`);
-  return host().control({ kind: 'slider', label, min, max, step, value }) as number;
+  return host().control({ kind: 'slider', label, min, max, step, value, initial: value }) as number;
 }
 
 /**
@@ -41,15 +41,18 @@ export function select<const T extends string | number>(label: string, choices: 
     }
   }
   const first = checkChoice<T>(value ?? choices[0], "select's value", choices);
-  return host().control({ kind: 'select', label, choices: [...new Set<T>(choices)], value: first }) as T;
+  return host().control({
+    kind: 'select',
+    label,
+    choices: [...new Set<T>(choices)],
+    value: first,
+    initial: first,
+  }) as T;
 }
 
 /** A switch, and whether it is on. Changing it runs the notebook again, and its value travels in the link. */
 export function toggle(label: string, value: boolean = false): boolean {
   checkLabel(label, 'toggle');
-  return host().control({
-    kind: 'toggle',
-    label,
-    value: checkChoice(value, "toggle's value", [true, false]),
-  }) as boolean;
+  checkChoice(value, "toggle's value", [true, false]);
+  return host().control({ kind: 'toggle', label, value, initial: value }) as boolean;
 }

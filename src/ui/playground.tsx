@@ -4,10 +4,12 @@ import { createRoot } from 'react-dom/client';
 import * as v from 'valibot';
 import { loadFonts } from './fonts.ts';
 import { sandboxFrame } from './sandbox/pool.ts';
+import { askOpenerForFiles } from './sharing/handover.ts';
 import { Playground } from './shell/Playground.tsx';
 import { startNavigation } from './state/navigation.ts';
 import { unchangedExample, useNotebook } from './state/notebook.ts';
-import { startRunner } from './state/runner.ts';
+import { useResults } from './state/results.ts';
+import { run, startRunner } from './state/runner.ts';
 import { setTheme } from './state/theme.ts';
 import { readLocal, writeLocal } from './storage/local.ts';
 import { usePreferences } from './storage/preferences.ts';
@@ -25,6 +27,9 @@ startRunner({
   keepsSpare: () => true,
   onRun: noteRun,
 });
-startNavigation();
+usePreferences.subscribe(({ runOnEdit }, before) => {
+  if (runOnEdit && !before.runOnEdit && useResults.getState().changed) run();
+});
+void startNavigation().then(askOpenerForFiles);
 
 createRoot(document.getElementById('root')!).render(<Playground />);

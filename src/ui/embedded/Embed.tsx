@@ -1,9 +1,9 @@
 import { ChevronDown, ExternalLink } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import { linkUrl } from '../../notebook/share.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { NotebookView } from '../notebook/NotebookView.tsx';
-import { currentLink } from '../sharing/current-link.ts';
+import { type CurrentLink, currentLink, PLAYGROUND } from '../sharing/current-link.ts';
+import { offerFiles } from '../sharing/handover.ts';
 import { Notices } from '../shell/Notices.tsx';
 import { RunButtons, RunStatus } from '../shell/RunControls.tsx';
 import { TOUCH, useMedia } from '../shell/use-media.ts';
@@ -12,26 +12,30 @@ import { useNotebook } from '../state/notebook.ts';
 import './embed.css';
 import { OPTIONS } from './host.ts';
 
-const PLAYGROUND = linkUrl(location.href, '');
-
 /** A real link, with the reader's edits in it, so that it can be copied or opened in any way. */
 function OpenInPlayground(): ReactElement | undefined {
   const notebook = useNotebook();
-  const [hash, setHash] = useState<string>();
+  const [link, setLink] = useState<CurrentLink>();
   useEffect(() => {
     let isLatest = true;
-    const show = (made?: string): unknown => isLatest && setHash(made);
-    currentLink().then(
-      (link) => show(link.hash),
-      () => show(undefined),
-    );
+    const show = (made?: CurrentLink): unknown => isLatest && setLink(made);
+    currentLink().then(show, () => show(undefined));
     return () => void (isLatest = false);
   }, [notebook]);
+  useEffect(offerFiles, []);
 
-  return hash === undefined ? undefined : (
-    <a className="embed-open" href={PLAYGROUND + hash} target="_blank" rel="noopener">
-      Open in playground <ExternalLink size={13} />
-    </a>
+  // The playground asks its opener for the files that are too large for the link.
+  return (
+    link && (
+      <a
+        className="embed-open"
+        href={PLAYGROUND + link.hash}
+        target="_blank"
+        rel={link.leftOut.length > 0 ? 'opener' : 'noopener'}
+      >
+        Open in playground <ExternalLink size={13} />
+      </a>
+    )
   );
 }
 

@@ -1,6 +1,6 @@
 import { memo, type ReactElement, type ReactNode } from 'react';
 import { isOutput, type Output, type OutputOf } from '../state/outputs.ts';
-import { useResults } from '../state/results.ts';
+import { firstCurrentRun, useResults } from '../state/results.ts';
 import { Controls } from './Controls.tsx';
 import { DisplayOutput } from './DisplayOutput.tsx';
 import { MissingFile, SavedFile } from './FileMessages.tsx';
@@ -44,14 +44,14 @@ function blocksOf(outputs: readonly Output[]): Output[][] {
 function contentOf(block: readonly Output[], stale: boolean): ReactNode {
   const [first] = block;
   if (isOutput('display')(first)) return <DisplayOutput output={first} stale={stale} />;
-  const { event, run } = first;
+  const { event, notebook } = first;
   switch (event.type) {
     case 'log':
       return <Logs lines={block.filter(isOutput('log'))} />;
     case 'error':
-      return <ErrorMessage event={event} run={run} />;
+      return <ErrorMessage event={event} ran={notebook} />;
     case 'diagnostic':
-      return <Finding diagnostic={event.diagnostic} run={run} />;
+      return <Finding diagnostic={event.diagnostic} ran={notebook} />;
     case 'saved':
       return <SavedFile name={event.name} bytes={event.bytes} />;
     case 'missing-file':
@@ -68,7 +68,7 @@ interface Props {
 /** What one code cell has put out: its controls, then the rest in order. */
 export const CodeCell = memo(function CodeCell({ index, hasFirstControls }: Props): ReactElement {
   const outputs = useResults((results) => results.outputs[index]) ?? [];
-  const staleBefore = useResults((results) => results.staleBefore);
+  const currentRun = useResults(firstCurrentRun);
   const controls = outputs.filter(isOutput('control')).map(({ event }) => event);
 
   return (
@@ -76,7 +76,7 @@ export const CodeCell = memo(function CodeCell({ index, hasFirstControls }: Prop
       {controls.length > 0 && <Controls events={controls} first={hasFirstControls} />}
       <SweepProgress index={index} />
       {blocksOf(outputs).map((block) => {
-        const stale = block[0].run < staleBefore;
+        const stale = block[0].run < currentRun;
         return (
           <div key={block[0].key} className="output" data-stale={stale || undefined}>
             {stale && <span className="stale-tag">Stale: from an earlier run</span>}

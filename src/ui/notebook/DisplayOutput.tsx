@@ -2,9 +2,11 @@ import { memo, type ReactElement, useMemo } from 'react';
 import type { DisplayContext } from '../displays/context.ts';
 import { DisplayView } from '../displays/DisplayView.tsx';
 import { download } from '../files/transfer.ts';
-import { revealLine, useCaret } from '../state/caret.ts';
+import { useCaret } from '../state/caret.ts';
+import { lineWhenRun, revealLineOf } from '../state/lines.ts';
+import { useNotebook } from '../state/notebook.ts';
 import type { OutputOf } from '../state/outputs.ts';
-import { useResults } from '../state/results.ts';
+import { pinOn, useResults } from '../state/results.ts';
 import { requestDetail } from '../state/runner.ts';
 
 interface Props {
@@ -13,22 +15,23 @@ interface Props {
 }
 
 export const DisplayOutput = memo(function DisplayOutput({ output, stale }: Props): ReactElement {
-  const { run, event, place } = output;
-  const { id, display } = event;
+  const { notebook, event, place } = output;
+  const { display } = event;
   const isTimeline = display.kind === 'timeline';
-  const activeLine = useCaret(({ line }) => (isTimeline ? line : undefined));
-  const pinned = useResults((results) => results.pinned[place]);
+  const caretLine = useCaret(({ line }) => (isTimeline ? line : undefined));
+  const activeLine = useNotebook(({ source }) => lineWhenRun(source, notebook, caretLine));
+  const pinned = useResults(({ pins }) => pins.find(({ on }) => on === output)?.display);
 
   const context = useMemo(
     (): DisplayContext => ({
-      requestDetail: (request) => requestDetail(run, id, request),
-      revealLine: (line) => revealLine(line),
+      requestDetail: (request) => requestDetail(output.run, output.event.id, request),
+      revealLine: (line) => revealLineOf(output.notebook, line),
       activeLine,
       download,
       pinned,
-      pin: (chosen) => useResults.setState((results) => ({ pinned: { ...results.pinned, [place]: chosen } })),
+      pin: (chosen) => pinOn(output, chosen),
     }),
-    [run, id, activeLine, pinned, place],
+    [output, activeLine, pinned],
   );
   const turnTo = isTimeline ? () => useResults.setState({ profiled: place }) : undefined;
 

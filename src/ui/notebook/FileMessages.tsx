@@ -21,24 +21,30 @@ export function SavedFile({ name, bytes }: { name: string; bytes: Uint8Array }):
   return <Message tone="info" icon={FileDown} title={name} details={size} actions={actions} />;
 }
 
-/** Asks for a file by name. Whatever is chosen is attached under that name. */
-export function MissingFile({ name }: { name: string }): ReactElement {
-  const size = useNotebook(({ leftOut }) => leftOut.find((file) => file.name === name)?.size);
+/** Whatever is chosen is attached under `name`. */
+export function ChooseFile({ name }: { name: string }): ReactElement {
   const choose = async (): Promise<void> => {
     for (const file of await pickFiles()) await attach(file, name);
   };
-  const action = (
+  return (
     <button className="primary" onClick={choose}>
       Choose {name.slice(-60)}
     </button>
   );
+}
+
+/** Asks for a file that the code wanted. Those that a link left out are asked for at the top of the notebook. */
+export function MissingFile({ name }: { name: string }): ReactElement | undefined {
+  const isLeftOut = useNotebook(({ leftOut }) => leftOut.some((note) => note.name === name));
+  if (isLeftOut) return undefined;
   return (
-    <Message tone="warning" icon={FileQuestion} title={`This notebook needs ${name}`} actions={action}>
-      <p>
-        {size !== undefined &&
-          `At ${formatBytes(size)} it was too large to travel in the link, so ask the sender for it. `}
-        The file stays in this browser.
-      </p>
+    <Message
+      tone="warning"
+      icon={FileQuestion}
+      title={`This notebook needs ${name}`}
+      actions={<ChooseFile name={name} />}
+    >
+      <p>The file stays in this browser.</p>
     </Message>
   );
 }

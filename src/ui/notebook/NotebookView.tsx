@@ -5,6 +5,8 @@ import { isOutput } from '../state/outputs.ts';
 import { useResults } from '../state/results.ts';
 import { CodeCell } from './CodeCell.tsx';
 import { Interrupted } from './Interrupted.tsx';
+import { LeftOutFiles } from './LeftOutFiles.tsx';
+import { LoosePins } from './LoosePins.tsx';
 import './notebook.css';
 import { Prose } from './Prose.tsx';
 
@@ -45,7 +47,9 @@ export function NotebookView({ playground }: { playground?: string }): ReactElem
   return (
     <div className="notebook">
       <Interrupted />
+      <LeftOutFiles />
       {children}
+      <LoosePins />
       {showsNothing && (
         <p className="notebook-empty">
           Nothing to show yet. Results come from <code>compare</code>, <code>tradeoff</code>, <code>timeline</code>,{' '}

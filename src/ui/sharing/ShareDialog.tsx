@@ -1,12 +1,13 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { formatBytes, LIMITS } from '../../limits.ts';
+import type { FileNote } from '../../notebook/contents.ts';
 import { embedCode, type EmbedOptions, linkUrl, markdownLink } from '../../notebook/share.ts';
 import { Dialog } from '../shell/Dialog.tsx';
 import { COMMAND_KEY } from '../shell/RunControls.tsx';
 import { titleOf, useNotebook } from '../state/notebook.ts';
 import { messageOf } from '../state/notices.ts';
-import { type CurrentLink, currentLink } from './current-link.ts';
+import { type CurrentLink, currentLink, PLAYGROUND } from './current-link.ts';
 import './sharing.css';
 
 /** Where some chat programs cut a message. */
@@ -78,32 +79,43 @@ function Choice<Value extends string>(props: {
   );
 }
 
-function Forms({ hash, leftOut }: CurrentLink): ReactElement {
+const listOfFiles = (files: readonly FileNote[]): string =>
+  files.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', ');
+
+function Forms({ hash, carried, leftOut }: CurrentLink): ReactElement {
   const title = titleOf(useNotebook.getState().source);
   const [code, setCode] = useState<Required<EmbedOptions>['code']>('editable');
   const [theme, setTheme] = useState<Required<EmbedOptions>['theme']>('auto');
-  const url = linkUrl(location.href, hash);
+  const url = linkUrl(PLAYGROUND, hash);
   const options = { title, code: code === 'editable' ? undefined : code, theme: theme === 'auto' ? undefined : theme };
 
   return (
     <>
-      <p className="muted">The link holds the source, the controls and small files. Nothing is uploaded.</p>
+      <p className="muted">
+        The link holds the source and the controls
+        {carried.length > 0 && (
+          <>
+            , and the whole of <b>{listOfFiles(carried)}</b>
+          </>
+        )}
+        . Nothing is uploaded.
+      </p>
       {leftOut.length > 0 && (
         <p className="callout">
-          Too large for the link: <b>{leftOut.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', ')}</b>.
-          A link carries up to {formatBytes(LIMITS.linkFileBytes)} of files. Send the rest separately: whoever opens the
-          link is asked for each by name.
+          Too large for the link: <b>{listOfFiles(leftOut)}</b>. A link carries up to{' '}
+          {formatBytes(LIMITS.linkFileBytes)} of files. Send the rest separately: whoever opens the link is asked for
+          each by name. Or send the file from Download, which holds everything attached.
         </p>
       )}
       <CopyField label="Link" text={url} first>
         {url.length.toLocaleString('en')} characters.
         {url.length > CHAT_CHARACTERS &&
-          ' Some chat programs cut messages at 2,000. If yours does, send the downloaded .ts file.'}
+          ' Some chat programs cut messages at 2,000. If yours does, send the file from Download.'}
         {/^(localhost|127\.|\[::1\])/.test(location.hostname) &&
           ' It names this computer: others need Kernelscope running at the same address.'}
       </CopyField>
       <CopyField label="Markdown" text={markdownLink(title, url)} />
-      <CopyField label="Embed" text={embedCode(location.href, hash, options)}>
+      <CopyField label="Embed" text={embedCode(PLAYGROUND, hash, options)}>
         <span className="embed-options">
           <Choice
             label="Code"

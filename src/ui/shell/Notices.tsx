@@ -6,10 +6,20 @@ export function Notices(): ReactElement {
   const notices = useNotices((state) => state.notices);
   return (
     <>
-      {notices.map(({ topic, tone, text }) => (
+      {notices.map(({ topic, tone, text, action }) => (
         <div key={topic} className={`notice notice-${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
           {tone === 'error' ? <CircleAlert size={16} /> : <Info size={16} />}
-          <p>{text}</p>
+          <p>
+            {text}
+            {action && (
+              <>
+                {' '}
+                <button className="link" onClick={action.act}>
+                  {action.label}
+                </button>
+              </>
+            )}
+          </p>
           <button className="quiet" aria-label="Dismiss" onClick={() => dismiss(topic)}>
             <X size={14} />
           </button>

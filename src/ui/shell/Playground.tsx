@@ -1,10 +1,11 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { Editor } from '../editor/Editor.tsx';
 import { DropVeil } from '../files/DropVeil.tsx';
 import { FilesPanel } from '../files/FilesPanel.tsx';
 import { NotebookView } from '../notebook/NotebookView.tsx';
 import { useNotebook } from '../state/notebook.ts';
 import { useSettled } from '../state/settled.ts';
+import { useDraft } from '../storage/autosave.ts';
 import { usePreferences } from '../storage/preferences.ts';
 import { Notices } from './Notices.tsx';
 import { COMMAND_KEY, RunStatus } from './RunControls.tsx';
@@ -34,8 +35,15 @@ function SourcePane({ narrow }: { narrow: boolean }): ReactElement {
 function ResultsPane(): ReactElement {
   // A new key for each notebook starts it at its top, with no zoom or selection left over.
   const opening = useNotebook((notebook) => notebook.opening);
+  const pane = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (opening < 2) return;
+    // On a phone it is the window that scrolls. A link in the old notebook took the focus away with it.
+    scrollTo({ top: 0 });
+    if (document.activeElement === document.body) pane.current!.focus({ preventScroll: true });
+  }, [opening]);
   return (
-    <section key={opening} className="results-pane" id="results" aria-label="Results" tabIndex={0}>
+    <section key={opening} ref={pane} className="results-pane" id="results" aria-label="Results" tabIndex={0}>
       <NotebookView />
     </section>
   );
@@ -43,10 +51,13 @@ function ResultsPane(): ReactElement {
 
 export function Playground(): ReactElement {
   const narrow = useMedia(NARROW);
+  const isUnsaved = useDraft(({ status }) => status === 'failed');
   return (
     <div className="playground">
-      <Toolbar />
-      <Notices />
+      <div className="page-top">
+        <Toolbar />
+        <Notices />
+      </div>
       <main className="workspace">
         {!narrow && <SourcePane narrow={false} />}
         {!narrow && <Splitter />}
@@ -55,6 +66,7 @@ export function Playground(): ReactElement {
       </main>
       <footer className="status-bar">
         <RunStatus />
+        {isUnsaved && <b className="status-unsaved">Not saved</b>}
         <span className="status-hints">
           <span>Simulated devices; times are modelled</span>
           <span>

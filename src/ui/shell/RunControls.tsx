@@ -2,6 +2,8 @@ import { Play, Square } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { failureOf } from '../../analysis/display.ts';
 import { plural } from '../../numeric/arguments.ts';
+import { lineIn } from '../state/lines.ts';
+import { useNotebook } from '../state/notebook.ts';
 import { isOutput } from '../state/outputs.ts';
 import { type Results, useResults } from '../state/results.ts';
 import { run, stop } from '../state/runner.ts';
@@ -51,21 +53,27 @@ function findingsOf({ outputs }: Results): string {
   return [...ifAny(found, 'finding'), ...ifAny(missed, 'missed tolerance')].join(', ');
 }
 
-function summaryOf({ state, milliseconds = 0, outputs, staleBefore, run: latest }: Results): string {
+function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, source: string): string {
+  const edited = 'Edited since the last run';
   if (state === 'done') {
     const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-    return latest < staleBefore ? 'Edited since the last run' : `Done in ${time}`;
+    return changed ? edited : `Done in ${time}`;
   }
   if (state !== 'error') return { idle: 'Not started', running: 'Running…', stopped: 'Stopped' }[state];
-  const error = outputs.flat().find(isOutput('error'))?.event;
-  return error ? `${error.name.slice(0, 40)}${error.line ? ` on line ${error.line}` : ''}` : 'Failed';
+  const error = outputs.flat().find(isOutput('error'));
+  const line = error && lineIn(source, error.notebook, error.event.line);
+  const failure = error ? `${error.event.name.slice(0, 40)}${line ? ` on line ${line}` : ''}` : 'Failed';
+  if (!changed) return failure;
+  return line ? `${edited}, which had ${failure}` : edited;
 }
 
 /** The one element with `data-run-state`, which tests and embedders rely on. */
 export function RunStatus(): ReactElement {
   const state = useResults((results) => results.state);
-  const summary = useResults(summaryOf);
-  const findings = useResults((results) => (results.state === 'done' ? findingsOf(results) : ''));
+  const source = useNotebook((notebook) => notebook.source);
+  const summary = useResults((results) => summaryOf(results, source));
+  const outdated = useResults((results) => results.changed && results.state !== 'running');
+  const findings = useResults((results) => (results.state === 'done' && !results.changed ? findingsOf(results) : ''));
   const hasMessage = useResults(
     ({ state, interruption, outputs }) =>
       state !== 'running' &&
@@ -81,7 +89,12 @@ export function RunStatus(): ReactElement {
   };
 
   return (
-    <span className={findings ? 'run-status has-findings' : 'run-status'} role="status" data-run-state={state}>
+    <span
+      className={findings ? 'run-status has-findings' : 'run-status'}
+      role="status"
+      data-run-state={state}
+      data-outdated={outdated || undefined}
+    >
       {findings ? `${summary}, with ${findings}` : summary}
       {hasMessage && (
         <button className="link" onClick={showMessage}>

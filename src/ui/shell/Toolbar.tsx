@@ -1,7 +1,9 @@
 import { Download, FolderOpen, History, LayoutGrid, type LucideIcon, Moon, Share2, Sun } from 'lucide-react';
 import { type ComponentType, type ReactElement, useEffect, useState } from 'react';
+import { NOTEBOOK_ENDING } from '../../notebook/notebook-file.ts';
 import { openNotebookFile } from '../files/receive.ts';
-import { download, pickFiles } from '../files/transfer.ts';
+import { pickFiles } from '../files/transfer.ts';
+import { downloadNotebook } from '../sharing/download.ts';
 import { titleOf, useNotebook } from '../state/notebook.ts';
 import { notify } from '../state/notices.ts';
 import { systemTheme, useTheme } from '../state/theme.ts';
@@ -41,18 +43,8 @@ function Title(): ReactElement {
   );
 }
 
-function downloadNotebook(): void {
-  const { source, example } = useNotebook.getState();
-  const name = useDraft.getState().name ?? example?.id ?? titleOf(source);
-  const words = name
-    .toLowerCase()
-    .replace(/\.ts$/, '')
-    .match(/[\p{L}\p{N}]+/gu) ?? ['notebook'];
-  download(`${words.join('-')}.ts`, source);
-}
-
 async function chooseNotebook(): Promise<void> {
-  for (const file of await pickFiles({ accept: '.ts,.js' })) await openNotebookFile(file);
+  for (const file of await pickFiles({ accept: `.ts,.js,${NOTEBOOK_ENDING}` })) await openNotebookFile(file);
 }
 
 function MenuButton({
@@ -106,11 +98,16 @@ export function Toolbar(): ReactElement {
           onClick={show('gallery')}
         />
         <MenuButton icon={History} label="Drafts" hint="Your drafts in this browser" onClick={show('drafts')} />
-        <MenuButton icon={FolderOpen} label="Open" hint="Open a .ts notebook" onClick={chooseNotebook} />
+        <MenuButton
+          icon={FolderOpen}
+          label="Open"
+          hint={`Open a .ts or ${NOTEBOOK_ENDING} notebook`}
+          onClick={chooseNotebook}
+        />
         <MenuButton
           icon={Download}
           label="Download"
-          hint="Download this notebook as a .ts file"
+          hint="Download this notebook, with its controls and files"
           onClick={downloadNotebook}
         />
       </nav>

@@ -1,7 +1,7 @@
 // Between links and the notebook store.
 import { loadExample } from '../../examples/index.ts';
 import type { LinkContent } from '../../notebook/link.ts';
-import { type AttachedFile, openNotebook } from './notebook.ts';
+import { type AttachedFile, openNotebook, unpackFiles } from './notebook.ts';
 
 /** Fetches what a link needs, and returns the step that opens it. `given` are files that came beside the link. */
 export async function prepareLink(link: LinkContent, given: readonly AttachedFile[] = []): Promise<() => void> {
@@ -14,13 +14,13 @@ export async function prepareLink(link: LinkContent, given: readonly AttachedFil
         });
   if (source === undefined) throw new Error(`The gallery has no example called “${id!.slice(0, 80)}”.`);
 
-  const carried = link.files.flatMap(({ name, bytes }) => (bytes ? { name, blob: new Blob([bytes as BlobPart]) } : []));
+  const { files, leftOut } = unpackFiles(link.files);
   return () =>
     openNotebook({
       source,
       controls: link.controls,
-      files: [...carried, ...given],
-      leftOut: link.files.filter((file) => !file.bytes),
+      files: [...files, ...given],
+      leftOut,
       example: id === undefined ? undefined : { id, source },
     });
 }

@@ -4,7 +4,7 @@ import { decodeLink, encodeLink } from '../../notebook/link.ts';
 import { leaveDraft, prepareDraft, saveDraft, useDraft } from '../storage/autosave.ts';
 import { listDrafts } from '../storage/drafts.ts';
 import { prepareLink } from './links.ts';
-import { openNotebook, unchangedExample, useNotebook } from './notebook.ts';
+import { openNotebook, unchangedExample, useNotebook, type Work } from './notebook.ts';
 import { dismiss, messageOf, notify } from './notices.ts';
 
 /** Safari refuses more than a hundred changes of address in ten seconds, and a dragged slider makes more. */
@@ -70,18 +70,17 @@ export function go(hash: string): void {
   else location.hash = hash;
 }
 
-export function openNewDraft(source: string): void {
+export function openNewDraft(work: Partial<Work> & { source: string }, name?: string): void {
   lastVisit++;
   clearTimeout(addressTimer);
-  dismiss('opening');
   leaveDraft();
-  openNotebook({ source });
-  saveDraft();
+  openNotebook(work);
+  saveDraft(name);
   history.pushState(null, '', draftHash(useDraft.getState().id!));
 }
 
-/** Follows the address, and saves each change to the open notebook. */
-export function startNavigation(): void {
+/** Follows the address, and saves each change to the open notebook. Resolves once the first one is open. */
+export function startNavigation(): Promise<void> {
   // The hash is the page's state, so a link to a place in the prose must not replace it.
   addEventListener('click', (event) => {
     const href = (event.target as Element).closest?.('a')?.getAttribute('href');
@@ -100,5 +99,9 @@ export function startNavigation(): void {
       setAddress(draftHash(useDraft.getState().id!));
     }
   });
-  void visit();
+  // A clash with another tab is found some time after the edit, and moves the work to a copy.
+  useDraft.subscribe(({ id }, before) => {
+    if (id && before.id && location.hash === draftHash(before.id)) setAddress(draftHash(id));
+  });
+  return visit();
 }

@@ -1,6 +1,10 @@
 import { create } from 'zustand';
+import { shallow } from 'zustand/shallow';
 import type { ControlValue, ControlValues } from '../../api/control.ts';
+import { LIMITS } from '../../limits.ts';
 import { headingOf } from '../../notebook/cells.ts';
+import type { FileNote, PackedFile } from '../../notebook/contents.ts';
+import { dismissAll } from './notices.ts';
 
 export interface AttachedFile {
   name: string;
@@ -15,13 +19,21 @@ export interface Notebook {
   files: readonly AttachedFile[];
 }
 
-interface Open extends Notebook {
+export function isSameNotebook(one: Notebook, other: Notebook): boolean {
+  return one.source === other.source && shallow(one.controls, other.controls) && shallow(one.files, other.files);
+}
+
+/** What a draft keeps. */
+export interface Work extends Notebook {
+  /** Files that the link named but was too small to carry. They stay listed, to check what is attached in their place. */
+  leftOut: readonly FileNote[];
+}
+
+interface Open extends Work {
   /** Counts the notebooks opened, so that opening one can be told from editing one. */
   opening: number;
   /** The gallery notebook that it came from, and that notebook's source. */
   example?: { id: string; source: string };
-  /** Files that the link named but was too small to carry. */
-  leftOut: readonly { name: string; size: number }[];
 }
 
 export const useNotebook = create<Open>(() => ({ source: '', controls: {}, files: [], leftOut: [], opening: 0 }));
@@ -32,7 +44,23 @@ const withLineFeeds = (text: string): string => text.replace(/^\uFEFF/, '').repl
 export function openNotebook(notebook: Partial<Omit<Open, 'opening'>> & { source: string }): void {
   const { controls = {}, files = [], leftOut = [], example } = notebook;
   const source = withLineFeeds(notebook.source);
+  dismissAll();
   useNotebook.setState(({ opening }) => ({ source, controls, files, leftOut, example, opening: opening + 1 }));
+}
+
+/** Sorts the files of a link or a notebook file into those that came with it and those to ask for. */
+export function unpackFiles(packed: readonly PackedFile[]): Pick<Work, 'files' | 'leftOut'> {
+  return {
+    files: packed.flatMap(({ name, bytes }) => (bytes ? { name, blob: new Blob([bytes as BlobPart]) } : [])),
+    // Each gets a message, so a forged list must not be endless. A run still asks for any other that it needs.
+    leftOut: packed.filter(({ bytes }) => !bytes).slice(0, LIMITS.diagnostics),
+  };
+}
+
+/** The files that the link left out, and that nothing has been attached for. */
+export function missingFiles({ files, leftOut }: Work): FileNote[] {
+  const attached = new Set(files.map(({ name }) => name));
+  return leftOut.filter(({ name }) => !attached.has(name));
 }
 
 /** The gallery id of a notebook that is still as the gallery has it, apart from its controls. */
@@ -56,10 +84,12 @@ export function resetControls(labels: readonly string[]): void {
 
 /** A file of the same name is replaced. */
 export function attachFile(file: AttachedFile): void {
-  useNotebook.setState(({ files, leftOut }) => ({
-    files: [...files.filter(({ name }) => name !== file.name), file],
-    leftOut: leftOut.filter(({ name }) => name !== file.name),
-  }));
+  useNotebook.setState(({ files }) => ({ files: [...files.filter(({ name }) => name !== file.name), file] }));
+}
+
+/** Stops asking for a file that the link left out, and checking what is attached under its name. */
+export function forgetLeftOut(name: string): void {
+  useNotebook.setState(({ leftOut }) => ({ leftOut: leftOut.filter((note) => note.name !== name) }));
 }
 
 export function removeFile(name: string): void {

@@ -2,9 +2,11 @@ import { create } from 'zustand';
 
 export interface Notice {
   /** A newer notice on the same topic replaces the older. */
-  topic: 'opening' | 'files' | 'drafts';
+  topic: 'opening' | 'files' | 'drafts' | 'download' | 'lines';
   tone: 'error' | 'info';
   text: string;
+  /** A button beside the text. */
+  action?: { label: string; act(): void };
 }
 
 /** Messages about the page itself. What a notebook causes appears in its cell instead. */
@@ -14,9 +16,18 @@ export function dismiss(topic: Notice['topic']): void {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.topic !== topic) }));
 }
 
-export function notify(topic: Notice['topic'], text: string, tone: Notice['tone'] = 'error'): void {
+export function dismissAll(): void {
+  useNotices.setState({ notices: [] });
+}
+
+export function notify(
+  topic: Notice['topic'],
+  text: string,
+  tone: Notice['tone'] = 'error',
+  action?: Notice['action'],
+): void {
   dismiss(topic);
-  useNotices.setState(({ notices }) => ({ notices: [...notices, { topic, tone, text }] }));
+  useNotices.setState(({ notices }) => ({ notices: [...notices, { topic, tone, text, action }] }));
 }
 
 export function messageOf(error: unknown): string {

@@ -1,5 +1,6 @@
 // How a run's events take the place of the previous run's, one by one, so that nothing on the page blinks or jumps.
 import type { EventOf } from '../../notebook/output.ts';
+import type { Notebook } from './notebook.ts';
 
 export type ShownEvent = EventOf<'log' | 'display' | 'control' | 'diagnostic' | 'saved' | 'missing-file' | 'error'>;
 
@@ -8,8 +9,10 @@ export interface Output<Event extends ShownEvent = ShownEvent> {
   key: string;
   /** The id of the run that made it. Later runs have larger ids. */
   run: number;
+  /** What that run was given. The event's line numbers are about this source. */
+  notebook: Notebook;
   event: Event;
-  /** Its kind, and how many of that kind the run made before it. Pins are kept by place. */
+  /** Its kind, and how many of that kind the run made before it. */
   place: string;
 }
 

@@ -2,51 +2,77 @@ import { create } from 'zustand';
 import type { Display } from '../../analysis/display.ts';
 import { type Cell, splitCells } from '../../notebook/cells.ts';
 import type { EventOf, RunEvent } from '../../notebook/output.ts';
-import { afterFailure, kindOf, type Output, withOutput } from './outputs.ts';
+import { isSameNotebook, type Notebook } from './notebook.ts';
+import { afterFailure, isOutput, kindOf, type Output, type OutputOf, withOutput } from './outputs.ts';
+import { createPin, type Extent, followPins, type Pin } from './pins.ts';
+import type { Interruption } from './run-life.ts';
 
 export type RunState = 'idle' | 'running' | 'done' | 'error' | 'stopped';
-
-/** Why there is no whole run, where no cell is to blame. */
-export type Interruption = { cause: 'stop' | 'time limit' | 'never ended' } | { cause: 'worker'; message: string };
 
 export interface Results {
   state: RunState;
   /** The id of the latest run. */
   run: number;
+  /** What the latest run was given, and whether the open notebook now differs from that. */
+  notebook: Notebook;
+  changed: boolean;
   interruption?: Interruption;
   /** How long the last whole run took on this computer. */
   milliseconds?: number;
-  /** The source of the latest run, and its cells. */
+  /** The source of the latest run that has reported its cells, and those cells. */
   source: string;
   cells: readonly Cell[];
   /** The first run of that source. The line numbers of earlier runs are about other text. */
   sourceSince: number;
   /** For each code cell, counted without the prose so that writing prose moves nothing. */
   outputs: readonly (readonly Output[])[];
-  /** Outputs from runs with a smaller id are marked stale. */
-  staleBefore: number;
   progress?: EventOf<'progress'> & { codeCell: number };
-  /** By the place of a display. They last until another notebook is opened. */
-  pinned: Readonly<Record<string, Display | undefined>>;
+  /** They last until another notebook is opened. */
+  pins: readonly Pin[];
   /** The place of the timeline that the user last turned to. The editor's gutter shows its cycles. */
   profiled?: string;
 }
 
-const fresh = (source: string): Results => ({
+const fresh = (notebook: Notebook): Results => ({
   state: 'idle',
   run: 0,
-  source,
-  cells: splitCells(source),
+  notebook,
+  changed: false,
+  source: notebook.source,
+  cells: splitCells(notebook.source),
   sourceSince: 0,
   outputs: [],
-  staleBefore: 0,
-  pinned: {},
+  pins: [],
 });
 
-export const useResults = create<Results>(() => fresh(''));
+export const useResults = create<Results>(() => fresh({ source: '', controls: {}, files: [] }));
 
-export function clearResults(source: string): void {
-  useResults.setState(fresh(source), true);
+export function clearResults(notebook: Notebook, interruption?: Interruption): void {
+  useResults.setState({ ...fresh(notebook), interruption }, true);
+}
+
+/** Call it with each change to the open notebook. */
+export function noteChange(notebook: Notebook): void {
+  const results = useResults.getState();
+  const changed = !isSameNotebook(results.notebook, notebook);
+  if (changed !== results.changed) useResults.setState({ changed });
+}
+
+/** An output is current only if the latest run made it, from the source, controls and files as they are now. */
+export const firstCurrentRun = ({ run, changed }: Results): number => (changed ? Infinity : run);
+
+const displaysIn = (outputs: Results['outputs']): OutputOf<'display'>[] => outputs.flat().filter(isOutput('display'));
+
+/** Keeps a result to compare a display with. With undefined it lets that display's pin go. */
+export function pinOn(output: OutputOf<'display'>, display: Display | undefined): void {
+  useResults.setState(({ pins, outputs }) => {
+    const others = pins.filter(({ on }) => on !== output);
+    return { pins: display ? [...others, createPin(display, output, displaysIn(outputs))] : others };
+  });
+}
+
+export function dropPin(pin: Pin): void {
+  useResults.setState(({ pins }) => ({ pins: pins.filter((other) => other !== pin) }));
 }
 
 /** Small events are gathered for this long, so that a thousand log lines are not a thousand renders. */
@@ -54,12 +80,14 @@ const GATHER_MS = 40;
 
 export interface Recorder {
   record(event: RunEvent): void;
-  /** Shows what is left, for a run that will send no `end`. */
-  close(ending?: Partial<Results>): void;
+  /** Shows what is left, for a run that will send no `end`. With no `interruption`, another run takes its place. */
+  close(interruption?: Interruption): void;
 }
 
-/** Brings one run's events into the store. */
-export function recordRun(run: number, source: string): Recorder {
+/** Notes that a run has begun, and brings its events into the store. */
+export function recordRun(run: number, notebook: Notebook): Recorder {
+  useResults.setState({ state: 'running', run, notebook, changed: false, interruption: undefined });
+  const { source } = notebook;
   const started = performance.now();
   let outputs = [...useResults.getState().outputs];
   let changes: Partial<Results> = {};
@@ -69,19 +97,21 @@ export function recordRun(run: number, source: string): Recorder {
   const made = new Map<string, number>();
   const nextPlace = (kind: string): string => `${kind}:${made.set(kind, (made.get(kind) ?? 0) + 1).get(kind)}`;
 
-  const flush = (): void => {
+  const flush = (extent: Extent = 'running'): void => {
     clearTimeout(timer);
     timer = undefined;
-    // An edit during the run may have made these results stale already.
-    const staleBefore = Math.max(useResults.getState().staleBefore, changes.staleBefore ?? 0);
-    useResults.setState({ ...changes, staleBefore, outputs: [...outputs] });
+    const { pins } = useResults.getState();
+    if (pins.length > 0) changes.pins = followPins(pins, displaysIn(outputs), run, extent);
+    useResults.setState({ ...changes, outputs: [...outputs] });
     changes = {};
   };
-  const close = (ending?: Partial<Results>): void => {
-    if (ending) outputs = outputs.map((cell) => afterFailure(cell, run));
+  const end = (ending: Partial<Results>): void => {
+    if (ending.state) outputs = outputs.map((cell) => afterFailure(cell, run));
     Object.assign(changes, { progress: undefined }, ending);
-    flush();
+    flush(ending.state === 'done' ? 'whole' : 'cut short');
   };
+  const close = (interruption?: Interruption): void =>
+    end(interruption ? { state: interruption.cause === 'worker' ? 'error' : 'stopped', interruption } : {});
   const ofThisRun = (cell: readonly Output[] = []): readonly Output[] =>
     cell.every((output) => output.run === run) ? cell : cell.filter((output) => output.run === run);
 
@@ -89,7 +119,7 @@ export function recordRun(run: number, source: string): Recorder {
     if (event.type === 'cell-start') return;
     if (event.type === 'end') {
       if (event.ok) outputs = outputs.map((cell) => ofThisRun(cell));
-      return close({ state: event.ok ? 'done' : 'error', staleBefore: run, milliseconds: performance.now() - started });
+      return end({ state: event.ok ? 'done' : 'error', milliseconds: performance.now() - started });
     }
 
     if (event.type === 'cells') {
@@ -102,12 +132,18 @@ export function recordRun(run: number, source: string): Recorder {
       const codeCell = codeCells[event.cell] ?? 0;
       if (event.type === 'progress') changes.progress = { ...event, codeCell };
       else if (event.type === 'cell-end') outputs[codeCell] = ofThisRun(outputs[codeCell]);
-      else outputs[codeCell] = withOutput(outputs[codeCell] ?? [], { run, event, place: nextPlace(kindOf(event)) });
+      else
+        outputs[codeCell] = withOutput(outputs[codeCell] ?? [], {
+          run,
+          notebook,
+          event,
+          place: nextPlace(kindOf(event)),
+        });
       if (event.type === 'cell-end' || event.type === 'display') changes.progress = undefined;
     }
     // A display is drawn in the task that brought it, which keeps each task short.
     if (event.type === 'display') flush();
-    else timer ??= setTimeout(flush, GATHER_MS);
+    else timer ??= setTimeout(() => flush(), GATHER_MS);
   };
   return { record, close };
 }

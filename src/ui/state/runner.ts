@@ -1,20 +1,15 @@
-// When the notebook runs, and in which worker.
+// Runs the open notebook: it feeds the state machine of `run-life.ts`, and carries out its effects with workers.
 import { Detail, type DetailRequest } from '../../analysis/display.ts';
 import { samplesFor } from '../../examples/samples.ts';
-import { LIMITS } from '../../limits.ts';
 import { prepareWorker, takeWorker } from '../sandbox/pool.ts';
 import type { SandboxWorker } from '../sandbox/worker.ts';
-import { useNotebook } from './notebook.ts';
+import { followEditedDefault } from './controls.ts';
+import { type Notebook, useNotebook } from './notebook.ts';
 import { messageOf } from './notices.ts';
-import { clearResults, type Interruption, type Recorder, recordRun, useResults } from './results.ts';
+import { clearResults, noteChange, type Recorder, recordRun, useResults } from './results.ts';
+import { type Effect, type Input, NEVER_RUN, type RunLife, step, wakeTime } from './run-life.ts';
 import { settle } from './settled.ts';
 
-/** Typing has paused. */
-const EDIT_MS = 500;
-/** A run this short is let finish before the next, so that the charts follow a slider while it is dragged. */
-const PATIENCE_MS = 800;
-/** Results are marked stale only if new ones take longer than this, so that quick runs do not flicker. */
-const STALE_MS = 600;
 /** The next worker starts this long after a run, so that it does not compete with drawing the results. */
 const PAINT_MS = 60;
 /** How long the first run may keep the editor from being downloaded: in all, and after its first display. */
@@ -30,36 +25,74 @@ export interface RunPolicy {
   onRun?(source: string, ended: boolean): void;
 }
 
-interface ActiveRun {
-  id: number;
-  source: string;
-  started: number;
+interface Run {
+  notebook: Notebook;
   recorder: Recorder;
-  limit?: ReturnType<typeof setTimeout>;
+  /** Absent while it is being started. */
+  worker?: SandboxWorker;
 }
 
 let policy: RunPolicy;
-let lastId = 0;
-let active: ActiveRun | undefined;
-let nextRun: { timer: ReturnType<typeof setTimeout>; onlyWaitsForActive: boolean } | undefined;
-let staleTimer: ReturnType<typeof setTimeout> | undefined;
-/** By run id: the running one, and those that answer for displays on the page. */
-const workers = new Map<number, SandboxWorker>();
+let life: RunLife = NEVER_RUN;
+let alarm: ReturnType<typeof setTimeout> | undefined;
+/** By id: the running one, and those whose workers answer for displays on the page. */
+const runs = new Map<number, Run>();
 
-function cancelNext(): void {
-  clearTimeout(nextRun?.timer);
-  nextRun = undefined;
+function send(input: Input): void {
+  const next = step(life, input, performance.now());
+  life = next.life;
+  clearTimeout(alarm);
+  const wait = Math.ceil(wakeTime(life) - performance.now());
+  if (wait < Infinity) alarm = setTimeout(() => send({ type: 'tick' }), wait);
+  next.effects.forEach(perform);
 }
 
-function runAfter(ms: number, onlyWaitsForActive: boolean): void {
-  cancelNext();
-  nextRun = { timer: setTimeout(run, ms), onlyWaitsForActive };
+function perform(effect: Effect): void {
+  if (effect.type === 'clear') {
+    clearResults(useNotebook.getState(), effect.interruption);
+    releaseWorkers();
+    if (effect.interruption) settle();
+  } else if (effect.type === 'start') {
+    const { id, opening } = effect;
+    const notebook = useNotebook.getState();
+    const started = { notebook, recorder: recordRun(id, notebook) };
+    runs.set(id, started);
+    // A reload while the page is still fetching and starting its first worker says nothing about the notebook.
+    if (!opening) policy.onRun?.(notebook.source, false);
+    execute(id, started).catch((error: unknown) => send({ type: 'lost', id, message: messageOf(error) }));
+  } else {
+    const { notebook, recorder, worker } = runs.get(effect.id)!;
+    const interruption = effect.type === 'abort' ? effect.interruption : undefined;
+    if (effect.type === 'abort') {
+      worker?.end();
+      recorder.close(interruption);
+    }
+    policy.onRun?.(notebook.source, !interruption);
+    releaseWorkers();
+    settle();
+    setTimeout(holdSpare, PAINT_MS);
+  }
 }
 
-function markStale(before: number, afterMs: number): void {
-  clearTimeout(staleTimer);
-  const mark = (): void => useResults.setState(({ staleBefore }) => ({ staleBefore: Math.max(staleBefore, before) }));
-  staleTimer = setTimeout(mark, afterMs);
+async function execute(id: number, started: Run): Promise<void> {
+  const { source, controls, files } = started.notebook;
+  const samples = await samplesFor(source, files);
+  const worker = await takeWorker(source);
+  if (!runs.has(id)) return worker.end();
+  started.worker = worker;
+  send({ type: 'started', id });
+  settle(SETTLE_MS.run);
+
+  await worker.run({ source, controls, files: [...files, ...samples] }, (event) => {
+    if (event.type === 'display') settle(SETTLE_MS.display);
+    if (event.type === 'cells') policy.onRun?.(source, false);
+    if (event.type === 'control') followEditedDefault(event.control, started.notebook);
+    // Following a default changes a control, which can put another run in this one's place.
+    if (worker.ended) return;
+    started.recorder.record(event);
+    // A run that follows at once starts in this same task, so the page goes on saying that it is running.
+    if (event.type === 'end') send({ type: 'ended', id });
+  });
 }
 
 /** Keeps the newest two that have a display on the page: a run that failed halfway leaves those of the one before. */
@@ -68,112 +101,44 @@ function releaseWorkers(): void {
     .getState()
     .outputs.flat()
     .filter(({ event }) => event.type === 'display');
-  const kept = [...workers.keys()].filter((id) => displays.some((output) => output.run === id)).slice(-2);
-  for (const [id, worker] of workers) {
-    if (kept.includes(id) && !worker.ended) continue;
-    worker.end();
-    workers.delete(id);
+  const kept = [...runs.keys()].filter((id) => displays.some((output) => output.run === id)).slice(-2);
+  for (const [id, { worker }] of runs) {
+    if (kept.includes(id) && !worker?.ended) continue;
+    worker?.end();
+    runs.delete(id);
   }
 }
 
-function finish({ source, limit }: ActiveRun, ended: boolean): void {
-  active = undefined;
-  clearTimeout(limit);
-  policy.onRun?.(source, ended);
-  releaseWorkers();
-  settle();
-}
-
-/** Ends the running notebook early. With no `interruption`, another run is about to take its place. */
-function interrupt(interruption?: Interruption): void {
-  const current = active;
-  if (!current) return;
-  const state = interruption?.cause === 'worker' ? 'error' : 'stopped';
-  workers.get(current.id)?.end();
-  current.recorder.close(interruption && { state, interruption, staleBefore: current.id });
-  finish(current, !interruption);
-  if (interruption) holdSpare();
-}
-
+/** Starts the next run's worker, unless that would compete with a run that nothing is waiting behind. */
 export function holdSpare(): void {
-  if (!active && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
-}
-
-async function execute(current: ActiveRun, limited: boolean): Promise<void> {
-  const { source, controls, files } = useNotebook.getState();
-  const samples = await samplesFor(source, files);
-  const worker = await takeWorker(source);
-  if (active !== current) return worker.end();
-  workers.set(current.id, worker);
-  if (limited) current.limit = setTimeout(() => interrupt({ cause: 'time limit' }), LIMITS.runSeconds * 1000);
-  settle(SETTLE_MS.run);
-
-  await worker.run({ source, controls, files: [...files, ...samples] }, (event) => {
-    if (event.type === 'display') settle(SETTLE_MS.display);
-    if (event.type === 'cells') policy.onRun?.(source, false);
-    // Where another run follows at once, the page goes on saying that it is running.
-    if (event.type === 'end' && nextRun?.onlyWaitsForActive) current.recorder.close();
-    else current.recorder.record(event);
-  });
-  if (active !== current) return;
-  finish(current, true);
-  if (nextRun?.onlyWaitsForActive) run();
-  else setTimeout(holdSpare, PAINT_MS);
+  const isBusy = life.phase === 'running' && !life.next?.eager;
+  if (!isBusy && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
 }
 
 /** Runs the notebook from the top, now. */
-export function run({ limited = true, opening = false }: { limited?: boolean; opening?: boolean } = {}): void {
-  cancelNext();
-  interrupt();
-  const { source } = useNotebook.getState();
-  const id = ++lastId;
-  const current = (active = { id, source, started: performance.now(), recorder: recordRun(id, source) });
-  // A reload while the page is still fetching and starting its first worker says nothing about the notebook.
-  if (!opening) policy.onRun?.(source, false);
-  useResults.setState({ state: 'running', run: id, interruption: undefined });
-  markStale(id, STALE_MS);
-  execute(current, limited).catch((error: unknown) => {
-    if (active === current) interrupt({ cause: 'worker', message: messageOf(error) });
-  });
+export function run({ limited = true }: { limited?: boolean } = {}): void {
+  send({ type: 'run', limited });
 }
 
 export function stop(): void {
-  if (!active) return;
-  cancelNext();
-  interrupt({ cause: 'stop' });
+  send({ type: 'stop' });
 }
 
 /** Asks the worker that made a display. */
 export async function requestDetail(runId: number, displayId: number, request: DetailRequest): Promise<Detail> {
-  const worker = workers.get(runId);
+  const worker = runs.get(runId)?.worker;
   if (!worker) throw new Error('This result is from a run that has ended. Run the notebook again.');
   return worker.ask(Detail, (remote) => remote.detail(displayId, request));
-}
-
-function onOpen(source: string): void {
-  cancelNext();
-  interrupt();
-  clearResults(source);
-  releaseWorkers();
-  if (policy.runsOnOpen()) return run({ opening: true });
-  useResults.setState({ interruption: { cause: 'never ended' } });
-  settle();
 }
 
 /** Runs each notebook that is opened, and again when it changes. */
 export function startRunner(given: RunPolicy): void {
   policy = given;
   useNotebook.subscribe((now, before) => {
-    if (now.opening !== before.opening) onOpen(now.source);
-    else if (now.source !== before.source) {
-      if (policy.runsOnEdit()) runAfter(EDIT_MS, false);
-      markStale(lastId + 1, policy.runsOnEdit() ? EDIT_MS + STALE_MS : 0);
-      holdSpare();
-    } else if (now.controls !== before.controls || now.files !== before.files) {
-      const patience = active ? active.started + PATIENCE_MS - performance.now() : 0;
-      if (patience <= 0) return run();
-      runAfter(patience, true);
-      prepareWorker(now.source);
-    }
+    if (now.opening !== before.opening) return send({ type: 'opened', mayRun: policy.runsOnOpen() });
+    noteChange(now);
+    if (now.controls !== before.controls || now.files !== before.files) send({ type: 'adjusted' });
+    else if (now.source !== before.source && policy.runsOnEdit()) send({ type: 'edited' });
+    holdSpare();
   });
 }

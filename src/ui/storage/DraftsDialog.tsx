@@ -1,5 +1,5 @@
 import { Pencil, Trash2 } from 'lucide-react';
-import { type ReactElement, useCallback, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useCallback, useEffect, useRef, useState } from 'react';
 import { Dialog } from '../shell/Dialog.tsx';
 import { draftHash } from '../state/navigation.ts';
 import { titleOf } from '../state/notebook.ts';
@@ -26,6 +26,12 @@ function DraftRow({ draft, onOpen, onChange }: RowProps): ReactElement {
       Cancel
     </button>
   );
+  // Escape leaves the question, and not the whole dialog. An input method has its own use for the key.
+  const cancelOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    setMode('shown');
+  };
 
   if (mode === 'renaming') {
     const rename = (form: FormData): void => {
@@ -33,7 +39,7 @@ function DraftRow({ draft, onOpen, onChange }: RowProps): ReactElement {
       setMode('shown');
     };
     return (
-      <form className="draft" action={rename}>
+      <form className="draft" action={rename} onKeyDown={cancelOnEscape}>
         <input
           name="name"
           aria-label="Name"
@@ -49,7 +55,7 @@ function DraftRow({ draft, onOpen, onChange }: RowProps): ReactElement {
   }
   if (mode === 'deleting') {
     return (
-      <div className="draft">
+      <div className="draft" onKeyDown={cancelOnEscape}>
         <span className="draft-text">Delete “{name}” for good?</span>
         <button className="danger" onClick={() => onChange(deleteDraft(draft.id))}>
           Delete

@@ -1,8 +1,10 @@
 // Drafts in IndexedDB: the record under `draft:<id>`, and its files under `files:<id>`, so that a keystroke does not
-// write them again. Users' work is stored in this form. A change needs a new version, and a fixture beside version 1's.
+// write them again. Users' work is stored in this form. A change other than a new optional field needs a new
+// version, and a fixture beside version 1's.
 import { createStore, delMany, getMany, promisifyRequest, update } from 'idb-keyval';
 import * as v from 'valibot';
-import type { AttachedFile } from '../state/notebook.ts';
+import { fileNoteSchema } from '../../notebook/contents.ts';
+import type { AttachedFile, Work } from '../state/notebook.ts';
 
 const VERSION = 1;
 
@@ -16,6 +18,8 @@ const DraftRecord = v.object({
   source: v.string(),
   controls: v.array(v.tuple([v.string(), v.union([v.string(), v.number(), v.boolean()])])),
   fileNames: v.array(v.string()),
+  /** The files that the draft's link did not carry. */
+  leftOut: v.optional(v.array(fileNoteSchema)),
 });
 export type DraftRecord = v.InferOutput<typeof DraftRecord>;
 
@@ -30,16 +34,13 @@ export async function listDrafts(): Promise<DraftRecord[]> {
   return records.filter((record) => v.is(DraftRecord, record)).sort((a, b) => b.updated - a.updated);
 }
 
-export async function readDraft(id: string): Promise<{ record: DraftRecord; files: AttachedFile[] }> {
+/** Undefined if there is no such draft. */
+export async function readDraft(id: string): Promise<{ name?: string; work: Work } | undefined> {
   const [record, files] = await getMany<{ version: number } | undefined>([`draft:${id}`, `files:${id}`], store);
-  if (!record) {
-    throw new Error(
-      'This address names a draft that is not in this browser. Drafts stay where they were written: ' +
-        'to send a notebook to someone, use Share.',
-    );
-  }
+  if (!record) return undefined;
   if (record.version > VERSION) throw new Error('This draft was saved by a newer version of Kernelscope.');
-  return { record: v.parse(DraftRecord, record), files: v.parse(Files, files) };
+  const { name, source, controls, leftOut = [] } = v.parse(DraftRecord, record);
+  return { name, work: { source, controls: Object.fromEntries(controls), files: v.parse(Files, files), leftOut } };
 }
 
 async function put(key: string, value: unknown): Promise<void> {
@@ -51,12 +52,25 @@ async function put(key: string, value: unknown): Promise<void> {
   });
 }
 
-/** Without `files`, the stored ones stay. They are written apart, so that files that do not fit cannot cost the text. */
-export async function writeDraft(record: Omit<DraftRecord, 'version'>, files?: readonly AttachedFile[]): Promise<void> {
-  await Promise.all([
-    put(`draft:${record.id}`, { version: VERSION, ...record }),
-    files && put(`files:${record.id}`, files),
-  ]);
+/** Files are written apart, so that those that do not fit cannot cost the text, and only if they are not `stored`. */
+export async function writeDraft(
+  id: string,
+  name: string | undefined,
+  work: Work,
+  stored?: readonly AttachedFile[],
+): Promise<void> {
+  const { source, controls, files, leftOut } = work;
+  const record: DraftRecord = {
+    version: VERSION,
+    id,
+    name,
+    updated: Date.now(),
+    source,
+    controls: Object.entries(controls),
+    fileNames: files.map((file) => file.name),
+    leftOut: [...leftOut],
+  };
+  await Promise.all([put(`draft:${id}`, record), files !== stored && put(`files:${id}`, files)]);
 }
 
 export function writeDraftName(record: DraftRecord, name: string | undefined): Promise<void> {
