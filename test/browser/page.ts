@@ -41,6 +41,14 @@ export const figure = (page, kind) => page.locator(`figure[data-display="${kind}
 export const ran = (page, state = 'done') =>
   expect(page.locator('[data-run-state]')).toHaveAttribute('data-run-state', state);
 
+/** What the displays say, without their axes, which depend on the width. */
+export const figures = (page) =>
+  page
+    .locator('figure')
+    .evaluateAll((all) =>
+      all.map((one) => [...one.querySelectorAll('dl, table')].map((part) => part.textContent).join()),
+    );
+
 export async function openSource(page, source, state = 'done') {
   await page.goto(hashOf(source));
   await ran(page, state);

@@ -4,6 +4,7 @@ import {
   button,
   expect,
   figure,
+  figures,
   MONACO,
   openSource,
   ran,
@@ -15,14 +16,6 @@ import {
 } from './page.ts';
 
 const KINDS = ['compare', 'tradeoff', 'timeline'];
-
-/** What the three displays say, without their axes, which depend on the width. */
-const figures = (page) =>
-  page
-    .locator('figure')
-    .evaluateAll((all) =>
-      all.map((one) => [...one.querySelectorAll('dl, table')].map((part) => part.textContent).join()),
-    );
 
 test('a newcomer sees the three charts without Monaco, and no request leaves the origin or the path', async ({
   page,

@@ -1,5 +1,5 @@
-// Which display of a later run is the one that was pinned. A display is known by the call that made it: its kind, and
-// its line as that moves through edits. Its title tells apart those of one line, as in a loop. Where that leaves a
+// Which display of a later run is the one that was pinned. It is the one of its kind with the same title, if only one
+// has that. Otherwise it is the one made by the same call, whose line is followed through edits. Where that leaves a
 // doubt the pin is on no display, since a comparison with the wrong one would report a change that never happened.
 import type { Display } from '../../analysis/display.ts';
 import { lineIn } from './lines.ts';
@@ -36,6 +36,7 @@ function alike(
   after: readonly Shown[],
   traitOf: (shown: Shown) => unknown,
 ): Shown | undefined {
+  if (after.length === 0) return undefined;
   const trait = traitOf(known);
   const [old, found] = [before, after].map((all) => all.filter((shown) => traitOf(shown) === trait));
   return trait !== undefined && old.length === 1 && found.length === 1 ? found[0] : undefined;
@@ -54,25 +55,20 @@ function amongSiblings(known: Shown, before: Shown[], after: Shown[], mayGrow: b
     return isAnothers ? undefined : sameTurn;
   }
   const sameTitle = after.filter((shown) => titleOf(shown) === titleOf(known));
-  if (sameTitle.length === 0) return undefined;
   return alike(known, before, sameTitle, contentOf) ?? sameTitle.find((shown) => shown === sameTurn);
 }
 
 /** `candidates` are one run's displays of the pin's kind. */
 function match({ known, peers, wasAbsent }: Pin, candidates: readonly Shown[], mayGrow: boolean): Shown | undefined {
-  if (candidates.includes(known)) return known;
+  const namesake = alike(known, peers, candidates, titleOf);
+  if (namesake) return namesake;
   const { source } = candidates[0].notebook;
-  const lineNow = (shown: Shown): number | undefined => lineIn(source, shown.notebook, shown.event.line);
-  const line = lineNow(known);
+  const line = lineIn(source, known.notebook, known.event.line);
   const fromLine = candidates.filter(
     (shown) => shown.event.line === line && (!wasAbsent || callOf(shown) === callOf(known)),
   );
-  if (fromLine.length > 0) {
-    const siblings = peers.filter(({ event }) => event.line === known.event.line);
-    return amongSiblings(known, siblings, fromLine, mayGrow);
-  }
-  // The call may have been rewritten, or laid out anew. Its title still finds it.
-  return alike(known, peers, candidates, titleOf);
+  const siblings = peers.filter(({ event }) => event.line === known.event.line);
+  return amongSiblings(known, siblings, fromLine, mayGrow);
 }
 
 const peersOf = (shown: Shown, displays: readonly Shown[]): Shown[] =>
