@@ -89,6 +89,7 @@ throw new RangeError('too far');
   });
 
   test('the links of a timeline and of explain lead to the call where it is now', async ({ page }) => {
+    await figure(page, 'timeline').getByRole('radio', { name: 'Lines' }).check();
     for (const [kind, lines] of [
       ['timeline', 1],
       ['explain', 2],

@@ -28,7 +28,7 @@ test.describe('Download and Open', () => {
     await page.goto('#example=gelu');
     await ran(page);
     const defaults = await figures(page);
-    await page.getByLabel('Device', { exact: true }).selectOption('kirin-9030');
+    await page.getByRole('combobox', { name: 'Device' }).selectOption('kirin-9030');
     await page.getByRole('slider', { name: 'Cores' }).fill('1');
     await ran(page);
     const { name, bytes } = await downloaded(page, button(page, 'Download'));
@@ -228,7 +228,7 @@ test('a gallery link keeps its controls when it is cut at & or escaped, and open
   for (const [address, type] of [
     [link.split('&')[0], 'float32'],
     [link.replace('&', '&amp;'), 'float32'],
-    ...['.', ')', '。'].map((mark) => [`#example=tour-1-notebook${mark}`, 'float16']),
+    ...['.', ')', '。'].map((mark) => [`#example=tour-1-notebook${mark}`, 'bfloat16']),
   ]) {
     await page.goto('about:blank');
     await page.goto(address);
