@@ -24,7 +24,7 @@ async function open(path, viewport = { width: 1440, height: 900 }) {
       { type: 'longtask' },
     );
     new MutationObserver((_, observer) => {
-      if (!document.querySelector('figure[data-display] svg path')) return;
+      if (!document.querySelector('figure[data-display] .recharts-curve')) return;
       window.firstChart = performance.now();
       observer.disconnect();
     }).observe(document, { childList: true, subtree: true });
@@ -41,9 +41,26 @@ async function openSettled() {
   return page;
 }
 
-/** Runs in the page. Milliseconds from the input until the frame after the last chart has been drawn. */
+/**
+ * Runs in the page. Milliseconds from the input until the frame after the last chart has been drawn. Recharts draws in
+ * several steps, a frame apart, so the charts are done once a few frames have passed with no change to them.
+ */
 function timeRun(value) {
   const status = document.querySelector('[data-run-state]');
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  async function lastPaint() {
+    let [last, hasChanged] = [0, true];
+    const observer = new MutationObserver(() => (hasChanged = true));
+    for (const figure of document.querySelectorAll('figure[data-display]')) {
+      observer.observe(figure, { subtree: true, childList: true, attributes: true, characterData: true });
+    }
+    for (let quiet = 0; quiet < 4; quiet++) {
+      await painted();
+      if (hasChanged) [last, hasChanged, quiet] = [performance.now(), false, 0];
+    }
+    observer.disconnect();
+    return last;
+  }
   return new Promise((resolve, reject) => {
     const start = performance.now();
     new MutationObserver((_, observer) => {
@@ -51,7 +68,7 @@ function timeRun(value) {
       if (runState === 'running') return;
       observer.disconnect();
       if (runState !== 'done') reject(new Error(status.textContent));
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+      void lastPaint().then((end) => resolve(end - start));
     }).observe(status, { attributeFilter: ['data-run-state'] });
 
     if (value === undefined) return document.querySelector('button.primary').click();
@@ -90,7 +107,7 @@ const BENCHMARKS = {
         ...(file === 'embed.html' ? ['embed.js'] : []),
       ]);
       const bytes = [...files].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
-      report(`Download before the first chart, ${file}`, bytes / 1000, 'kB gzip', 400);
+      report(`Download before the first chart, ${file}`, bytes / 1000, 'kB gzip', 460);
       await page.close();
     }
   },

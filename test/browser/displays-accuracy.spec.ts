@@ -67,12 +67,12 @@ test('NaN, infinity, exact results and tiny tensors all draw, on both kinds of a
   );
   const figures = figure(page, 'compare');
   await expect(figures).toHaveCount(cases.length);
-  await expect(figures.locator('.recharts-surface')).toHaveCount(7);
+  await expect(figures.locator('.d-chart .recharts-surface')).toHaveCount(4);
   for (const isLog of [true, false]) {
     for (const box of await figures.getByRole('checkbox', { name: 'Log' }).all()) await box.setChecked(isLog);
     await expect(figures.locator('[d*="NaN"], [d*="Infinity"], [y="NaN"], [x="NaN"], [role=alert]')).toHaveCount(0);
     await expect(figures.first().locator('svg text', { hasText: 'NaN, ∞' })).toBeVisible();
-    await expect(figures.first().locator('.recharts-surface').last().getByText('0', { exact: true })).toHaveCount(2);
+    await expect(figures.first().locator('.d-chart').getByText('0', { exact: true })).toHaveCount(2);
   }
 });
 
@@ -137,4 +137,78 @@ test("a notebook's titles, labels and values stay text", async ({ page }) => {
   await expect(figure(page, 'tradeoff').locator('figcaption')).toContainText(tag);
   await expect(figure(page, 'show')).toContainText(tag + tag);
   await expect(page.locator('figure img')).toHaveCount(0);
+});
+
+const wave = (height) => `${IMPORTS}const flat = zeros(100000, 'float32');
+compare(flat.map((_, i) => ${height} * (2 + Math.sin(i / 999))), flat.map(() => 1), { tolerance: { maxAbs: 99 } });`;
+
+test('the tooltip follows the pointer and the keys, and leaves with them', async ({ page }) => {
+  await openSource(page, SPIKE);
+  const [probe, tip] = [probeOf(page), figure(page, 'compare').locator('.d-tip')];
+  await page.mouse.move(...(await pointAt(probe, 0.745)));
+  await expect(tip).toBeVisible();
+  await expect(tip).toContainText(/^Elements 750,000 to .*Output0 to 3/);
+  await page.mouse.move(0, 0);
+  await expect(tip).toBeHidden();
+  await probe.press('Home');
+  await expect(tip).toContainText(/^Elements 0 to /);
+  const start = await tip.boundingBox();
+  await probe.press('End');
+  await expect(tip).toContainText('to 999,999');
+  await expect.poll(async () => (await tip.boundingBox()).x).toBeGreaterThan(start.x + 200);
+  await probe.press('Escape');
+  await expect(tip).toBeHidden();
+  await probe.press('End');
+  await expect(tip).toBeVisible();
+});
+
+test('a pinned curve stays through any zoom', async ({ page }) => {
+  await openSource(page, wave(1));
+  await button(page, 'Pin').click();
+  await runSource(page, wave(2));
+  const ghost = figure(page, 'compare').locator('.recharts-curve[name=Pinned]');
+  await expect(ghost).toHaveCount(1);
+  const probe = probeOf(page);
+  await probe.press('Home');
+  for (let i = 0; i < 3; i++) {
+    const before = await probe.getAttribute('aria-valuetext');
+    await page.mouse.move(...(await pointAt(probe, 0.4)));
+    await page.mouse.down();
+    await page.mouse.move(...(await pointAt(probe, 0.45)), { steps: 2 });
+    await page.mouse.up();
+    await probe.press('Home');
+    await expect(probe).not.toHaveAttribute('aria-valuetext', before);
+  }
+  await expect(probe).toHaveAttribute('aria-valuetext', /^Element \d/);
+  await expect.poll(() => ghost.evaluate((path) => path.getBBox().width)).toBeGreaterThan(400);
+  await expect(figure(page, 'compare')).toContainText('The pinned curve gets no finer');
+});
+
+test('a zoom that holds no element says so, and can be left', async ({ page }) => {
+  await openSource(page, `${IMPORTS}const x = tensor([0, 1, 7, 8], 'float16');\ncompare(gelu(x), exact(x), { x });`);
+  await probeOf(page).press('+');
+  await expect(figure(page, 'compare').getByRole('status')).toContainText(/^No element lies between 1\.9\d* and 6\.0/);
+  await probeOf(page).press('-');
+  await expect(figure(page, 'compare').getByRole('status')).toHaveCount(0);
+});
+
+test('a chart is not drawn again while it is unchanged or off screen', async ({ page }) => {
+  const source = (height, note) => `${wave(1)}
+for (let i = 0; i < 3; i++) compare(flat, flat.map(() => 1));
+compare(flat.map(() => ${height}), flat.map(() => 1), { title: '${note}' });`;
+  await openSource(page, source(2, 'Before'));
+  const [first, last] = [figure(page, 'compare').first(), figure(page, 'compare').last()];
+  const ticks = last.locator('.d-picture');
+  await expect(ticks).toContainText('Element index');
+  await first.locator('.d-picture').evaluate((picture) => {
+    const changes = { subtree: true, childList: true, attributes: true };
+    new MutationObserver(() => (window.wasRedrawn = true)).observe(picture, changes);
+  });
+  await runSource(page, source(800, 'After'));
+  await expect(last).toContainText('After');
+  await expect(ticks).toHaveAttribute('data-behind');
+  await expect(ticks).not.toContainText('800');
+  await last.scrollIntoViewIfNeeded();
+  await expect(ticks).toContainText('800');
+  expect(await page.evaluate(() => window.wasRedrawn)).toBeUndefined();
 });

@@ -111,3 +111,16 @@ test('the device card says how well each figure is known', async ({ page }) => {
   await expect(page.getByRole('row', { name: /1850 MHz documented/ })).toBeVisible();
   await expect(figure(page, 'timeline').getByRole('cell', { name: 'inferred' }).first()).toBeVisible();
 });
+
+test("a selected slice's own line lights it, even after the light was put out", async ({ page }) => {
+  await openSource(page, source(2));
+  await press(page, 'ArrowDown');
+  await expect(selection(page)).toContainText('GeluCore 0, library call');
+  for (let i = 0; i < 2; i++) {
+    await expect.poll(() => pixelsOf(page, 2)).toBeGreaterThan(1000);
+    await button(selection(page), 'line 5').click();
+    await expect.poll(() => pixelsOf(page, 2)).toBe(0);
+    expect(await pixelsOf(page, 1)).toBeGreaterThan(1000);
+    await button(page, 'Line 5').click();
+  }
+});

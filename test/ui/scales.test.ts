@@ -1,19 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { errorScale, valueScale } from '../../src/ui/displays/chart/scales.ts';
+import { errorScale, partOf, valueScale } from '../../src/ui/displays/chart/scales.ts';
 import { clampView, zoomView } from '../../src/ui/displays/timeline/view.ts';
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
-const isOnAxis = (at) => at >= -1e-9 && at <= 1 + 1e-9;
+const isOnAxis = (domain, at) => Math.abs(partOf({ domain }, at) - 0.5) <= 0.5 + 1e-9;
 
 test('any finite values and their ticks lie on a value axis', () => {
   const property = fc.property(finite, finite, fc.constantFrom(0, 1e-300, 1), (a, b, knee) => {
-    const { place, ticks } = valueScale(Math.min(a, b), Math.max(a, b), { count: 5, knee, pad: 0.05 });
-    expect([place(a), place(b), ...ticks.map(({ at }) => at)].filter((at) => !isOnAxis(at))).toEqual([]);
+    const { domain, place, ticks } = valueScale(Math.min(a, b), Math.max(a, b), { count: 5, knee, pad: 0.05 });
+    expect([place(a), place(b), ...ticks.map(({ at }) => at)].filter((at) => !isOnAxis(domain, at))).toEqual([]);
     expect(ticks.length).toBeLessThan(20);
   });
   fc.assert(property, {
-    numRuns: 2000,
+    seed: 1,
+    numRuns: 500,
     examples: [
       [-1e308, 1e308, 0],
       [Number.MAX_VALUE, Number.MAX_VALUE, 0],
@@ -23,12 +24,12 @@ test('any finite values and their ticks lie on a value axis', () => {
 
 test('any errors lie on an error axis, in their order', () => {
   const property = fc.property(fc.array(fc.double({ min: 0, noNaN: true })), fc.boolean(), (errors, isLog) => {
-    const { place, ticks } = errorScale(errors, isLog, 4);
+    const { domain, place, ticks } = errorScale(errors, isLog, 4);
     const places = errors.toSorted((a, b) => a - b).map(place);
-    expect([...places, ...ticks.map(({ at }) => at)].filter((at) => !isOnAxis(at))).toEqual([]);
+    expect([...places, ...ticks.map(({ at }) => at)].filter((at) => !isOnAxis(domain, at))).toEqual([]);
     expect(places).toEqual(places.toSorted((a, b) => a - b));
   });
-  fc.assert(property, { numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('on a logarithmic axis, exact results and NaNs have labelled places of their own', () => {

@@ -1,158 +1,100 @@
-// Charts are built from Recharts' Surface and Curve. Its whole charts would place each point a second time, through
-// a store, which doubles the script time of an update and adds 80 kB to the first download.
-import type { ReactElement, ReactNode, SVGProps } from 'react';
-import { Curve, Surface } from 'recharts';
-import type { Scale } from './scales.ts';
+import { useMemo, useState, type ReactElement, type ReactNode, type RefObject } from 'react';
+import { useIsNearScreen } from '../parts/hooks.ts';
+import type { TipContent } from '../parts/Tip.tsx';
+import { boxesOf, MARGIN, type Box, type Drawing, type Point } from './drawing.ts';
+import { Picture, ReadingContext } from './Picture.tsx';
+import { Probe, type ProbeActions } from './Probe.tsx';
+import { partOf } from './scales.ts';
 
-const LEFT = 62;
-const RIGHT = 14;
-const TOP = 6;
-const X_AXIS = 38;
-
-/** The area inside a chart's axes, in pixels. `x` and `y` take a scale's positions. */
-export interface Plot {
-  readonly outerWidth: number;
-  readonly outerHeight: number;
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-  x(at: number): number;
-  y(at: number): number;
+interface ChartProps extends ProbeActions {
+  /** From `useWidth`, since the drawing's ticks depend on the width. */
+  size: [ref: RefObject<HTMLDivElement | null>, width: number];
+  drawing: Drawing;
+  /** The points that the reader can step through. One with no y stands for all that is drawn at its x. */
+  readable: { x: number; y?: number }[];
+  tip(item: number): TipContent;
+  /** For points with no y: the error at each. The pointer is drawn to a spike. */
+  peak?(item: number): number;
+  /** Names the chart for a screen reader. */
+  label: string;
+  /** They stand beside the legend. */
+  controls?: ReactNode;
+  /** Covers the plot. */
+  message?: string;
 }
 
-export function plotOf(outerWidth: number, outerHeight: number, hasXAxis: boolean = true): Plot {
-  const width = Math.max(1, outerWidth - LEFT - RIGHT);
-  const height = outerHeight - TOP - (hasXAxis ? X_AXIS : TOP);
-  const [x, y] = [(at: number) => LEFT + at * width, (at: number) => TOP + (1 - at) * height];
-  return { outerWidth, outerHeight, left: LEFT, top: TOP, width, height, x, y };
+const REACH_PIXELS = 40;
+const SNAP_PIXELS = 4;
+
+function nearestPoint(places: readonly Point[], pointer: Point, box: Box): number {
+  const distances = places.map(({ x, y }) => Math.hypot((x - pointer.x) * box.width, (y - pointer.y) * box.height));
+  const least = Math.min(...distances);
+  return least < REACH_PIXELS ? distances.indexOf(least) : -1;
 }
 
-/** As many ticks as have room for their labels. */
-export function tickCount(outerWidth: number): number {
-  return Math.max(4, Math.floor((outerWidth - LEFT - RIGHT) / 90));
+/** The point under the pointer, or a much worse one close by, so that a spike one pixel wide is easy to hit. */
+function nearestAlong(places: readonly Point[], pointer: Point, box: Box, peak: (item: number) => number): number {
+  const distances = places.map(({ x }) => Math.abs(x - pointer.x) * box.width);
+  let nearest = distances.indexOf(Math.min(...distances));
+  distances.forEach((distance, i) => {
+    if (distance <= SNAP_PIXELS && peak(i) > 1.5 * Math.max(0, peak(nearest))) nearest = i;
+  });
+  return nearest;
 }
 
-interface ChartProps {
-  plot: Plot;
-  x: Scale;
-  y: Scale;
-  /** Absent when the chart below carries the labels of a shared axis. */
-  xLabel?: string;
-  yLabel: string;
-  children: ReactNode;
-}
+/** A legend with its controls, over a Recharts chart and the `Probe` that takes the pointer and the keys for it. */
+export function Chart(props: ChartProps): ReactElement {
+  const { size, drawing, readable, tip, peak, label, controls, message, onPick, onZoom, onReset } = props;
+  const [ref, width] = size;
+  const [legend, setLegend] = useState<HTMLElement | null>(null);
+  const [cursor, setCursor] = useState<number>();
 
-function Axes({ plot, x, y, xLabel, yLabel }: Omit<ChartProps, 'children'>): ReactElement {
-  const [right, bottom] = [plot.x(1), plot.y(0)];
-  const crisp = (pixel: number): number => Math.round(pixel) + 0.5;
-  const grid = [
-    ...y.ticks.map(({ at }) => `M${plot.left} ${crisp(plot.y(at))}H${right}`),
-    ...x.ticks.map(({ at }) => `M${crisp(plot.x(at))} ${plot.top}V${bottom}`),
-  ];
-  const inside = (pixel: number, text: string): number => Math.min(pixel, plot.outerWidth - 3.4 * text.length);
-  return (
-    <g className="d-axes">
-      <path d={grid.join('')} />
-      {y.ticks.map(({ at, text }, i) => (
-        <text key={i} x={plot.left - 6} y={plot.y(at)} dy="0.32em" textAnchor="end">
-          {text}
-        </text>
-      ))}
-      <text className="d-axis-label" transform={`translate(10 ${plot.y(0.5)}) rotate(-90)`} textAnchor="middle">
-        {yLabel}
-      </text>
-      {xLabel !== undefined &&
-        x.ticks.map(({ at, text }, i) => (
-          <text key={i} x={inside(plot.x(at), text)} y={bottom + 15} textAnchor="middle">
-            {text}
-          </text>
-        ))}
-      <text className="d-axis-label" x={plot.x(0.5)} y={bottom + 33} textAnchor="middle">
-        {xLabel}
-      </text>
-    </g>
-  );
-}
+  // Recharts takes long enough that a chart is drawn again only when it differs, and when it is about to be seen.
+  const isNear = useIsNearScreen(ref);
+  const json = useMemo(() => JSON.stringify([drawing, readable, width]), [drawing, readable, width]);
+  const [drawn, setDrawn] = useState({ json, drawing, readable, width });
+  const isBehind = drawn.json !== json;
+  if (isBehind && (isNear || drawn.width === 0)) setDrawn({ json, drawing, readable, width });
 
-/** The picture alone. A `Probe` over it takes the pointer and the keys, and the figures are beside it as text. */
-export function Chart({ children, ...axes }: ChartProps): ReactElement {
-  const { plot } = axes;
-  return (
-    <div style={{ height: plot.outerHeight }} aria-hidden>
-      {plot.outerWidth > 0 && (
-        <Surface width={plot.outerWidth} height={plot.outerHeight}>
-          <Axes {...axes} />
-          {children}
-        </Surface>
-      )}
-    </div>
-  );
-}
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-interface SeriesProps extends Pick<SVGProps<SVGPathElement>, 'strokeWidth' | 'strokeOpacity' | 'strokeDasharray'> {
-  plot: Plot;
-  /** A y of NaN leaves a gap. */
-  points: readonly Point[];
-  colour: string;
-  type?: 'stepAfter';
-  /** Fills down to this position, or to one for each point. */
-  base?: number | readonly number[];
-  fillOpacity?: number;
-}
-
-/** A line, an area under one, or a band between two. */
-export function Series({ plot, points, colour, base, fillOpacity, ...stroke }: SeriesProps): ReactElement {
-  const pixels = points.map(({ x, y }) => ({ x: plot.x(x), y: plot.y(y) }));
-  const baseLine = typeof base === 'number' ? plot.y(base) : base?.map((at, i) => ({ x: pixels[i].x, y: plot.y(at) }));
-  const line = { stroke: colour, strokeLinejoin: 'round', fill: 'none', ...stroke } as const;
-  if (Array.isArray(baseLine)) {
-    return <Curve points={pixels} baseLine={baseLine} {...line} fill={colour} fillOpacity={fillOpacity} />;
-  }
+  const { plot } = boxesOf(drawing, width);
+  const places = readable.map(({ x, y = NaN }) => ({ x: partOf(drawing.x, x), y: partOf(drawing.panels[0].y, y) }));
+  const item = cursor !== undefined && cursor < readable.length ? cursor : undefined;
+  const reading = item === undefined ? undefined : { item, content: tip(item) };
   return (
     <>
-      {baseLine !== undefined && (
-        <Curve points={pixels} baseLine={baseLine} stroke="none" fill={colour} fillOpacity={fillOpacity} />
-      )}
-      <Curve points={pixels} {...line} />
+      <div className="d-bar">
+        <div className="d-legend" ref={setLegend} />
+        {controls && <div className="d-bar">{controls}</div>}
+      </div>
+      <div className="d-chart" ref={ref} style={{ height: plot.top + plot.height + MARGIN.bottom }}>
+        <div className="d-picture" data-behind={isBehind || undefined} aria-hidden>
+          <ReadingContext value={reading}>
+            {legend && drawn.width > 0 && (
+              <Picture drawing={drawn.drawing} readable={drawn.readable} width={drawn.width} legend={legend} />
+            )}
+          </ReadingContext>
+        </div>
+        {message && (
+          <p className="d-message" style={plot} role="status">
+            <span>{message}</span>
+          </p>
+        )}
+        <Probe
+          label={label}
+          box={plot}
+          count={readable.length}
+          item={item}
+          content={reading?.content}
+          nearest={(pointer) =>
+            peak ? nearestAlong(places, pointer, plot, peak) : nearestPoint(places, pointer, plot)
+          }
+          placeOf={(i) => (peak ? { x: places[i].x } : places[i])}
+          onItem={setCursor}
+          onPick={onPick}
+          onZoom={onZoom}
+          onReset={onReset}
+        />
+      </div>
     </>
-  );
-}
-
-/** Any number of marks as one path. */
-export function Marks(props: {
-  plot: Plot;
-  points: readonly Point[];
-  colour: string;
-  shape: 'dot' | 'ring' | 'cross';
-}): ReactElement {
-  const { plot, points, colour, shape } = props;
-  const circle = (r: number): string => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-  const outline = { dot: circle(2.5), ring: circle(4.5), cross: 'm-3 -3l6 6m0 -6l-6 6' }[shape];
-  const d = points.map(({ x, y }) => `M${plot.x(x).toFixed(1)} ${plot.y(y).toFixed(1)}${outline}`).join('');
-  return (
-    <path d={d} fill={shape === 'dot' ? colour : 'none'} stroke={shape === 'dot' ? 'none' : colour} strokeWidth={1.5} />
-  );
-}
-
-/** The right end of the baseline of a bound's label, in pixels. */
-export function limitLabel(plot: Plot, at: number): Point {
-  return { x: plot.x(1) - 4, y: plot.y(at) + (at > 0.85 ? 13 : -5) };
-}
-
-/** A dashed bound across the plot. */
-export function Limit({ plot, at, text }: { plot: Plot; at: number; text: string }): ReactElement {
-  return (
-    <g className="d-limit">
-      <path d={`M${plot.left} ${plot.y(at)}H${plot.x(1)}`} />
-      <text {...limitLabel(plot, at)} textAnchor="end">
-        {text}
-      </text>
-    </g>
   );
 }

@@ -1,12 +1,20 @@
-// Axes as plain data. A scale puts a value at a position from 0 to 1, so that zero,
-// NaN and infinity can each have a place on a logarithmic axis.
-import { scaleLinear } from 'd3-scale';
+// The scales that Recharts lacks: one that is logarithmic on both sides of zero, and one for errors, where exact results
+// and NaNs have places of their own. A scale turns values into coordinates, which Recharts lays out on a linear axis.
+import { getNiceTickValues } from 'recharts';
 import { unwarp, warp } from '../../../analysis/warp.ts';
 import { formatCount } from '../../../analysis/words.ts';
 
 export interface Scale {
+  /** The coordinates of the axis's two ends. */
+  readonly domain: readonly [number, number];
+  /** Ascending. Recharts leaves out those that have no room. */
   readonly ticks: readonly { at: number; text: string }[];
   place(value: number): number;
+}
+
+/** Where a coordinate lies along its axis, from 0 to 1. */
+export function partOf({ domain: [low, high] }: Pick<Scale, 'domain'>, at: number): number {
+  return (at - low) / (high - low);
 }
 
 /** `largest` is the axis's largest tick, so that all of a linear axis has one notation. */
@@ -17,18 +25,15 @@ export function tickText(value: number, largest: number = value): string {
   return (isExtreme ? clean.toExponential().replace('e+', 'e') : plain).replace(/^-/, '−');
 }
 
+/** Recharts' round numbers. It adds one beyond each end, which a zoomed axis has no room for. */
+export function roundTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
+  const ticks = getNiceTickValues([low, high], count + 3, !integers, 'snap125');
+  return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high && (!integers || Number.isInteger(tick)));
+}
+
 function linearTicks(values: readonly number[], place: Scale['place']): Scale['ticks'] {
   const largest = Math.max(...values.map(Math.abs));
   return values.map((value) => ({ at: place(value), text: tickText(value, largest) }));
-}
-
-export function roundTicks(low: number, high: number, count: number): number[] {
-  // d3 divides by the difference of the ends, which may be too small for that, or overflow.
-  if (high - low < 1e-300) return [...new Set([low, high])];
-  if (high - low === Infinity) return roundTicks(low / 10, high / 10, count).map((tick) => 10 * tick);
-  return scaleLinear([low, high], [0, 1])
-    .ticks(count)
-    .filter((tick) => tick >= low && tick <= high);
 }
 
 /** Zero and powers of ten of both signs, thinned out evenly. */
@@ -42,6 +47,11 @@ function decadeTicks(low: number, high: number, knee: number, count: number): nu
   return ticks.filter((tick) => tick >= low && tick <= high).sort((a, b) => a - b);
 }
 
+/** The length of an axis over most of float64 is finite only when its coordinates are made smaller. */
+function shrinkFor(magnitude: number): number {
+  return magnitude > 1e300 ? 0.25 : 1;
+}
+
 interface Options {
   /** About how many ticks. */
   count: number;
@@ -52,32 +62,33 @@ interface Options {
   pad?: number;
 }
 
-export function valueScale(from: number, to: number, options: Options): Scale & { valueAt(at: number): number } {
+export function valueScale(from: number, to: number, options: Options): Scale & { valueAt(part: number): number } {
   const { count, knee = 0, integers, pad = 0 } = options;
   const spare = from < to ? 0 : Math.abs(from) / 8 || 1;
   const [low, high] =
     Number.isFinite(from) && Number.isFinite(to)
       ? [Math.max(-Number.MAX_VALUE, from - spare), Math.min(Number.MAX_VALUE, to + spare)]
       : [0, 1];
-  // The length of an axis over most of float64 is finite only when halved.
-  const shrink = high - low === Infinity ? 0.5 : 1;
-  const origin = shrink * warp(low, knee);
-  const length = shrink * warp(high, knee) - origin || 1;
-  const place = (value: number): number => pad + (1 - 2 * pad) * ((shrink * warp(value, knee) - origin) / length);
-  const valueAt = (at: number): number => unwarp((origin + ((at - pad) / (1 - 2 * pad)) * length) / shrink, knee);
+  const shrink = shrinkFor(Math.max(-low, high));
+  const place = (value: number): number => shrink * warp(value, knee);
+  const room = pad * (place(high) - place(low));
+  // Ends that differ only in their last bits can share a logarithm.
+  const domain = [place(low) - room, place(high) + (place(high) > place(low) ? room : 1)] as const;
+  const valueAt = (part: number): number => unwarp((domain[0] + part * (domain[1] - domain[0])) / shrink, knee);
   const decades = knee > 0 ? decadeTicks(low, high, knee, count) : [];
-  if (decades.length >= 2)
-    return { ticks: decades.map((value) => ({ at: place(value), text: tickText(value) })), place, valueAt };
-  const values = roundTicks(low, high, count).filter((value) => !integers || Number.isInteger(value));
-  const whole = values.map((value) => ({ at: place(value), text: formatCount(value) }));
-  return { ticks: integers ? whole : linearTicks(values, place), place, valueAt };
+  const values = decades.length >= 2 ? decades : roundTicks(low, high, count, integers);
+  const labelled = (text: (value: number) => string): Scale['ticks'] =>
+    values.map((value) => ({ at: place(value), text: text(value) }));
+  const ticks = values === decades ? labelled(tickText) : integers ? labelled(formatCount) : linearTicks(values, place);
+  return { domain, ticks, place, valueAt };
 }
 
-/** Where exact results lie on a logarithmic axis, and stray NaNs and infinities on either kind. */
-const FLOOR = 0.03;
-const CEILING = 0.97;
 /** More decades than this would flatten the ones that matter; smaller errors lie at the foot of the axis. */
 const MOST_DECADES = 15;
+/** How far the places of 0 and of NaN lie beyond the other errors, as a part of those errors' span. */
+const LANE = 0.17;
+/** The room at both ends of an error axis, likewise. */
+const ERROR_PAD = 0.035;
 
 /** Whether a linear axis up to `top` would press most of these errors flat. */
 export function needsLog(errors: readonly number[], top: number): boolean {
@@ -86,46 +97,50 @@ export function needsLog(errors: readonly number[], top: number): boolean {
   return top > 80 * quantile(0.75) || top > 1e4 * quantile(0.5);
 }
 
-function logScale(least: number, largest: number, hasZero: boolean, top: number, count: number): Scale {
+/** Its coordinates are exponents. */
+function logErrorScale(least: number, largest: number, hasZero: boolean, count: number): Scale {
   const pad = 0.12 + 0.03 * Math.min(MOST_DECADES, Math.log10(largest) - Math.log10(least));
   const high = Math.log10(largest) + pad;
   const wanted = Math.min(high - 1.2, Math.log10(least) - pad);
   const low = Math.max(wanted, Math.ceil(high - MOST_DECADES));
-  const bottom = hasZero ? 0.17 : FLOOR;
-  const place = (error: number): number =>
-    error === 0 ? FLOOR : bottom + ((top - bottom) * Math.max(0, Math.log10(error) - low)) / (high - low);
+  const zero = low - (hasZero ? LANE * (high - low) : 0);
+  const place = (error: number): number => (error === 0 ? zero : Math.max(low, Math.log10(error)));
   const step = Math.ceil((high - low) / count);
   const values: number[] = [];
   for (let power = Math.floor(high); power > low - 1; power -= step) {
-    values.push(...(2 * (high - low) <= count ? [3, 1] : [1]).map((digit) => digit * 10 ** power));
+    values.unshift(...(2 * (high - low) <= count ? [1, 3] : [1]).map((digit) => digit * 10 ** power));
   }
   const isCut = low > wanted;
-  const shown = values.filter(
-    (value) => Math.log10(value) >= low + (isCut ? step / 2 : 0) && Math.log10(value) <= high,
-  );
-  const ticks = [...shown, ...(hasZero ? [0] : [])].map((value) => ({ at: place(value), text: tickText(value) }));
-  return { ticks: isCut ? [...ticks, { at: bottom, text: `≤${tickText(10 ** low)}` }] : ticks, place };
+  const ticks = values
+    .filter((value) => Math.log10(value) >= low + (isCut ? step / 2 : 0) && Math.log10(value) <= high)
+    .map((value) => ({ at: place(value), text: tickText(value) }));
+  if (isCut) ticks.unshift({ at: low, text: `≤${tickText(10 ** low)}` });
+  if (hasZero) ticks.unshift({ at: zero, text: '0' });
+  return { domain: [zero, high], ticks, place };
 }
 
-/** For errors, which are 0 or more. Infinity stands for a stray NaN or infinity. */
+function linearErrorScale(largest: number, count: number): Scale {
+  const round = getNiceTickValues([0, largest], count + 2, true, 'snap125');
+  const high = round.find((tick) => tick >= largest && tick < Infinity) ?? largest;
+  const place = (error: number): number => shrinkFor(high) * error;
+  const values = round.filter((tick) => tick <= high);
+  return { domain: [0, place(high)], ticks: linearTicks([...new Set(values)], place), place };
+}
+
+/** For errors, which are 0 or more. Infinity stands for an element that has no finite error. */
 export function errorScale(errors: readonly number[], isLog: boolean, count: number): Scale {
   const positive = errors.filter((error) => error > 0 && error < Infinity);
-  const hasStray = errors.includes(Infinity);
-  const top = hasStray ? 0.84 : CEILING;
   const largest = Math.max(0, ...positive);
-  let scale: Scale;
-  if (isLog && largest > 0) {
-    scale = logScale(Math.min(...positive), largest, errors.includes(0), top, count);
-  } else {
-    const round = scaleLinear([0, largest || 1], [0, 1])
-      .nice(count)
-      .domain()[1];
-    const high = round >= largest && round < Infinity ? round : largest;
-    const place = (error: number): number => FLOOR + (top - FLOOR) * (error / high);
-    scale = { ticks: linearTicks(roundTicks(0, high, count), place), place };
-  }
+  const { domain, ticks, place } =
+    isLog && largest > 0
+      ? logErrorScale(Math.min(...positive), largest, errors.includes(0), count)
+      : linearErrorScale(largest || 1, count);
+  const span = domain[1] - domain[0];
+  const hasLane = errors.includes(Infinity);
+  const top = domain[1] + (hasLane ? LANE * span : 0);
   return {
-    ticks: [...scale.ticks, ...(hasStray ? [{ at: CEILING, text: 'NaN, ∞' }] : [])].sort((a, b) => a.at - b.at),
-    place: (error) => (error === Infinity ? CEILING : scale.place(error)),
+    domain: [domain[0] - ERROR_PAD * span, top + (hasLane ? 2 : 1) * ERROR_PAD * span],
+    ticks: hasLane ? [...ticks, { at: top, text: 'NaN, ∞' }] : ticks,
+    place: (error) => (error === Infinity ? top : place(error)),
   };
 }

@@ -73,7 +73,8 @@ export function CompareView({ display }: { display: CompareDisplay }): ReactElem
           { name: 'Max ULP', value: errorFigure(comparison.maxUlp) },
           { name: 'Mean ULP', value: errorFigure(comparison.meanUlp) },
           {
-            name: 'Exact',
+            name:
+              omitted.overflowed + omitted.bothNaN + omitted.bothInfinite > 0 ? 'Exact, counting NaN and ∞' : 'Exact',
             value: comparison.size > 0 ? formatShare(comparison.exact / comparison.size) : 'no elements',
           },
           ...OMISSIONS.filter((kind) => omitted[kind] > 0).map((kind) => ({

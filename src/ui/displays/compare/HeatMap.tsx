@@ -1,17 +1,17 @@
-import { useLayoutEffect, useRef, type ReactElement } from 'react';
+import { useLayoutEffect, useRef, useState, type ReactElement } from 'react';
 import type { Heat, Metric } from '../../../analysis/schema/accuracy.ts';
 import { capitalise, formatCount, formatFigure, formatPosition, METRIC_NAMES } from '../../../analysis/words.ts';
+import { MARGIN, type Point } from '../chart/drawing.ts';
 import { Probe } from '../chart/Probe.tsx';
 import { needsLog } from '../chart/scales.ts';
 import { mix, pixelOf, seriesColour, usePalette } from '../parts/colours.ts';
 import { useWidth } from '../parts/hooks.ts';
-import { Legend } from '../parts/Tip.tsx';
+import { Legend, Tip, type TipContent } from '../parts/Tip.tsx';
 import { peakText } from './buckets.ts';
 
 /** Lightness runs one way along these in either theme, so the ramp needs no sense of hue. */
 const RAMP = ['var(--surface-2)', seriesColour(0), 'var(--text)'];
 const STRAY = seriesColour(5);
-const LEFT = 62;
 const LOG_DECADES = 3;
 
 interface HeatMapProps {
@@ -24,6 +24,7 @@ interface HeatMapProps {
 export default function HeatMap({ heat, shape, metric, onPick }: HeatMapProps): ReactElement {
   const [ref, outerWidth] = useWidth();
   const canvas = useRef<HTMLCanvasElement>(null);
+  const [cursor, setCursor] = useState<number>();
   const palette = usePalette();
   const { error, at } = heat.peaks[metric];
   const across = Math.min(error.length, Math.ceil(heat.columns / heat.columnStep));
@@ -31,9 +32,9 @@ export default function HeatMap({ heat, shape, metric, onPick }: HeatMapProps): 
   const largest = error.reduce((most, value) => (value > most && value < Infinity ? value : most), 0);
   const isLog = needsLog([...error], largest);
   const box = {
-    left: LEFT,
+    left: MARGIN.left,
     top: 0,
-    width: Math.max(1, Math.min(outerWidth - LEFT - 14, across * 48)),
+    width: Math.max(1, Math.min(outerWidth - MARGIN.left - MARGIN.right, across * 48)),
     height: Math.min(240, down * 24),
   };
 
@@ -58,6 +59,15 @@ export default function HeatMap({ heat, shape, metric, onPick }: HeatMapProps): 
     error[cell] >= 0
       ? at[cell]
       : Math.floor(cell / across) * heat.rowStep * heat.columns + (cell % across) * heat.columnStep;
+  const placeOf = (cell: number): Point => ({
+    x: ((cell % across) + 0.5) / across,
+    y: 1 - (Math.floor(cell / across) + 0.5) / down,
+  });
+  const item = cursor !== undefined && cursor < across * down ? cursor : undefined;
+  const tipOf = (cell: number): TipContent => ({
+    title: `Element ${formatPosition(indexOf(cell), shape)}`,
+    rows: [{ name, value: peakText(error[cell]) }],
+  });
   return (
     <div className="d-section">
       <div className="d-bar">
@@ -72,12 +82,16 @@ export default function HeatMap({ heat, shape, metric, onPick }: HeatMapProps): 
       </div>
       <div className="d-chart d-heat" ref={ref} style={{ height: box.height + 24 }}>
         <canvas ref={canvas} width={across} height={down} style={box} aria-hidden />
-        <div className="d-heat-rows" style={{ width: LEFT - 6, height: box.height }} aria-hidden>
+        <div className="d-heat-rows" style={{ width: MARGIN.left - 6, height: box.height }} aria-hidden>
           <span>0</span>
           {box.height > 60 && <span className="d-axis-label">Row</span>}
           <span>{formatCount(heat.rows - 1)}</span>
         </div>
-        <div className="d-heat-columns" style={{ left: LEFT, top: box.height + 3, width: box.width }} aria-hidden>
+        <div
+          className="d-heat-columns"
+          style={{ left: MARGIN.left, top: box.height + 3, width: box.width }}
+          aria-hidden
+        >
           <span>0</span>
           <span className="d-axis-label">Column</span>
           <span>{formatCount(heat.columns - 1)}</span>
@@ -88,13 +102,21 @@ export default function HeatMap({ heat, shape, metric, onPick }: HeatMapProps): 
           count={across * down}
           stride={across}
           nearest={({ x, y }) => cellOf(1 - y, down) * across + cellOf(x, across)}
-          placeOf={(cell) => ({ x: ((cell % across) + 0.5) / across, y: 1 - (Math.floor(cell / across) + 0.5) / down })}
-          tip={(cell) => ({
-            title: `Element ${formatPosition(indexOf(cell), shape)}`,
-            rows: [{ name, value: peakText(error[cell]) }],
-          })}
+          placeOf={placeOf}
+          item={item}
+          content={item === undefined ? undefined : tipOf(item)}
+          onItem={setCursor}
           onPick={(cell) => onPick(indexOf(cell))}
-        />
+        >
+          {item !== undefined && (
+            <Tip
+              x={placeOf(item).x * box.width}
+              y={(1 - placeOf(item).y) * box.height}
+              {...box}
+              content={tipOf(item)}
+            />
+          )}
+        </Probe>
       </div>
       {shape.filter((length) => length > 1).length > 2 && (
         <p className="d-hint">All axes but the last are folded into rows.</p>

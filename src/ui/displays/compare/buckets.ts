@@ -5,12 +5,9 @@ import { OMISSION_NAMES, omissionsOf, UNBOUNDED, type Omission } from '../../../
 import type { Axis, CompareDisplay, Curves, Metric, TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
 import { counted, formatCount, formatFigure } from '../../../analysis/words.ts';
 import { formatValue } from '../../../numeric/format.ts';
-import { tickCount } from '../chart/Chart.tsx';
+import { tickCount } from '../chart/drawing.ts';
 import { valueScale, type Scale } from '../chart/scales.ts';
 import { useDetail } from '../parts/hooks.ts';
-
-/** With no more buckets than this, each is drawn as a dot. */
-export const FEW_BUCKETS = 100;
 
 export function xScaleOf({ from, to, knee, dtype }: Axis, width: number): ReturnType<typeof valueScale> {
   return valueScale(from, to, { count: tickCount(width), knee, integers: !dtype, pad: 0.012 });
@@ -26,7 +23,7 @@ export function placesOf({ xLow, xHigh }: Curves, x: Scale): number[] {
 }
 
 /** The kinds of element in a bucket that a measure leaves out, the gravest first. */
-export function omissionsIn({ omittedAt }: Curves, metric: Metric, bucket: number): Omission[] {
+function omissionsIn({ omittedAt }: Curves, metric: Metric, bucket: number): Omission[] {
   return omissionsOf(metric).filter((kind) => omittedAt[kind][bucket] >= 0);
 }
 
@@ -67,17 +64,6 @@ export function bucketTitle({ count, xLow, xHigh }: Curves, { dtype, label = 'x'
   const range = xLow[i] === xHigh[i] ? text(xLow[i]) : `${text(xLow[i])} to ${text(xHigh[i])}`;
   if (!dtype) return `${count[i] === 1 ? 'Element' : 'Elements'} ${range}`;
   return `${label} = ${range}${count[i] === 1 ? '' : ` (${counted(count[i], 'element')})`}`;
-}
-
-const SNAP_PIXELS = 4;
-
-/** The bucket under the pointer, or a much worse one close by, so that a spike one pixel wide is easy to hit. */
-export function nearestBucket(places: number[], at: number, width: number, peak: (bucket: number) => number): number {
-  const distance = (i: number): number => Math.abs(places[i] - at) * width;
-  let nearest = places.length > 0 ? 0 : -1;
-  places.forEach((_, i) => distance(i) < distance(nearest) && (nearest = i));
-  places.forEach((_, i) => distance(i) <= SNAP_PIXELS && peak(i) > 1.5 * Math.max(0, peak(nearest)) && (nearest = i));
-  return nearest;
 }
 
 export interface Zoom {

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import { flushSync } from 'react-dom';
 import type { Detail, DetailRequest, Display } from '../../../analysis/display.ts';
 import { usePage } from '../context.ts';
 
@@ -14,6 +15,28 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
     return () => observer.disconnect();
   }, []);
   return [ref, width];
+}
+
+/** Whether an element is on screen or a short scroll from it, or the page is being printed. */
+export function useIsNearScreen(ref: RefObject<Element | null>): boolean {
+  const [isNear, setNear] = useState(true);
+  const [isPrinting, setPrinting] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)!.isIntersecting), {
+      rootMargin: '100px',
+      // The playground's results scroll in a pane of their own, to which the root's margin does not apply.
+      scrollMargin: '100px',
+    } as IntersectionObserverInit);
+    observer.observe(ref.current!);
+    const listening = new AbortController();
+    addEventListener('beforeprint', () => flushSync(() => setPrinting(true)), listening);
+    addEventListener('afterprint', () => setPrinting(false), listening);
+    return () => {
+      observer.disconnect();
+      listening.abort();
+    };
+  }, [ref]);
+  return isNear || isPrinting;
 }
 
 export interface Answered<R extends DetailRequest> {

@@ -2,7 +2,7 @@ import { Maximize2, X, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { TimedRun } from '../../../analysis/schema/time.ts';
 import { SliceKind } from '../../../machine/timeline.ts';
-import { usePage } from '../context.ts';
+import { PageContext, usePage } from '../context.ts';
 import { MUTED, pipeColour } from '../parts/colours.ts';
 import { LineLink } from '../parts/Table.tsx';
 import { Legend, type LegendItem } from '../parts/Tip.tsx';
@@ -90,7 +90,8 @@ function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): 
 
 /** The lanes with their controls. The zoom and the choice of cores outlast a new run. */
 export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactElement {
-  const { activeLine = 0 } = usePage();
+  const page = usePage();
+  const { activeLine = 0 } = page;
   const [zoomed, setZoomed] = useState<View>();
   const [chosenRange, setRange] = useState<CoreRange>();
   const [clicked, setClicked] = useState<Slice>();
@@ -112,8 +113,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
     [runs, activeLine],
   );
   const selected = clicked && runs.includes(clicked.run) ? clicked : undefined;
-  // Selecting a slice reveals its line, and dimming the rest then would hide what a wait waited for.
-  const isLit = hasLine && activeLine !== dismissedLine && activeLine !== selected?.slices.line[selected.index];
+  const isLit = hasLine && activeLine !== dismissedLine;
   const whole = { from: 0, to: total };
   const view = clampView(zoomed ?? whole, total);
 
@@ -127,9 +127,18 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
   function select(slice: Slice | undefined): void {
     setClicked(slice);
     if (!slice) return dismissLine(activeLine);
-    if (activeLine === selected?.slices.line[selected.index]) dismissLine(activeLine);
+    // The line of the last selection would otherwise stay lit, and dim this one.
+    if (activeLine === selected?.slices.line[selected.index] && activeLine !== slice.slices.line[slice.index]) {
+      dismissLine(activeLine);
+    }
     if (range && (slice.core < range[0] || slice.core > range[1])) setRange(undefined);
     changeView((current) => reachView(current, timeOf(slice)));
+  }
+
+  /** Asking for a line lights it, even if the cursor is already there and the light was put out. */
+  function revealLine(line: number): void {
+    dismissLine(0);
+    page.revealLine(line);
   }
 
   const buttons = [
@@ -164,22 +173,24 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
           ))}
         </span>
       </div>
-      <Lanes
-        layout={layout}
-        view={view}
-        litLine={isLit ? activeLine : 0}
-        selected={selected}
-        onView={changeView}
-        onSelect={select}
-        onCore={(core) => setRange(range?.[0] === core && range[1] === core ? undefined : [core, core])}
-      />
-      <p className={selected ? 'd-selection' : 'd-hint'} role="status">
-        {selected ? (
-          <Selection slice={selected} onSelect={select} />
-        ) : (
-          'Click a slice for its line, or a core to enlarge it. Drag to pan; Ctrl + wheel, W and S zoom.'
-        )}
-      </p>
+      <PageContext value={{ ...page, revealLine }}>
+        <Lanes
+          layout={layout}
+          view={view}
+          litLine={isLit ? activeLine : 0}
+          selected={selected}
+          onView={changeView}
+          onSelect={select}
+          onCore={(core) => setRange(range?.[0] === core && range[1] === core ? undefined : [core, core])}
+        />
+        <p className={selected ? 'd-selection' : 'd-hint'} role="status">
+          {selected ? (
+            <Selection slice={selected} onSelect={select} />
+          ) : (
+            'Click a slice for its line, or a core to enlarge it. Drag to pan; Ctrl + wheel, W and S zoom.'
+          )}
+        </p>
+      </PageContext>
     </div>
   );
 }

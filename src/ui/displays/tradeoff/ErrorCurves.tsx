@@ -1,31 +1,26 @@
 import { useState, type ReactElement } from 'react';
+import { omissionsOf } from '../../../analysis/omissions.ts';
 import type { Curves, Metric, TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
-import { plotOf } from '../chart/Chart.tsx';
-import { Probe } from '../chart/Probe.tsx';
-import {
-  bucketTitle,
-  nearestBucket,
-  peakOf,
-  peakText,
-  placesOf,
-  useZoom,
-  worstIn,
-  xLabelOf,
-  xScaleOf,
-} from '../compare/buckets.ts';
+import { partOf } from '../chart/scales.ts';
+import { BucketChart } from '../compare/BucketChart.tsx';
+import { bucketErrorText, peakOf, useZoom, worstIn, xScaleOf } from '../compare/buckets.ts';
+import { LogToggle } from '../compare/controls.tsx';
 import { ElementPanel, type Picked } from '../compare/ElementPanel.tsx';
-import { errorAxis, ErrorChart, LogToggle, ZoomNote } from '../compare/ErrorChart.tsx';
+import { errorPanel } from '../compare/panels.ts';
 import { useWidth } from '../parts/hooks.ts';
-import { Legend } from '../parts/Tip.tsx';
 import { rowColours, shortLabel } from './rows.ts';
 
 function isSameCurve(a: Curves, b: Curves, metric: Metric): boolean {
-  return a.count.every((_, bucket) => peakOf(a, metric, bucket) === peakOf(b, metric, bucket));
+  const hasSameMarks = (bucket: number): boolean =>
+    omissionsOf(metric).every((kind) => a.omittedAt[kind][bucket] < 0 === b.omittedAt[kind][bucket] < 0);
+  return a.peaks[metric].error.every(
+    (error, bucket) => error === b.peaks[metric].error[bucket] && hasSameMarks(bucket),
+  );
 }
 
 /** Each run's error along the input, on one chart. */
 export function ErrorCurves({ display, metric }: { display: TradeoffDisplay; metric: Metric }): ReactElement {
-  const [ref, width] = useWidth();
+  const size = useWidth();
   const [chosenLog, chooseLog] = useState<boolean>();
   const [picked, setPicked] = useState<Picked>();
   const { rows, budget } = display;
@@ -56,16 +51,14 @@ export function ErrorCurves({ display, metric }: { display: TradeoffDisplay; met
         ]
       : [],
   );
-  const plot = plotOf(width, 190);
-  const x = xScaleOf(zoom.axis, width);
-  const { y, isLog } = errorAxis(series, metric, budget?.[metric], chosenLog);
-  // The runs share their x, and so their buckets.
-  const places = placesOf(zoom.curves[0], x);
+  const x = xScaleOf(zoom.axis, size[1]);
+  const limit = { name: 'budget', bound: budget?.[metric] };
+  const { panel, y, isLog } = errorPanel(distinct, { x, metric, height: 146, limit, isLog: chosenLog });
   const peaks = (bucket: number): number[] => series.map(({ curves }) => peakOf(curves, metric, bucket));
   const pickedRow = picked && drawn.includes(picked.row ?? 0) ? rows[picked.row ?? 0] : undefined;
 
   function pick(bucket: number, at: number = 1): void {
-    const distances = peaks(bucket).map((error) => (error >= 0 ? Math.abs(y.place(error) - at) : 2));
+    const distances = peaks(bucket).map((error) => (error >= 0 ? Math.abs(partOf(y, y.place(error)) - at) : 2));
     const { curves, row } = series[distances.indexOf(Math.min(...distances))];
     const index = worstIn(curves, metric, bucket);
     if (index !== undefined) setPicked({ kind: 'element', index, row });
@@ -73,37 +66,19 @@ export function ErrorCurves({ display, metric }: { display: TradeoffDisplay; met
 
   return (
     <div className="d-section">
-      <div className="d-bar">
-        <Legend items={distinct.map(({ name, colour }) => ({ name, colour, shape: 'line' }))} />
-        <LogToggle value={isLog} onChange={chooseLog} />
-      </div>
-      <div className="d-chart" ref={ref}>
-        <ErrorChart
-          plot={plot}
-          x={x}
-          y={y}
-          xLabel={xLabelOf(zoom.axis)}
-          series={distinct}
-          metric={metric}
-          bound={budget?.[metric]}
-          boundName="budget"
-        />
-        <Probe
-          label="Each run's error. Enter explains a point; plus and minus zoom."
-          box={plot}
-          count={places.length}
-          nearest={(place) => nearestBucket(places, place.x, plot.width, (bucket) => Math.max(...peaks(bucket)))}
-          placeOf={(bucket) => ({ x: places[bucket] })}
-          tip={(bucket) => ({
-            title: bucketTitle(zoom.curves[0], zoom.axis, bucket),
-            rows: series.map(({ name, colour }, n) => ({ name, colour, value: peakText(peaks(bucket)[n]) })),
-          })}
-          onPick={pick}
-          onZoom={(low, high) => zoom.zoomTo(x.valueAt(low), x.valueAt(high))}
-          onReset={zoom.reset}
-        />
-      </div>
-      <ZoomNote zoom={zoom} />
+      <BucketChart
+        label="Each run's error. Enter explains a point; plus and minus zoom."
+        size={size}
+        zoom={zoom}
+        x={x}
+        panels={[panel]}
+        controls={<LogToggle value={isLog} onChange={chooseLog} />}
+        tipRows={(bucket) =>
+          series.map(({ name, colour, curves }) => ({ name, colour, value: bucketErrorText(curves, metric, bucket) }))
+        }
+        peak={(bucket) => Math.max(...peaks(bucket))}
+        onPick={pick}
+      />
       {picked && pickedRow && (
         <ElementPanel
           display={display}

@@ -1,28 +1,33 @@
-import { memo, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
+import { omissionsOf } from '../../../analysis/omissions.ts';
 import { bySpeed, errorOf, paretoFront } from '../../../analysis/pareto.ts';
-import { MOST_CURVES, type Metric, type TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
+import { MOST_CURVES, type Metric, type TradeoffDisplay, type TradeoffRow } from '../../../analysis/schema/accuracy.ts';
 import { formatFigure, METRIC_NAMES } from '../../../analysis/words.ts';
-import { Chart, Limit, Marks, plotOf, Series, tickCount, type Point } from '../chart/Chart.tsx';
-import { nearestPoint, Probe } from '../chart/Probe.tsx';
+import { Chart } from '../chart/Chart.tsx';
+import { tickCount, type Panel, type Point, type Series } from '../chart/drawing.ts';
 import { errorScale } from '../chart/scales.ts';
-import { MUTED, seriesColour } from '../parts/colours.ts';
+import { MetricChoice } from '../compare/controls.tsx';
+import { ALARM, MUTED, seriesColour } from '../parts/colours.ts';
 import { useWidth } from '../parts/hooks.ts';
-import { placeLabels } from './labels.ts';
-import { hasOneError, rowColours, rowTip, shortLabel, timeAxis } from './rows.ts';
+import { hasOneError, rowColours, rowTip, shortLabel, timeAxis, winnerRing } from './rows.ts';
 
 interface ParetoChartProps {
   display: TradeoffDisplay;
   pinned?: TradeoffDisplay;
   metric: Metric;
+  onMetric(metric: Metric): void;
+}
+
+function hasSpecialValues({ omitted }: TradeoffRow): boolean {
+  return omissionsOf('abs').some((kind) => omitted[kind] > 0);
 }
 
 /** Error against time. Down and to the left is better. */
-export const ParetoChart = memo(function ParetoChart({ display, pinned, metric }: ParetoChartProps): ReactElement {
-  const [ref, width] = useWidth();
+export function ParetoChart({ display, pinned, metric, onMetric }: ParetoChartProps): ReactElement {
+  const size = useWidth();
   const { rows, budget, best } = display;
   const all = [...rows, ...(pinned?.rows ?? [])];
   const isFlat = hasOneError(all, metric);
-  const plot = plotOf(width, isFlat ? 170 : 230);
   const bound = budget?.[metric] === Infinity ? undefined : budget?.[metric];
   const errors = [...all.map((row) => errorOf(row, metric)), ...(bound === undefined ? [] : [bound])];
   const positive = errors.filter((error) => error > 0 && error < Infinity);
@@ -33,9 +38,9 @@ export const ParetoChart = memo(function ParetoChart({ display, pinned, metric }
     isLog,
     isFlat ? 3 : 5,
   );
-  const { scale: x, label } = timeAxis(
+  const x = timeAxis(
     all.map((row) => row.microseconds),
-    tickCount(width),
+    tickCount(size[1]),
   );
   const points = all.map((row): Point => ({ x: x.place(row.microseconds), y: y.place(errorOf(row, metric)) }));
 
@@ -45,74 +50,65 @@ export const ParetoChart = memo(function ParetoChart({ display, pinned, metric }
   const steps =
     front.length === 0
       ? []
-      : [{ ...points[front[0]], y: 1 }, ...front.map((i) => points[i]), { ...points[front.at(-1)!], x: 1 }];
+      : [
+          { ...points[front[0]], y: y.domain[1] },
+          ...front.map((i) => points[i]),
+          { ...points[front.at(-1)!], x: x.domain[1] },
+        ];
   const named = [
     ...(best === undefined ? [] : [best]),
     ...(rows.length <= MOST_CURVES && display.parameters.length < 2 ? order : front.slice(0, MOST_CURVES)),
   ];
-  const limit = bound === undefined ? undefined : { at: y.place(bound), text: `budget ${formatFigure(bound)}` };
-  const labels = placeLabels(
-    plot,
-    points,
-    [...new Set(named)].map((point) => ({ point, text: shortLabel(display, point) })),
-    limit,
-  );
   const isSweep = display.parameters.length > 0;
   // A sweep's runs are too many to tell apart by colour.
   const colours = isSweep
     ? rows.map((row) => (row.comparison.passed === false ? MUTED : seriesColour(0)))
     : rowColours(rows);
+  const series: Series[] = [
+    {
+      kind: 'line',
+      name: 'Pareto front',
+      hint: 'No run is both faster and more accurate than those on it',
+      colour: MUTED,
+      points: steps,
+      stroke: { strokeWidth: 1.25 },
+      isStepped: true,
+    },
+    // The colours of the faster runs are drawn last, and so on top.
+    ...[...new Set(order.map((i) => colours[i]))].toReversed().map((colour): Series => {
+      const own = points.filter((_, i) => colours[i] === colour);
+      return { kind: 'marks', colour, points: own, radius: isSweep ? 4 : 5 };
+    }),
+  ];
+  const odd = points.filter((_, i) => i < rows.length && (rows[i].errorFindings > 0 || hasSpecialValues(rows[i])));
+  if (odd.length > 0) {
+    const name = 'Has NaN, ∞ or an error finding';
+    series.push({ kind: 'marks', name, colour: ALARM, points: odd, radius: 7, symbol: 'square', isHollow: true });
+  }
+  if (best !== undefined) series.push(winnerRing(points[best], 8.5));
+  if (pinned) {
+    const kept = points.slice(rows.length);
+    series.push({ kind: 'marks', name: 'Pinned', colour: MUTED, points: kept, radius: 4.5, isHollow: true });
+  }
+  const panel: Panel = {
+    y: { ...y, label: `Largest ${METRIC_NAMES[metric]}` },
+    height: isFlat ? 126 : 186,
+    series,
+    limit:
+      bound === undefined ? undefined : { at: y.place(bound), text: `budget ${formatFigure(bound)}`, isShaded: true },
+    labels: [...new Set(named)].map((i) => ({ ...points[i], text: shortLabel(display, i) })),
+  };
 
   return (
-    <div className="d-chart" ref={ref}>
-      <Chart plot={plot} x={x} y={y} xLabel={label} yLabel={`Largest ${METRIC_NAMES[metric]}`}>
-        {limit && (
-          <>
-            <rect
-              className="d-allowed"
-              x={plot.left}
-              y={plot.y(limit.at)}
-              width={plot.width}
-              height={limit.at * plot.height}
-            />
-            <Limit plot={plot} {...limit} />
-          </>
-        )}
-        <Series plot={plot} points={steps} type="stepAfter" colour={MUTED} strokeWidth={1.25} />
-        <Marks plot={plot} points={points.slice(rows.length)} colour={MUTED} shape="ring" />
-        {order.toReversed().map((i) => (
-          <circle
-            key={i}
-            className="d-point"
-            cx={plot.x(points[i].x)}
-            cy={plot.y(points[i].y)}
-            r={isSweep ? 4.5 : 5.5}
-            fill={colours[i]}
-          />
-        ))}
-        {best !== undefined && (
-          <circle className="d-winner" cx={plot.x(points[best].x)} cy={plot.y(points[best].y)} r={8.5} />
-        )}
-        {labels.map(({ text, ...at }) => (
-          <text key={text} className="d-point-label" {...at}>
-            {text}
-          </text>
-        ))}
-      </Chart>
-      <Probe
+    <div className="d-section">
+      <Chart
         label="Error against modelled time, from the fastest run to the slowest"
-        box={plot}
-        count={order.length}
-        nearest={(place) =>
-          nearestPoint(
-            order.map((i) => points[i]),
-            place,
-            plot,
-          )
-        }
-        placeOf={(n) => points[order[n]]}
+        size={size}
+        drawing={{ x, panels: [panel] }}
+        readable={order.map((i) => points[i])}
         tip={(n) => rowTip(rows[order[n]], metric)}
+        controls={<MetricChoice value={metric} onChange={onMetric} />}
       />
     </div>
   );
-});
+}

@@ -2,11 +2,8 @@ import { lazy, Suspense, useState, type ReactElement } from 'react';
 import { tradeoffChange } from '../../../analysis/change.ts';
 import type { Metric, TradeoffDisplay } from '../../../analysis/schema/accuracy.ts';
 import { counted } from '../../../analysis/words.ts';
-import { MetricChoice } from '../compare/ErrorChart.tsx';
 import { Caption, Notes, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
 import { Tabs } from '../parts/Choice.tsx';
-import { MUTED } from '../parts/colours.ts';
-import { Legend } from '../parts/Tip.tsx';
 import { ErrorCurves } from './ErrorCurves.tsx';
 import { ParetoChart } from './ParetoChart.tsx';
 import { hasOneError } from './rows.ts';
@@ -21,7 +18,7 @@ function toneOf({ budget, rows, best }: TradeoffDisplay): string | undefined {
 }
 
 export function TradeoffView({ display }: { display: TradeoffDisplay }): ReactElement {
-  const { title, parameters, rows, refused, budget, best, verdict, notes } = display;
+  const { title, parameters, rows, refused, budget, verdict, notes } = display;
   const pinned = usePinned(display);
   const earlier = pinned === display ? undefined : pinned;
   const [chosen, choose] = useState<Metric>();
@@ -31,24 +28,7 @@ export function TradeoffView({ display }: { display: TradeoffDisplay }): ReactEl
     <ErrorCurves display={display} metric={metric} />
   );
   const pareto = rows.length > 0 && (
-    <div className="d-section">
-      <div className="d-bar">
-        <Legend
-          items={[
-            {
-              name: 'Pareto front',
-              colour: MUTED,
-              shape: 'line',
-              title: 'No run is both faster and more accurate than those on it',
-            },
-            best !== undefined && { name: 'Fastest inside the budget', colour: 'var(--good)', shape: 'ring' },
-            earlier && { name: 'Pinned', colour: MUTED, shape: 'ring' },
-          ]}
-        />
-        <MetricChoice value={metric} onChange={choose} />
-      </div>
-      <ParetoChart display={display} pinned={earlier} metric={metric} />
-    </div>
+    <ParetoChart display={display} pinned={earlier} metric={metric} onMetric={choose} />
   );
   const detail = [
     counted(rows.length, 'run'),

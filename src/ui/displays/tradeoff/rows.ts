@@ -1,6 +1,8 @@
+import { OMISSION_NAMES, omissionsOf } from '../../../analysis/omissions.ts';
 import { errorOf } from '../../../analysis/pareto.ts';
 import type { Metric, TradeoffDisplay, TradeoffRow } from '../../../analysis/schema/accuracy.ts';
-import { formatTime, METRIC_NAMES, timeUnit } from '../../../analysis/words.ts';
+import { formatCount, formatTime, METRIC_NAMES, timeUnit } from '../../../analysis/words.ts';
+import type { Point, Series } from '../chart/drawing.ts';
 import { valueScale, type Scale } from '../chart/scales.ts';
 import { peakText } from '../compare/buckets.ts';
 import { MUTED, seriesColour } from '../parts/colours.ts';
@@ -25,15 +27,31 @@ export function hasOneError(rows: readonly TradeoffRow[], metric: Metric): boole
 }
 
 export function rowTip(row: TradeoffRow, metric: Metric): TipContent {
-  const { label, microseconds, busiest, comparison } = row;
+  const { label, microseconds, busiest, comparison, omitted, errorFindings } = row;
   return {
     title: label,
     rows: [
       { name: 'Modelled time', value: formatTime(microseconds) },
       ...(busiest ? [{ name: `Busiest pipe, ${busiest.pipe}`, value: formatTime(busiest.microseconds) }] : []),
       { name: `Largest ${METRIC_NAMES[metric]}`, value: peakText(errorOf(row, metric)) },
+      ...omissionsOf(metric)
+        .filter((kind) => omitted[kind] > 0)
+        .map((kind) => ({ name: OMISSION_NAMES[kind], value: formatCount(omitted[kind]) })),
+      ...(errorFindings > 0 ? [{ name: 'Error findings', value: formatCount(errorFindings) }] : []),
       ...(comparison.passed === undefined ? [] : [{ name: 'Budget', value: comparison.passed ? 'inside' : 'missed' }]),
     ],
+  };
+}
+
+/** A ring around the best run's point. */
+export function winnerRing(point: Point, radius: number): Series {
+  return {
+    kind: 'marks',
+    name: 'Fastest inside the budget',
+    colour: 'var(--good)',
+    points: [point],
+    radius,
+    isHollow: true,
   };
 }
 
@@ -42,7 +60,7 @@ export function timeAxis(
   times: readonly number[],
   count: number,
   fromZero: boolean = false,
-): { scale: Scale; label: string } {
+): Scale & { label: string } {
   const [least, most] = [Math.min(...times), Math.max(...times)];
   const isLog = least > 0 && most > 30 * least;
   const unit = timeUnit(isLog ? least : most);
@@ -53,9 +71,11 @@ export function timeAxis(
       ? [0, most * 1.05]
       : [Math.max(0, least - spare), most + spare];
   const knee = isLog ? from / unit.microseconds / 10 : 0;
-  const { ticks, place } = valueScale(from / unit.microseconds, to / unit.microseconds, { count, knee });
+  const { domain, ticks, place } = valueScale(from / unit.microseconds, to / unit.microseconds, { count, knee });
   return {
-    scale: { ticks, place: (microseconds) => place(microseconds / unit.microseconds) },
+    domain,
+    ticks,
+    place: (microseconds) => place(microseconds / unit.microseconds),
     label: `Modelled time (${unit.name}${isLog ? ', logarithmic' : ''})`,
   };
 }

@@ -1,0 +1,21 @@
+import type { ReactElement } from 'react';
+import { METRICS, type Metric } from '../../../analysis/schema/accuracy.ts';
+import { Choice } from '../parts/Choice.tsx';
+
+const METRIC_OPTIONS = METRICS.map((value) => ({
+  value,
+  text: { ulp: 'ULP', abs: 'Absolute', rel: 'Relative' }[value],
+}));
+
+export function MetricChoice(props: { value: Metric; onChange(metric: Metric): void }): ReactElement {
+  return <Choice label="Error measure" options={METRIC_OPTIONS} {...props} />;
+}
+
+export function LogToggle({ value, onChange }: { value: boolean; onChange(isLog: boolean): void }): ReactElement {
+  return (
+    <label className="d-toggle">
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.target.checked)} />
+      Log
+    </label>
+  );
+}
