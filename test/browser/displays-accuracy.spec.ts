@@ -121,6 +121,8 @@ sweep({ device: ['atlas-a2', 'ascend-910'], cores: [1, 4], highPrecision: [false
 
   await sweep.getByRole('radio', { name: 'Time by parameter' }).check();
   await expect(sweep.getByRole('slider', { name: 'Modelled time against cores' })).toBeVisible();
+  // One mark for each of the four runs, and a ring around the best.
+  await expect(sweep.locator('.d-chart .recharts-line-dots > *')).toHaveCount(5);
   await sweep.getByRole('radio', { name: 'Error curves' }).check();
   const curves = sweep.getByRole('slider', { name: /Each run's error/ });
   await curves.press('End');

@@ -38,7 +38,7 @@ function shownAt({ actual, expected }: Pair, index: number, error: number): Elem
     const needed = Number.isFinite(error) ? place(value) - place(error) + ERROR_DIGITS : 0;
     return withDigits(value, Math.max(fewest, needed));
   }
-  const ownDigits = textAt(actual, index).replace(/^[-0.]+|\.|e.*/g, '').length || 1;
+  const ownDigits = textAt(actual, index).replace(/^[-0.]+|e.*|\D/g, '').length || 1;
   return { actual: write(actual, ownDigits), expected: write(expected, Math.max(ownDigits, REFERENCE_DIGITS)) };
 }
 

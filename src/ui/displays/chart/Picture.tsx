@@ -63,10 +63,19 @@ function axisProps({ domain, ticks }: Axis): AxisProps {
   };
 }
 
-function seriesElement(series: Series, panel: number, key: number): ReactElement {
+function seriesElement(series: Series, x: Axis, panel: number, key: number): ReactElement {
   const { name, colour } = series;
-  const points: readonly { x: number; y: unknown }[] = series.points;
-  const common = { name, data: points, dataKey: 'y', yAxisId: panel, activeDot: false, isAnimationActive: false };
+  // Given no points, Recharts would draw the chart's own data in their place.
+  const points: readonly { x: number; y: unknown }[] =
+    series.points.length > 0 ? series.points : [{ x: x.domain[0], y: null }];
+  const common = {
+    name,
+    data: points,
+    dataKey: 'y' as const,
+    yAxisId: panel,
+    activeDot: false,
+    isAnimationActive: false,
+  };
   if (series.kind === 'marks') {
     const { symbol = 'circle', radius, isHollow } = series;
     const paint = isHollow ? { fill: 'none', stroke: colour, strokeWidth: 1.5 } : { fill: colour, stroke: 'none' };
@@ -148,7 +157,7 @@ export const Picture = memo(function Picture({ drawing, readable, width, legend 
                 fillOpacity={0.06}
               />
             )}
-            {series.map((one, key) => seriesElement(one, n, key))}
+            {series.map((one, key) => seriesElement(one, x, n, key))}
             {limit && (
               <ReferenceLine
                 yAxisId={n}

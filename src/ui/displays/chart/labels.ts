@@ -13,7 +13,7 @@ function overlaps(a: Box, b: Box): boolean {
 
 /** A bound's label stands above its line, unless that is near the top. */
 export function isLimitLabelBelow({ y, limit }: Panel): boolean {
-  return limit !== undefined && partOf(y, limit.at) > 0.85;
+  return limit !== undefined && partOf(y, limit.at) > 0.75;
 }
 
 /** Puts each label, in pixels, where it covers no mark, no earlier label and not the limit's, or leaves it out. */

@@ -2,10 +2,8 @@ import type { ReactElement } from 'react';
 import { METRICS, type Metric } from '../../../analysis/schema/accuracy.ts';
 import { Choice } from '../parts/Choice.tsx';
 
-const METRIC_OPTIONS = METRICS.map((value) => ({
-  value,
-  text: { ulp: 'ULP', abs: 'Absolute', rel: 'Relative' }[value],
-}));
+export const METRIC_LABELS: Readonly<Record<Metric, string>> = { ulp: 'ULP', abs: 'Absolute', rel: 'Relative' };
+const METRIC_OPTIONS = METRICS.map((value) => ({ value, text: METRIC_LABELS[value] }));
 
 export function MetricChoice(props: { value: Metric; onChange(metric: Metric): void }): ReactElement {
   return <Choice label="Error measure" options={METRIC_OPTIONS} {...props} />;

@@ -71,7 +71,7 @@ export function valuePanel(curves: Curves, x: Scale, isWarped: boolean, height: 
       name: 'Reference',
       colour: REFERENCE,
       points: band(expectedLow, expectedHigh),
-      stroke: { strokeWidth: isFew ? 1 : 5, strokeOpacity: 0.4 },
+      stroke: { strokeWidth: isFew ? 1 : 5, strokeOpacity: isFew ? 0.4 : 0.25 },
       fillOpacity: 0.05,
     },
     {

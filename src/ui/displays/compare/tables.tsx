@@ -1,13 +1,14 @@
 import type { ReactElement } from 'react';
 import { ULP_EDGES } from '../../../analysis/compare/histogram.ts';
 import { OMISSION_NAMES, omissionsOf } from '../../../analysis/omissions.ts';
-import type { Check, CompareDisplay, Metric } from '../../../analysis/schema/accuracy.ts';
+import { METRICS, type Check, type CompareDisplay, type Metric } from '../../../analysis/schema/accuracy.ts';
 import { capitalise, formatCount, formatFigure, formatPosition, formatShare } from '../../../analysis/words.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { Outcome } from '../parts/Caption.tsx';
 import { ALARM, seriesColour } from '../parts/colours.ts';
 import { Meter, Table } from '../parts/Table.tsx';
 import { xText } from './buckets.ts';
+import { METRIC_LABELS } from './controls.tsx';
 
 export function errorText(error: number): string {
   return Number.isNaN(error) ? '–' : formatFigure(error);
@@ -33,14 +34,13 @@ export function WorstElements({ display, metric, picked, onPick }: WorstProps): 
   return (
     <Table
       label="Worst elements"
+      isStacked
       head={[
         'Element',
         ...(axis.dtype ? [[axis.label ?? 'x'] as [string]] : []),
         ['Output'],
         ['Reference'],
-        ['ULP'],
-        ['Absolute'],
-        ['Relative'],
+        ...METRICS.map((name): [string] => [METRIC_LABELS[name]]),
       ]}
       rows={rows}
       row={(element) => (
@@ -50,18 +50,29 @@ export function WorstElements({ display, metric, picked, onPick }: WorstProps): 
           data-marked={element.index === picked || undefined}
           onClick={() => onPick(element.index)}
         >
-          <td>
+          <td className="d-name" data-label="Element">
             <button className="d-link" title="Show how this element was computed">
               {formatPosition(element.index, shape)}
             </button>
           </td>
-          {axis.dtype && <td className="num">{xText(element.x ?? '')}</td>}
-          <td className="num" data-bad={element.omission} title={element.omission && OMISSION_NAMES[element.omission]}>
+          {axis.dtype && (
+            <td className="num d-name" data-label={axis.label ?? 'x'}>
+              {xText(element.x ?? '')}
+            </td>
+          )}
+          <td
+            className="num"
+            data-label="Output"
+            data-bad={element.omission}
+            title={element.omission && OMISSION_NAMES[element.omission]}
+          >
             {element.shown.actual}
           </td>
-          <td className="num">{element.shown.expected}</td>
-          {(['ulp', 'abs', 'rel'] as const).map((name) => (
-            <td key={name} className={name === metric ? 'num d-strong' : 'num'}>
+          <td className="num" data-label="Reference">
+            {element.shown.expected}
+          </td>
+          {METRICS.map((name) => (
+            <td key={name} data-label={METRIC_LABELS[name]} className={name === metric ? 'num d-strong' : 'num'}>
               {errorText(element[name])}
             </td>
           ))}

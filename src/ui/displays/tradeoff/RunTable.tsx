@@ -70,7 +70,7 @@ export function RunTable({ display, pinned, metric }: RunTableProps): ReactEleme
               />
             </span>
           </td>
-          <td data-label={busiest && 'Busiest'}>
+          <td className="d-minor" data-label={busiest && 'Busiest'}>
             {busiest?.pipe} <span className="muted">{busiest && formatTime(busiest.microseconds)}</span>
           </td>
           <td
