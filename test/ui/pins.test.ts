@@ -81,6 +81,14 @@ it('pins follow titles that quote a control', async () => {
   expect(pinnedOn()).toEqual([30, 3]);
 });
 
+it('a pin stays with its call when a control gives its title to another', async () => {
+  const code = `const t = toggle('t');|compare(off(1), exact, { title: String(t) });|compare(off(2), exact, { title: String(!t) });`;
+  await run(code);
+  pin(1);
+  await run(code, { t: true });
+  expect(pinnedOn()).toEqual([1]);
+});
+
 it('a pin waits while a control shows another display in its place', async () => {
   const code = `if (toggle('t'))|${call(2)}|else|${call(1)}`;
   await run(code);

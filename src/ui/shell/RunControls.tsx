@@ -64,7 +64,7 @@ function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, sourc
   const line = error && lineIn(source, error.notebook, error.event.line);
   const failure = error ? `${error.event.name.slice(0, 40)}${line ? ` on line ${line}` : ''}` : 'Failed';
   if (!changed) return failure;
-  return line ? `${edited}, which had ${failure}` : edited;
+  return line ? `Edited since ${failure}` : edited;
 }
 
 /** The one element with `data-run-state`, which tests and embedders rely on. */

@@ -60,15 +60,16 @@ function amongSiblings(known: Shown, before: Shown[], after: Shown[], mayGrow: b
 
 /** `candidates` are one run's displays of the pin's kind. */
 function match({ known, peers, wasAbsent }: Pin, candidates: readonly Shown[], mayGrow: boolean): Shown | undefined {
-  const namesake = alike(known, peers, candidates, titleOf);
-  if (namesake) return namesake;
   const { source } = candidates[0].notebook;
+  const namesake = alike(known, peers, candidates, titleOf);
+  // In an unchanged source the line is the surer guide, since a control can give one display another's title.
+  if (namesake && source !== known.notebook.source) return namesake;
   const line = lineIn(source, known.notebook, known.event.line);
   const fromLine = candidates.filter(
     (shown) => shown.event.line === line && (!wasAbsent || callOf(shown) === callOf(known)),
   );
   const siblings = peers.filter(({ event }) => event.line === known.event.line);
-  return amongSiblings(known, siblings, fromLine, mayGrow);
+  return amongSiblings(known, siblings, fromLine, mayGrow) ?? namesake;
 }
 
 const peersOf = (shown: Shown, displays: readonly Shown[]): Shown[] =>
