@@ -21,24 +21,20 @@ export interface Contents {
   source: string;
   controls: ControlValues;
   files: readonly PackedFile[];
-  /** The gallery notebook that stands in for the source. Only links have one. */
-  example?: string;
 }
 
 const manifestSchema = v.object({
   controls: v.array(v.tuple([v.string(), controlValueSchema])),
   files: v.array(v.object({ ...fileNoteSchema.entries, travels: v.boolean() })),
-  example: v.optional(v.string()),
 });
 
 /** The layout in parts, so that large files are not copied. */
-export function packContents({ source, controls, files, example }: Contents): Uint8Array[] {
+export function packContents({ source, controls, files }: Contents): Uint8Array[] {
   const manifest: v.InferOutput<typeof manifestSchema> = {
     controls: Object.entries(controls),
     files: files.map(({ name, size, checksum, bytes }) =>
       bytes ? { name, size: bytes.length, travels: true } : { name, size, checksum, travels: false },
     ),
-    example,
   };
   const utf8 = new TextEncoder();
   const carried = files.map(({ bytes }) => bytes).filter((bytes) => bytes !== undefined);
@@ -55,10 +51,10 @@ export function unpackContents(body: Uint8Array, checkText?: (bytes: number) => 
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   };
   let at = body.indexOf(0x0a) + 1;
-  const { controls, files: listed, ...rest } = v.parse(manifestSchema, JSON.parse(decode(body.subarray(0, at))));
+  const { controls, files: listed } = v.parse(manifestSchema, JSON.parse(decode(body.subarray(0, at))));
   const files = listed.map(({ travels, ...note }) =>
     travels ? { ...note, bytes: body.subarray(at, (at += note.size)) } : note,
   );
   if (at > body.length) throw new RangeError('The manifest lists more bytes than follow it.');
-  return { source: decode(body.subarray(at)), controls: Object.fromEntries(controls), files, ...rest };
+  return { source: decode(body.subarray(at)), controls: Object.fromEntries(controls), files };
 }

@@ -1,12 +1,11 @@
 // The link format. Links are kept for years, so a change here needs a new version and must go on reading the old ones.
 //
-//   #v1=<payload>z               a notebook
-//   #example=<id>                an unchanged gallery notebook
-//   #v1=<payload>z&example=<id>  the same with control values. The two fields are read in either order.
+//   #v1=<payload>z                 a notebook
+//   #example=<id>[/v1=<payload>z]  an unchanged gallery notebook, with any control values and files
 //
 // The payload is unpadded base64url of: the CRC-32 of the rest (little-endian), then raw DEFLATE of the layout in
 // `contents.ts`. The z is there because chat programs take a final `_` or `-` for punctuation. They also cut links at
-// `&`, so the payload comes first and names the example too.
+// `&`, so that is read in place of the `/` but never written.
 import { fromByteArray, toByteArray } from 'base64-js';
 import CRC32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
@@ -53,7 +52,7 @@ export function encodeLink({ source, example, controls, files }: LinkContent): {
   const travelling = new Set(filesThatTravel(files.filter((file) => file.bytes)));
   if (source !== undefined || Object.keys(controls).length + files.length > 0) {
     const packedFiles = files.map((file) => (travelling.has(file) ? file : { ...file, bytes: undefined }));
-    const body = concatenate(packContents({ source: source ?? '', example, controls, files: packedFiles }));
+    const body = concatenate(packContents({ source: source ?? '', controls, files: packedFiles }));
     if (body.length > LIMITS.sourceBytes) {
       throw new LimitError(
         `With its controls and files this notebook takes ${body.length} bytes, and the limit for a link is ` +
@@ -63,12 +62,10 @@ export function encodeLink({ source, example, controls, files }: LinkContent): {
     const packed = deflateSync(body, { level: 9 });
     const payload = concatenate([new Uint8Array(4), packed]);
     new DataView(payload.buffer).setInt32(0, CRC32.buf(packed), true);
-    fields.unshift(
-      `v${VERSION}=${fromByteArray(payload).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}z`,
-    );
+    fields.push(`v${VERSION}=${fromByteArray(payload).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}z`);
   }
   return {
-    hash: `#${fields.join('&')}`,
+    hash: `#${fields.join('/')}`,
     leftOut: files.filter((file) => !travelling.has(file)).map(({ name }) => name),
   };
 }
@@ -108,30 +105,30 @@ function unpack(text: string): Contents {
   return unpackContents(inflate(packed));
 }
 
-/** A hash's fields, also where HTML or a redirect has escaped the `&` and `=` between them, once or more. */
+/** A hash's fields, also where HTML or a redirect has escaped the marks between them, once or more. */
 function fieldsOf(hash: string): URLSearchParams {
   const text = hash
     .replace(/^#/, '')
-    .replace(/%(?:25)*(26|3D|3B|23)/gi, (_, code: string) => decodeURIComponent(`%${code}`))
-    .replace(/&(?:amp;|#0*38;|#x26;)+/gi, '&');
+    .replace(/%(?:25)*(26|2F|3D|3B|23)/gi, (_, code: string) => decodeURIComponent(`%${code}`))
+    .replace(/&(?:amp;|#0*38;|#x26;)+|\/(?=v\d*(?:=|$))/gi, '&');
   return new URLSearchParams(text);
 }
 
 /** An example's id without the rest of the sentence that the link stood in. */
 const idOf = (text: string): string => /^[\w-]*[a-z\d]/i.exec(text)?.[0] ?? text;
 
-/** What is left when the payload after an example's id has been cut off, or the `&` before it has been changed. */
-const LOST_PAYLOAD = /&(?:a|am|amp|amp;)?$|v\d+=/;
+/** What is left when the payload after an example's id has been cut off, or the mark before it has been changed. */
+const LOST_PAYLOAD = /(?:\/|&(?:a|am|amp|amp;)?)$|v\d+=/;
 
 /** What a URL's hash holds. Undefined if it is no link at all, as `#draft=…` or `#section` is not. Throws LinkError. */
 export function decodeLink(hash: string): LinkContent | undefined {
   const fields = fieldsOf(hash);
-  const named = fields.has('example') ? idOf(fields.get('example')!) : undefined;
+  const example = fields.has('example') ? idOf(fields.get('example')!) : undefined;
   const key = [...fields.keys()].find((name) => /^v\d*$/.test(name));
   if (key === undefined) {
-    if (named === undefined) return undefined;
+    if (example === undefined) return undefined;
     if (LOST_PAYLOAD.test(hash)) throw damaged();
-    return { example: named, controls: {}, files: [] };
+    return { example, controls: {}, files: [] };
   }
   const version = Number(key.slice(1));
   if (version > VERSION) {
@@ -143,7 +140,7 @@ export function decodeLink(hash: string): LinkContent | undefined {
   }
   try {
     if (version !== VERSION) throw damaged();
-    const { source, example = named, ...rest } = unpack(fields.get(key)!);
+    const { source, ...rest } = unpack(fields.get(key)!);
     return example === undefined ? { source, ...rest } : { example, ...rest };
   } catch (error) {
     throw error instanceof LinkError ? error : damaged();

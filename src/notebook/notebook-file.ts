@@ -17,8 +17,6 @@ export const NOTEBOOK_ENDING = '.kernelscope';
 /** A whole notebook file. It is read into memory in one piece. */
 const MOST_BYTES = 2 ** 30;
 
-export type SavedNotebook = Omit<Contents, 'example'>;
-
 /** Refuses a file by its name and size, before it is read. */
 export function checkNotebookSize(name: string, size: number): void {
   const limit = /\.[cm]?[jt]s$/i.test(name) ? LIMITS.sourceBytes : MOST_BYTES;
@@ -32,8 +30,8 @@ function firstLine(body: readonly Uint8Array[]): string {
 }
 
 /** The file's bytes, in parts. Throws LimitError rather than write what `readNotebookFile` would refuse. */
-export function writeNotebookFile({ source, controls, files }: SavedNotebook): Uint8Array[] {
-  const body = packContents({ source, controls, files });
+export function writeNotebookFile(contents: Contents): Uint8Array[] {
+  const body = packContents(contents);
   for (const text of [body[0], body.at(-1)!]) checkSourceBytes(text.length);
   const size = body.reduce((sum, part) => sum + part.length, firstLine([]).length);
   checkNotebookSize('With its files this notebook', size);
@@ -44,7 +42,7 @@ export function writeNotebookFile({ source, controls, files }: SavedNotebook): U
  * What a notebook file holds, whatever its name. Undefined for any other file, such as plain source. Its files are
  * views of `bytes`. Throws FormatError for a file that is damaged or newer, and LimitError.
  */
-export function readNotebookFile(name: string, bytes: Uint8Array): SavedNotebook | undefined {
+export function readNotebookFile(name: string, bytes: Uint8Array): Contents | undefined {
   if (!startsWith(bytes, MAGIC) && !name.toLowerCase().endsWith(NOTEBOOK_ENDING)) return undefined;
   const start = new TextDecoder().decode(bytes.subarray(0, 64));
   const version = Number(/^KERNELSCOPE (\d+)\s/.exec(start)?.[1]);
@@ -62,9 +60,9 @@ export function readNotebookFile(name: string, bytes: Uint8Array): SavedNotebook
   const body = bytes.subarray(firstLine([]).length);
   if (!startsWith(bytes, firstLine([body]))) throw damaged;
   try {
-    const { source, controls, files } = unpackContents(body, checkSourceBytes);
-    for (const file of files) if (file.bytes) checkFileSize(file.name, file.size);
-    return { source, controls, files };
+    const contents = unpackContents(body, checkSourceBytes);
+    for (const file of contents.files) if (file.bytes) checkFileSize(file.name, file.size);
+    return contents;
   } catch (error) {
     throw error instanceof LimitError ? error : damaged;
   }

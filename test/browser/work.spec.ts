@@ -227,7 +227,7 @@ test('a gallery link keeps its controls when it is cut at & or escaped, and open
   const link = await sharedText(page);
   for (const [address, type] of [
     [link.split('&')[0], 'float32'],
-    [link.replace('&', '&amp;'), 'float32'],
+    [link.replace('/v1=', '&amp;v1='), 'float32'],
     ...['.', ')', '。'].map((mark) => [`#example=tour-1-notebook${mark}`, 'bfloat16']),
   ]) {
     await page.goto('about:blank');

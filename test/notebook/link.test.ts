@@ -71,21 +71,25 @@ it('gives an unchanged example a short link, which can carry control values', ()
 describe('a gallery link with controls', () => {
   const moved = { example: 'gelu', controls: { Cores: 6 }, files: [] };
   const { hash } = encodeLink(moved);
-  const exampleFirst = `#example=gelu&${forged('{"controls":[["Cores",6]],"files":[]}\n').slice(1)}`;
+  const withAmpersand = `#example=gelu&${forged('{"controls":[["Cores",6]],"files":[]}\n').slice(1)}`;
 
-  it('keeps them or is refused, wherever it is cut', () => {
-    const end = hash.indexOf('&');
-    for (let length = 2; length <= hash.length; length++)
-      expect(outcome(hash.slice(0, length))).toEqual(length < end ? 'damaged' : moved);
+  it('has nothing that a chat program cuts it at or that HTML escapes', () => {
+    expect(hash).toMatch(/^#example=gelu\/v1=[\w-]+$/);
+    expect(decodeLink(`#${encodeURIComponent(hash.slice(1))}`)).toEqual(moved);
+  });
+
+  it('is refused when it is cut anywhere after the id', () => {
+    for (let length = '#example=gelu/'.length; length < hash.length; length++)
+      expect(outcome(hash.slice(0, length))).toBe('damaged');
   });
 
   it.each(['&', '&amp;', '&amp;amp;', '&#38;', '%26', '%2526', '&amp%3B'])('keeps them with %s for its &', (mark) => {
-    for (const link of [hash, exampleFirst]) expect(decodeLink(link.replace('&', mark))).toEqual(moved);
+    expect(decodeLink(withAmpersand.replace('&', mark))).toEqual(moved);
   });
 
   it('is refused where something shows that they were lost', () => {
     for (const rest of ['&', '&amp', '&amp;', '&v', '&v1=']) expect(outcome(`#example=gelu${rest}`)).toBe('damaged');
-    for (const mark of ['', ' ', '\\u0026']) expect(outcome(exampleFirst.replace('&', mark))).toBe('damaged');
+    for (const mark of ['', ' ', '\\u0026']) expect(outcome(withAmpersand.replace('&', mark))).toBe('damaged');
   });
 });
 
