@@ -38,7 +38,7 @@ test('each thread of a grid in three dimensions has its own place, and warps fol
   });
 });
 
-test('a copy in vectors with a scalar tail moves every element, across the checker’s pages', () => {
+test('a copy in vectors with a scalar tail moves every element', () => {
   const types = fc.constantFrom(
     ['uint8', 'uchar4', 4],
     ['float16', 'half2', 2],
@@ -57,6 +57,21 @@ test('a copy in vectors with a scalar tail moves every element, across the check
     }
     const values = data(n).map(Math.abs);
     expect(cleanRun(grid, block, kernel, tensor(values, dtype), empty(n, dtype)).output.toArray()).toEqual(values);
+  });
+});
+
+test('one wrong index near the end is found, on any of the checker’s pages', () => {
+  check(12, fc.integer({ min: 1900, max: 7000 }), upTo(200), fc.integer({ min: 2, max: 90 }), (n, block, back) => {
+    const wrong = n - back;
+    function kernel(to) {
+      const i = globalIndex();
+      if (i < n) to.set(i === wrong ? n - 1 : i, i);
+    }
+    const run = cuda.launch({ device: 'h100', grid: Math.ceil(n / block), block }, kernel, empty(n, 'float64'));
+    expect(run.diagnostics.map(({ message }) => message)).toEqual([
+      expect.stringContaining(`Race on element ${n - 1} `),
+      expect.stringMatching(`left 1 of .* element ${wrong}\\.`),
+    ]);
   });
 });
 

@@ -81,6 +81,15 @@ test('a lock without a fence is told of __threadfence, and is right with it', ()
   expect([fenced.output.toArray(), fenced.diagnostics]).toEqual([[15], []]);
 });
 
+test('only the holder of the last ticket may read or reset the counter without an atomic', () => {
+  for (const use of [(tickets) => tickets.set(0, 0), (tickets) => tickets.get(0)]) {
+    const kernel = (tickets, isLast) => void (isLast(atomicAdd(tickets, 1)) && use(tickets));
+    const checks = (isLast) =>
+      checksOf(launch({ device: 'a100', grid: 5, block: 1 }, kernel, zeros(1, 'int32'), isLast));
+    expect([byTicket, byIndex, () => true].map(checks)).toEqual([[], ['racecheck'], ['racecheck']]);
+  }
+});
+
 test('a kernel that does not rely on a fence runs once', () => {
   let calls = 0;
   inBlock(4, (p) => void (calls++, __threadfence(), atomicAdd(p, 1)), zeros(1, 'int32'));

@@ -36,7 +36,7 @@ export class Checker {
     const first = page.cellOf(at);
     for (let cell = first, end = first + (pointer.type.accessBytes >> page.shift); cell < end; cell++) {
       this.#checkWritten(page, cell, 'read');
-      const race = page.atomics && this.#raceWithVisitors(page.atomics, cell, 'read', 'atomic');
+      const race = page.atomics && this.#raceWithAtomics(page.atomics, cell, 'read');
       if (race) {
         this.settle();
         this.#guess = race;
@@ -53,7 +53,7 @@ export class Checker {
     const first = page.cellOf(at);
     for (let cell = first, end = first + (accessBytes >> page.shift); cell < end; cell++) {
       if (page.reads) this.#report(this.#raceWithVisitors(page.reads, cell, 'write', 'read'));
-      if (page.atomics) this.#report(this.#raceWithVisitors(page.atomics, cell, 'write', 'atomic'));
+      if (page.atomics) this.#report(this.#raceWithAtomics(page.atomics, cell, 'write'));
       const race = this.#raceWith(writes, cell, 'write', 'write');
       if (!race) this.#record(writes, cell * RECORD);
       else if (!this.#overwrite) {
@@ -78,6 +78,8 @@ export class Checker {
       }
       this.#visit(page, atomics, cell);
     }
+    thread.atomicAllocation = pointer.allocation.id;
+    thread.atomicByte = at;
     this.#order.acquire(thread);
   }
 
@@ -146,6 +148,15 @@ export class Checker {
     const lanes = stragglers?.get(cell);
     for (let lane = 0; lanes && !race && lane < WARP; lane++) race = this.#raceWith(lanes, lane, kind, earlierKind);
     return race;
+  }
+
+  /** Atomics on one place happen one after another, so whoever drew the last ticket may read or reset the counter. */
+  #raceWithAtomics(atomics: Visitors, cell: number, kind: Kind): Race | undefined {
+    const race = this.#raceWithVisitors(atomics, cell, kind, 'atomic');
+    const { atomicAllocation, atomicByte } = this.#thread;
+    if (!race || atomicAllocation !== this.#pointer.allocation.id || atomicByte !== this.#at) return race;
+    this.#order.reliedOnAtomic = true;
+    return undefined;
   }
 
   #unorderedIn(crowd: Int32Array, cell: number): number[] {

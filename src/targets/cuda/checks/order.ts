@@ -11,8 +11,8 @@ export class Order {
   /** The running block. */
   block: number = -1;
   blockStart: number = 0;
-  /** Whether any two accesses were taken for ordered only because of a fence and an atomic. */
-  reliedOnFence: boolean = false;
+  /** Whether any two accesses were taken for ordered only because of an atomic, with or without a fence. */
+  reliedOnAtomic: boolean = false;
   /** Whether the running block has made an atomic call. */
   hasUsedAtomic: boolean = false;
   readonly #blockStarts: number[] = [];
@@ -82,7 +82,7 @@ export class Order {
     const isPublished = Object.values(this.#published).some((published) =>
       [other, WHOLE_BLOCK].some((source) => tick < (published.get(keyOf(block, source)) ?? 0)),
     );
-    this.reliedOnFence ||= isPublished;
+    this.reliedOnAtomic ||= isPublished;
     return isPublished;
   }
 

@@ -32,7 +32,7 @@ const SAME_VALUE =
   'Both store the same value. That often means that two threads got the same index, and that other elements are ' +
   'left out. Check how the index is worked out, and that it fits its type.';
 const IGNORED_TICKET =
-  'A fence and an atomic order threads only if the later one acts on what the atomic returns. Any block or thread ' +
+  'An atomic orders threads only if the later one acts on what it returns, even after a __threadfence. Any block or thread ' +
   'may finish last, so choose it by its ticket and not by its index, as in `atomicAdd(counter, 1) === gridDim.x - 1`. ' +
   'Or split the work into two launches.';
 const MISSING_FENCE =

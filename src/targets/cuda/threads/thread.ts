@@ -31,6 +31,9 @@ export class Thread {
   loaded: number | undefined = undefined;
   /** The tick of its latest atomic that followed a fence. */
   acquired: number = 0;
+  /** Where its latest atomic was: the allocation's id, or -1 for nowhere, and the byte. */
+  atomicAllocation: number = -1;
+  atomicByte: number = 0;
   /** How many times it has waited for others. */
   waits: number = 0;
   readonly recent = new RecentValues();
@@ -55,6 +58,7 @@ export class Thread {
     this.declared = 0;
     this.loaded = undefined;
     this.acquired = 0;
+    this.atomicAllocation = -1;
     this.waits = 0;
     this.recent.clear();
     this.undefinedNaN = undefined;
