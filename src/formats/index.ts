@@ -6,12 +6,14 @@ import { formatShape } from '../numeric/format.ts';
 import { checkShape, sizeOf, type Shape } from '../numeric/shape.ts';
 import { Tensor } from '../numeric/tensor.ts';
 import { endingOf, formatOf, type Format } from './detect.ts';
-import { FormatError, type Entry } from './file.ts';
+import { AmbiguityError, FormatError, type Choice, type Contents, type Entry } from './file.ts';
 import { npyEntry, writeNpy } from './npy.ts';
 import { npzEntries } from './npz.ts';
 import { isPrintout, readPrintout } from './printout.ts';
 import { safetensorsEntries } from './safetensors.ts';
-import { readTable, writeTable } from './table.ts';
+import { readTable } from './table.ts';
+import { textOf } from './text.ts';
+import { writeTable } from './write-table.ts';
 
 const WRITERS = new Map<string, (tensor: Tensor) => Uint8Array>([
   ['.npy', writeNpy],
@@ -21,20 +23,10 @@ const WRITERS = new Map<string, (tensor: Tensor) => Uint8Array>([
   ['.txt', (tensor) => writeTable(tensor, ' ')],
 ]);
 
-function readText(bytes: Uint8Array, dtype?: DType): Tensor {
-  if (bytes.includes(0)) {
-    throw new FormatError(
-      'It is not UTF-8 text. Save UTF-16 text again as UTF-8; name raw values .bin, and give load a dtype.',
-    );
-  }
-  // Word processors and Chinese keyboards have their own minus, ellipsis and punctuation.
-  const text = new TextDecoder()
-    .decode(bytes)
-    .replace(/\r\n?/g, '\n')
-    .replace(/[−–]/g, '-')
-    .replaceAll('…', '...')
-    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
-  return isPrintout(text) ? readPrintout(text, dtype) : readTable(text, dtype);
+function readText(bytes: Uint8Array, { dtype, shape }: ReadOptions): Contents {
+  const { text, notes } = textOf(bytes);
+  const contents = isPrintout(text) ? readPrintout(text, dtype) : readTable(text, dtype, shape);
+  return { ...contents, notes: [...notes, ...contents.notes] };
 }
 
 function readRaw(bytes: Uint8Array, dtype?: DType): Tensor {
@@ -49,12 +41,19 @@ function readRaw(bytes: Uint8Array, dtype?: DType): Tensor {
   return new Tensor(dtype, [bytes.length / BYTES[dtype]], bytes.slice());
 }
 
-function entriesOf(format: Format, bytes: Uint8Array, dtype?: DType): Entry[] {
+function entriesOf(format: Format, bytes: Uint8Array, options: ReadOptions = {}): Entry[] {
+  const { dtype } = options;
   if (format === 'npy') return [npyEntry('', bytes, dtype)];
   if (format === 'npz') return npzEntries(bytes, dtype);
   if (format === 'safetensors') return safetensorsEntries(bytes);
-  const tensor = format === 'raw' ? readRaw(bytes, dtype) : readText(bytes, dtype);
-  return [{ name: '', describe: () => tensor, read: () => tensor }];
+  const { tensor, notes } = format === 'raw' ? { tensor: readRaw(bytes, dtype), notes: [] } : readText(bytes, options);
+  return [
+    {
+      name: '',
+      describe: () => ({ dtype: tensor.dtype, shape: tensor.shape, notes }),
+      read: () => ({ tensor, notes }),
+    },
+  ];
 }
 
 /** Puts `place` before the message of whatever `read` refuses. */
@@ -103,10 +102,18 @@ export interface ReadOptions {
   name?: string;
 }
 
-export function readTensor(file: string, bytes: Uint8Array, { dtype, shape, name }: ReadOptions = {}): Tensor {
+/** `onNotes` hears what was skipped. */
+export function readTensor(
+  file: string,
+  bytes: Uint8Array,
+  options: ReadOptions = {},
+  onNotes?: (notes: string[]) => void,
+): Tensor {
+  const { dtype, shape, name } = options;
   return within(file, () => {
-    const entry = pick(entriesOf(formatOf(file, bytes, dtype), bytes, dtype), name);
-    const tensor = within(placeOf(entry), entry.read);
+    const entry = pick(entriesOf(formatOf(file, bytes, !!dtype), bytes, options), name);
+    const { tensor, notes } = within(placeOf(entry), entry.read);
+    onNotes?.(notes);
     if (dtype && dtype !== tensor.dtype) {
       const view = BYTES[dtype] === BYTES[tensor.dtype] ? `, or .view('${dtype}') to keep the bits` : '';
       throw new FormatError(
@@ -119,11 +126,11 @@ export function readTensor(file: string, bytes: Uint8Array, { dtype, shape, name
 
 export function readTensors(file: string, bytes: Uint8Array): Record<string, Tensor> {
   return within(file, () => {
-    const format = formatOf(file, bytes);
+    const format = formatOf(file, bytes, false);
     if (!isArchive(format))
       throw new FormatError('loadAll reads .npz and .safetensors files. Use load for a single tensor.');
     return Object.fromEntries(
-      entriesOf(format, bytes).map((entry) => [entry.name, within(placeOf(entry), entry.read)]),
+      entriesOf(format, bytes).map((entry) => [entry.name, within(placeOf(entry), entry.read).tensor]),
     );
   });
 }
@@ -131,23 +138,31 @@ export function readTensors(file: string, bytes: Uint8Array): Record<string, Ten
 export interface FileDescription {
   format: Format;
   /** None for a raw file, which does not say what it holds. */
-  tensors: { name: string; dtype: DType; shape: readonly number[] }[];
+  tensors: { name: string; dtype: DType; shape: readonly number[]; notes?: string[] }[];
+  /** The readings of a text that has several. It then has no tensors. */
+  choices?: readonly Choice[];
   /** The expression that reads the file in a notebook. For a raw file its dtype is a guess, to be edited. */
   call: string;
 }
 
-/** Throws what `load` or `loadAll` would. */
+/** Throws what `load` or `loadAll` would, unless their options can mend it. */
 export function describeFile(file: string, bytes: Uint8Array): FileDescription {
   return within(file, () => {
-    const format = formatOf(file, bytes);
+    const format = formatOf(file, bytes, true);
     const quoted = `'${JSON.stringify(file).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
     if (format === 'raw')
       return { format, tensors: [], call: `load(${quoted}, { dtype: '${bytes.length % 2 ? 'uint8' : 'float16'}' })` };
-    const tensors = entriesOf(format, bytes).map((entry) => {
-      const { dtype, shape } = within(placeOf(entry), entry.describe);
-      return { name: entry.name, dtype, shape };
-    });
-    return { format, tensors, call: `${isArchive(format) ? 'loadAll' : 'load'}(${quoted})` };
+    const call = `${isArchive(format) ? 'loadAll' : 'load'}(${quoted})`;
+    try {
+      const tensors = entriesOf(format, bytes).map((entry) => {
+        const { dtype, shape, notes } = within(placeOf(entry), entry.describe);
+        return { name: entry.name, dtype, shape, ...(notes?.length && { notes }) };
+      });
+      return { format, tensors, call };
+    } catch (error) {
+      if (error instanceof AmbiguityError) return { format, tensors: [], choices: error.choices, call };
+      throw error;
+    }
   });
 }
 
@@ -156,5 +171,5 @@ export function writeTensor(file: string, tensor: Tensor): Uint8Array {
   const write = WRITERS.get(endingOf(file));
   if (!write)
     throw new FormatError(`Cannot save ${describe(file)}: its name must end in ${listOf([...WRITERS.keys()])}.`);
-  return write(tensor);
+  return within(file, () => write(tensor));
 }

@@ -7,7 +7,7 @@ import { formatShape } from '../numeric/format.ts';
 import { roundUp } from '../numeric/partition.ts';
 import { checkShape, checkTensorBytes } from '../numeric/shape.ts';
 import { Tensor } from '../numeric/tensor.ts';
-import { checkDataLength, FormatError, startsWith, type Entry } from './file.ts';
+import { FormatError, startsWith, type Entry } from './file.ts';
 
 export const NPY_MAGIC = '\x93NUMPY';
 
@@ -65,7 +65,7 @@ function dtypeOf(descr: string, asked: DType | undefined): DType {
     throw new FormatError(`It has a structured dtype, ${descr.slice(0, 200)}. Save one field at a time, as x['name'].`);
   }
   const code = descr.replace(/^[<>|=]/, '');
-  const dtype = DTYPE_OF_CODE.get(code) ?? (asked && code === `V${BYTES[asked]}` ? asked : undefined);
+  const dtype = asked && [codeOf(asked), `V${BYTES[asked]}`].includes(code) ? asked : DTYPE_OF_CODE.get(code);
   if (dtype) return dtype;
   const [kind, fix] = REFUSED_KINDS[code[0]] ?? ['unknown', 'The header is damaged.'];
   throw new FormatError(`It has the ${kind} dtype ${describe(descr)}. ${fix}`);
@@ -78,9 +78,18 @@ function swapped(data: Uint8Array, width: number): Uint8Array {
   return bytes;
 }
 
-/** `asked` gives a type to untyped bytes, which is how NumPy saves the bfloat16 of ml_dtypes. */
+type Layout = {
+  dtype: DType;
+  shape: number[];
+  data: Uint8Array;
+  bigEndian: boolean;
+  fortran: boolean;
+  notes: string[];
+};
+
+/** `asked` gives a type to untyped bytes, as NumPy saves the bfloat16 of ml_dtypes, and to the bits that `save` writes. */
 export function npyEntry(name: string, bytes: Uint8Array, asked?: DType): Entry {
-  const layout = (): { dtype: DType; shape: number[]; data: Uint8Array; bigEndian: boolean; fortran: boolean } => {
+  const layout = (): Layout => {
     const { header, data } = headerOf(bytes);
     const descr = field(header, 'descr', /(\[.{0,400}\]|\[|['"][^'"]{0,40}['"])/).replace(/^['"]|['"]$/g, '');
     const dtype = dtypeOf(descr, asked);
@@ -89,17 +98,28 @@ export function npyEntry(name: string, bytes: Uint8Array, asked?: DType): Entry 
     const axes = lengths === '' ? [] : lengths.split(',').map((length) => Number(/^\s*(\d+)L?\s*$/.exec(length)?.[1]));
     if (!axes.every(Number.isFinite)) throw new FormatError(`Its header is damaged: ${describe(lengths)} is no shape.`);
     const shape = checkShape(axes);
-    checkDataLength(data.length, checkTensorBytes(shape, dtype), `${dtype} ${formatShape(shape)}`);
+    const needed = checkTensorBytes(shape, dtype);
+    // np.save may be called again on an open file, and np.load then gives the first array.
+    const notes = startsWith(data.subarray(needed), NPY_MAGIC) ? ['Skipped the arrays after the first.'] : [];
+    if (data.length !== needed && notes.length === 0) {
+      throw new FormatError(
+        `${dtype} ${formatShape(shape)} needs ${needed} bytes of data, but there are ${data.length}. ` +
+          (data.length < needed
+            ? 'The file is truncated: copy or save it again.'
+            : 'The header does not belong to this data.'),
+      );
+    }
     const fortran = field(header, 'fortran_order', /(True|False)/) === 'True';
-    return { dtype, shape, data, bigEndian: descr.startsWith('>'), fortran };
+    return { dtype, shape, data: data.subarray(0, needed), bigEndian: descr.startsWith('>'), fortran, notes };
   };
   return {
     name,
     describe: layout,
     read() {
-      const { dtype, shape, data, bigEndian, fortran } = layout();
+      const { dtype, shape, data, bigEndian, fortran, notes } = layout();
       const values = bigEndian ? swapped(data, BYTES[dtype]) : data.slice();
-      return fortran ? new Tensor(dtype, shape.toReversed(), values).transpose() : new Tensor(dtype, shape, values);
+      const tensor = new Tensor(dtype, fortran ? shape.toReversed() : shape, values);
+      return { tensor: fortran ? tensor.transpose() : tensor, notes };
     },
   };
 }

@@ -43,11 +43,6 @@ function unpack(bytes: Uint8Array): [name: string, bytes: Uint8Array][] {
   let [index, unpacked] = [0, 0];
   const members = unzipSync(bytes, {
     filter({ name, originalSize, size }) {
-      if (name.endsWith('data.pkl')) {
-        throw new FormatError(
-          'It is a PyTorch checkpoint, which takes Python to read. Save it with safetensors or np.savez.',
-        );
-      }
       if (index === directory.length) throw new Error('its directory is too short');
       checksums.set(name, directory[index++].checksum);
       checkUnpackedSize((unpacked += Math.max(originalSize, size)));

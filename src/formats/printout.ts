@@ -2,125 +2,154 @@
 import { LimitError, LIMITS } from '../limits.ts';
 import { describe, plural } from '../numeric/arguments.ts';
 import { DTYPES, type DType } from '../numeric/dtype.ts';
+import { formatShape } from '../numeric/format.ts';
 import { sizeOf } from '../numeric/shape.ts';
-import type { Tensor } from '../numeric/tensor.ts';
-import { FormatError } from './file.ts';
-import { notANumber, parseNumber, TensorBuilder } from './numerals.ts';
+import { FormatError, type Contents } from './file.ts';
+import { isNumber, lineAt, notANumber, skipped, TensorBuilder, tokensOf, type Line } from './text.ts';
 
-// A bracket that opens values. `Out[3]`, `x[0]`, `In [3]:` and `shape=[2]` do not.
+/** A bracket that opens values, as that of `Out[3]` or `[9 rows x 2 columns]` does not, or one value such as `tensor(0.5)`. */
 const OPENING =
-  /(?<![\w\]]|\bIn |(?:shape|size)=)[[{](?=\s*(?:[-+.\d[\]{]|nan|inf|true|false|np\.|tensor\(|array\(|$))/i;
-const SCALAR = /^\s*(?:tensor|array|np\.\w+)\((?=[^[\]]*$)/;
+  /(?<![\w\]])[[{](?!\d+ rows x )(?=\s*(?:[-+.\d[\]{]|(?:nan|inf|infinity|null|true|false)\b|np\.|tensor\(|array\(|$))|\b(?:tensor|array|np\.\w+)\(([^\s()[\],]+)\)/gi;
 
-/** The text without a Python prompt's input lines and comments. Line numbers stay. */
-const withoutRemarks = (text: string): string => text.replace(/^(?:>>> |In \[\d+\]:|#).*/gm, '');
+/** What a library prints beside the values, and a shape that is printed before or after them. */
+const ATTRIBUTE =
+  /(?:,\s*)?(?:\b(?:dtype=['"]?(?:\w+\.)?([<>\w]+)['"]?|device='[^']*'|grad_fn=<\w+>|requires_grad=True)|(?:"?\b(?:shape|size)"? ?[=:] ?|\btorch\.Size\(|(?<=^|[\])] )(?=\([\d, ]*\)$))[[(]([\d\s,]*)[\])])/gm;
 
-/** A table may have brackets in its title, but they close on that line, do not begin it, and do not end the text. */
-export function isPrintout(whole: string): boolean {
-  if (!/[[{(]/.test(whole)) return false;
-  const text = withoutRemarks(whole);
+const isBalanced = (text: string): boolean => text.split(/[[{]/).length === text.split(/[\]}]/).length;
+
+/** A table may have brackets in its title, but they follow a word and close on their line, and the text ends in a row. */
+export function isPrintout(text: string): boolean {
+  if (/\b(?:tensor|array|np\.\w+)\((?:[-+.\d[]|nan|inf|true|false)/i.test(text)) return true;
   const start = text.search(OPENING);
-  if (start < 0) return SCALAR.test(text);
+  if (start < 0) return false;
   const before = text.slice(text.lastIndexOf('\n', start) + 1, start);
-  const lastLine = text.trimEnd().slice(-200).split('\n').at(-1)!;
-  const isOpen = !/[\]})]/.test(text.slice(start).split('\n', 1)[0]);
-  return isOpen || before.trim() === '' || /[(=]$/.test(before.trimEnd()) || /[\]})][;,>]?$|\]/.test(lastLine);
+  const isTitle = /\p{L}/u.test(before) && !/= ?$/.test(before) && isBalanced(text.slice(start).split('\n', 1)[0]);
+  const last = text.slice(text.trimEnd().lastIndexOf('\n') + 1);
+  return !isTitle || /[\]}]/.test(last) || !tokensOf(last).every(isNumber);
 }
 
-function statedDType(around: string, values: string): DType {
-  const stated = /dtype=['"]?(?:\w+\.)?([<>\w]+)|^\s*np\.(?!array)(\w+)\(/.exec(around);
-  if (stated) {
-    const name = (stated[1] ?? stated[2]).toLowerCase();
+function dtypeOf(stated: ReadonlySet<string>, text: string, start: number): DType {
+  const call = /\b(tensor|array|np\.\w+)\(/.exec(text.slice(Math.max(0, start - 9), start + 12))?.[1];
+  const [name = call?.match(/^np\.(?!array)(\w+)/)?.[1], other] = stated;
+  if (other) throw new FormatError(`The printout mixes the dtypes ${name} and ${other}. Give load a dtype.`);
+  if (name) {
     const dtype = name.startsWith('bool') ? 'uint8' : DTYPES.find((known) => known === name);
     if (dtype) return dtype;
     throw new FormatError(`The printout has the dtype ${describe(name)}, which has no Tensor type. Give load a dtype.`);
   }
   // Both libraries leave out their default types.
-  const library = /\b(tensor|array)\(\s*$/.exec(around.slice(0, around.indexOf('\0')))?.[1];
-  if (!library) return 'float64';
+  const values = text.slice(start, text.lastIndexOf(')'));
+  if (!call) return 'float64';
   if (/true|false/i.test(values)) return 'uint8';
-  if (/\d/.test(values) && !/[.en]/i.test(values)) return 'int64';
-  return library === 'tensor' ? 'float32' : 'float64';
+  if (/\d/.test(values) && !/\d[.e]|\bnan|\binf\b/.test(values)) return 'int64';
+  return call === 'tensor' ? 'float32' : 'float64';
 }
 
-const lineAt = (text: string, index: number): number => text.slice(0, index).split('\n').length;
-
-/** Where the bracket at `start` closes. */
-function endOf(text: string, start: number): number {
-  let depth = 0;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (character === '[' || character === '{') depth++;
-    else if ((character === ']' || character === '}') && --depth === 0) return at + 1;
-    if (depth > LIMITS.axes) throw new LimitError(`The brackets nest deeper than the limit of ${LIMITS.axes} axes.`);
-  }
-  throw new FormatError(
-    `The printout is cut short: the bracket on line ${lineAt(text, start)} never closes. Copy all of it.`,
-  );
-}
-
-function readNested(values: string, firstLine: number, builder: TensorBuilder): number[] {
-  const shape: number[] = [];
-  const counts: number[] = [];
+/** Reads from the bracket at `start` to the one that closes it. */
+function readNested(text: string, start: number, builder: TensorBuilder): { shape: number[]; end: number } {
+  const [shape, counts]: number[][] = [[], []];
+  const firstLine = lineAt(text, start);
+  let [line, wantsValue] = [firstLine, true];
   let rank: number | undefined;
-  let line = firstLine;
-  let wantsValue = true;
   const uneven = (): FormatError =>
     new FormatError(`Line ${line} has values and rows side by side. Each row needs the same depth.`);
-  // NumPy 2 prints the items of a list as np.float32(1.5).
-  for (const [token] of values.replace(/\bnp\.\w{1,12}\(([^()]{1,60})\)/g, '$1').matchAll(/[[\]{},\n]|[^\s[\]{},]+/g)) {
-    if (token === '\n') {
-      line++;
-      continue;
-    }
-    if (token === ',') {
-      if (wantsValue) throw new FormatError(`Line ${line} has a comma with no value before it.`);
+  // The items of a list may be printed as np.float32(1.5) or tensor(1.5).
+  const tokens = /(?:tensor|np\.\w+)\(([^\s()[\],]+)\)|[[\]{},\n]|[^\s[\]{},]+/g;
+  for (const { 0: whole, 1: token = whole, index } of text.slice(start).matchAll(tokens)) {
+    if (token === '\n') line++;
+    else if (token === ',') {
+      if (wantsValue)
+        throw new FormatError(`Line ${line} has a comma with no value before it. Write nan, or delete it.`);
     } else if (token === '[' || token === '{') {
       if (counts.length === rank) throw uneven();
-      counts.push(0);
+      if (counts.push(0) > LIMITS.axes)
+        throw new LimitError(`The brackets nest deeper than the limit of ${LIMITS.axes} axes.`);
+    } else if (token === ']' || token === '}') {
+      rank ??= counts.length;
+      const count = counts.pop()!;
+      const length = (shape[counts.length] ??= count);
+      if (count !== length)
+        throw new FormatError(
+          `The row that ends on line ${line} has ${plural(count, 'item')}, but the first has ${length}.`,
+        );
+      if (counts.length === 0) return { shape, end: start + index + 1 };
+      counts[counts.length - 1]++;
     } else {
-      if (token === ']' || token === '}') {
-        rank ??= counts.length;
-        const count = counts.pop()!;
-        const length = (shape[counts.length] ??= count);
-        if (count !== length) {
-          throw new FormatError(
-            `The row that ends on line ${line} has ${plural(count, 'item')}, but the first has ${length}.`,
-          );
-        }
-      } else {
-        const value = parseNumber(token);
-        if (value === undefined) throw notANumber(token, line, 'Paste one array of numbers.');
-        if (counts.length !== (rank ??= counts.length)) throw uneven();
-        builder.add(value, token, line);
-      }
-      if (counts.length > 0) counts[counts.length - 1]++;
+      if (!builder.add(token, line)) throw notANumber(token, line, 'Keep one array of numbers, with nan for a gap.');
+      if (counts.length !== (rank ??= counts.length)) throw uneven();
+      counts[counts.length - 1]++;
     }
-    wantsValue = ',[{'.includes(token);
+    if (token !== '\n') wantsValue = ',[{'.includes(token);
   }
-  return shape;
+  throw new FormatError(`The printout is cut short: the bracket on line ${firstLine} never closes. Copy all of it.`);
 }
 
-export function readPrintout(whole: string, asked?: DType): Tensor {
-  const text = withoutRemarks(whole);
-  const opening = text.search(OPENING);
-  const start = opening < 0 ? SCALAR.exec(text)![0].length : opening;
-  const end = opening < 0 ? start + text.slice(start).search(/[,)]|$/) : endOf(text, start);
-  const [before, values, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
+/** Reads one value from each line that has one, as a loop prints them. Gives the other lines and the label. */
+function readScalars(text: string, builder: TensorBuilder): { shape: number[]; around: Line[] } {
+  const around: Line[] = [];
+  let [count, label]: [number, string?] = [0];
+  for (const [index, content] of text.split('\n').entries()) {
+    const line = index + 1;
+    const rest = content.replace(OPENING, (whole: string, value: string = whole) => {
+      if (!builder.add(value, line)) throw notANumber(value, line, 'Keep one array in a file.');
+      count++;
+      return '';
+    });
+    const isOdd = rest === content ? /\d|\bnan\b|\binf\b/.test(rest) : rest.trim() !== (label ?? rest.trim());
+    if (isOdd || /^[^(]*\)/.test(rest))
+      throw new FormatError(`Line ${line} is unlike the other lines of values. Give all the same label, or none.`);
+    if (rest === content || label === undefined) around.push({ line, text: rest });
+    if (rest !== content) label = rest.trim();
+  }
+  return { shape: count === 1 ? [] : [count], around };
+}
 
-  // Only the rest of the call may follow: `, dtype=float16)`. More numbers would be lost in silence.
-  const extra = /^[,\s]*[-+.\d[\]{]|\n\s*[-+.\d[\]{]|[\s(]\[/.exec(
-    after.slice(0, 10_000).replace(/\s{2,}/g, (gap) => (gap.includes('\n') ? '\n' : ' ')),
-  );
-  if (extra)
-    throw new FormatError(`More follows the array that ends on line ${lineAt(text, end)}. Keep one array in a file.`);
+export function readPrintout(whole: string, asked?: DType): Contents {
+  const dtypes = new Set<string>();
+  let stated: number[] | undefined;
+  const text = whole.replace(ATTRIBUTE, (attribute: string, dtype?: string, shape?: string) => {
+    if (dtype) dtypes.add(dtype.toLowerCase());
+    stated = shape?.match(/\d+/g)?.map(Number) ?? stated;
+    return '\n'.repeat(lineAt(attribute, Infinity) - 1);
+  });
+  const start = text.search(OPENING);
+  if (start < 0) throw new FormatError('The printout has no values in brackets. Copy all of it.');
+  const builder = new TensorBuilder(asked ?? dtypeOf(dtypes, text, start));
 
-  const around = `${before.slice(-200)}\0${after.slice(0, 400)}`;
-  const builder = new TensorBuilder(asked ?? statedDType(around, values));
-  const nested = readNested(opening < 0 ? `[${values}]` : values, lineAt(text, start), builder);
-  if (opening < 0 && nested.join() !== '1') throw new FormatError(`${describe(values)} is not one number.`);
-  // An empty array's brackets do not show its shape, so it is printed beside them.
-  const stated = /(?:shape|size)=\(([\d, ]+)\)/.exec(around)?.[1].match(/\d+/g)?.map(Number);
-  const shape = stated && sizeOf(stated) === 0 && sizeOf(nested) === 0 ? stated : nested;
-  return builder.finish(opening < 0 ? [] : shape);
+  let shape: number[], around: Line[];
+  if ('[{'.includes(text[start])) {
+    let end: number;
+    ({ shape, end } = readNested(text, start, builder));
+    const [lastLine, after] = [lineAt(text, end), text.slice(end)];
+    if (after.search(OPENING) >= 0 || !isBalanced(text.slice(0, start) + after))
+      throw new FormatError(
+        `More follows the array that ends on line ${lastLine}, or a bracket is unpaired. Keep one array in a file.`,
+      );
+    const linesFrom = (part: string, first: number): Line[] =>
+      part.split('\n').map((text, index) => ({ line: first + index, text }));
+    around = [
+      ...linesFrom(text.slice(0, start).replace(/\b(?:\w+\.)?(?:tensor|array)\($/i, ''), 1),
+      ...linesFrom(after, lastLine),
+    ];
+  } else ({ shape, around } = readScalars(text, builder));
+
+  for (const { line, text } of around) {
+    const tokens = tokensOf(text);
+    if (2 * tokens.filter(isNumber).length > tokens.length)
+      throw new FormatError(`Line ${line} has numbers outside the array. Move them into it, or put # before them.`);
+  }
+  if (stated && sizeOf(stated) !== sizeOf(shape)) {
+    throw new FormatError(
+      `It states the shape ${formatShape(stated)}, but holds ${plural(sizeOf(shape), 'value')}. Copy all of it, or delete the shape.`,
+    );
+  }
+  // An empty array's brackets do not show its shape, and nor do those of a flat list.
+  const tensor = builder.finish(shape.length === 1 ? (stated ?? shape) : shape);
+  return {
+    tensor,
+    notes: skipped(
+      'label',
+      around.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)),
+    ),
+  };
 }

@@ -4,7 +4,8 @@ import { formatShape } from '../numeric/format.ts';
 import { checkTensor, Tensor } from '../numeric/tensor.ts';
 import type { GruLayer } from '../reference/gru-model.ts';
 
-const KEY = /^(.*)((?:weight|bias)_(?:ih|hh)_l(\d+)(?:_reverse)?)$/s;
+/** Pruning, weight_norm and parametrizations keep a tensor in parts: bias_ih_l0_orig, weight_hh_l0_g and the like. */
+const KEY = /^(.*?)(?:parametrizations\.)?((?:weight|bias)_(?:ih|hh)_l(\d+)(?:_reverse)?)([_.].*)?$/s;
 const MOST_LISTED = 6;
 /** Where PyTorch, whose order is r, z, n, keeps z, r and n. */
 const GATE_SOURCES = [1, 0, 2];
@@ -15,6 +16,8 @@ interface Module {
   /** By name without the prefix. */
   readonly tensors: Map<string, Tensor>;
   depth: number;
+  /** The keys that hold only a part of a tensor, by that tensor's name. */
+  readonly parts: Map<string, string>;
 }
 
 function quoted(names: readonly string[]): string {
@@ -25,10 +28,11 @@ function quoted(names: readonly string[]): string {
 function findModule(stateDict: Record<string, Tensor>, prefix: string | undefined): Module {
   const modules = new Map<string, Module>();
   for (const [key, value] of Object.entries(stateDict)) {
-    const [, found, name, layer] = KEY.exec(key) ?? [];
+    const [, found, name, layer, part] = KEY.exec(key) ?? [];
     if (!name) continue;
-    const module = modules.get(found) ?? { prefix: found, tensors: new Map(), depth: 0 };
-    module.tensors.set(name, checkTensor(value, `The state dict's '${key}'`));
+    const module = modules.get(found) ?? { prefix: found, tensors: new Map(), parts: new Map(), depth: 0 };
+    if (part) module.parts.set(name, module.parts.get(name) ?? key);
+    else module.tensors.set(name, checkTensor(value, `The state dict's '${key}'`));
     module.depth = Math.max(module.depth, Number(layer) + 1);
     modules.set(found, module);
   }
@@ -90,6 +94,13 @@ export function gruLayersFromPyTorch(stateDict: Record<string, Tensor>, options:
     );
   }
   const module = findModule(stateDict, prefix);
+  for (const [name, key] of module.parts) {
+    if (module.tensors.has(name)) continue;
+    throw new RangeError(
+      `The state dict has ${describe(key)} in place of '${module.prefix}${name}', as a pruned or reparametrised GRU does. ` +
+        `Before saving it, call prune.remove(gru, '${name}'), remove_weight_norm or remove_parametrizations.`,
+    );
+  }
   const names = [...module.tensors.keys()];
   const suffixes = names.some((name) => name.endsWith('_reverse')) ? ['', '_reverse'] : [''];
   const biased = names.some((name) => name.startsWith('bias'));

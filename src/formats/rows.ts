@@ -1,95 +1,85 @@
-// A table's text to rows of cells: which separator it uses, and which decimal mark.
+// A table's text to rows of cells.
 import { dsvFormat } from 'd3-dsv';
 import { describe } from '../numeric/arguments.ts';
 import { FormatError } from './file.ts';
-import { parseNumber } from './numerals.ts';
+import { parseNumber, REMARK, type Line } from './text.ts';
 
-export interface Row {
-  line: number;
+export interface Row extends Line {
   /** Trimmed. Empty cells at the end are dropped. */
   cells: string[];
   /** With those empty cells. */
   width: number;
 }
 
-/** A spreadsheet's #DIV/0!, #N/A and the like are values gone wrong, not comments. A Markdown fence is one. */
-const COMMENT = /(?:^"?|\s)(?:#(?![A-Z/0]+[!?]|N\/A|#*[,;\t][-+.\d])|\/\/|```).*/;
+const hasOpenQuote = (text: string): boolean => text.includes('"') && text.split('"').length % 2 === 0;
 
-/** Lines with something in them, without comments. They are not kept, since a table may have millions. */
-function* linesOf(text: string): Generator<[line: number, text: string]> {
+/** Lines are not kept, since a table may have millions. A quoted heading may have line breaks in it. */
+export function* linesOf(text: string, from: number = 1): Generator<Line> {
+  const endAfter = (at: number): number => (text.indexOf('\n', at) + 1 || text.length + 1) - 1;
   for (let start = 0, line = 1; start < text.length; line++) {
-    const next = text.indexOf('\n', start);
-    const end = next < 0 ? text.length : next;
-    const content = text.slice(start, end).replace(COMMENT, '');
-    if (/[^\s,;|"]/.test(content)) yield [line, content];
-    start = end + 1;
+    let content = text.slice(start, endAfter(start));
+    if (hasOpenQuote(content)) {
+      const joined = text.slice(start, endAfter(text.indexOf('"', start + content.length)));
+      if (joined !== '' && !hasOpenQuote(joined)) content = joined;
+    }
+    if (line >= from && content !== REMARK) yield { line, text: content };
+    if (content.includes('\n')) line += content.split('\n').length - 1;
+    start += content.length + 1;
   }
 }
 
-/** ' ' stands for any run of white space. Titles have all sorts of punctuation, so lines of numbers decide. */
-export function separatorOf(text: string): string {
-  const sample: string[] = [];
-  let last = '';
-  for (const [, content] of linesOf(text)) {
-    last = content.slice(0, 1000);
-    const words = last.split(/[\s,;|"]+/).slice(0, 20);
-    if (words.every((word) => word === '' || parseNumber(word) !== undefined) && sample.push(last) === 20) break;
-  }
-  const lines = (sample.length > 0 ? sample : [last]).map((line) => line.replace(/"[^"]*"/g, '0').trim());
-  const used = (mark: RegExp): boolean => lines.some((line) => mark.test(line));
-  if (used(/;./)) return ';';
-  if (used(/\|/)) return '|';
-  if (used(/,\s|\s,/)) return ',';
-  if (used(/\t/) && !used(/\S +\S/)) return '\t';
-  if (used(/;/) && !used(/,.*,|\..*,|,.*\./)) return ';';
-  return used(/,/) ? ',' : ' ';
+/** ' ' stands for any run of white space. Of the marks, only a comma can also be part of a number, so it comes last. */
+export function separatorOf(lines: readonly Line[]): string {
+  const sample = lines.map(({ text }) => text.slice(0, 1000).replace(/"[^"]*"/g, '0')).join('\n');
+  if (/[^\s;] *;[ ;]*[^\s;]/.test(sample)) return ';';
+  if (/\|.*\||\w *\| *\S/.test(sample)) return '|';
+  if (/,[ \t]+\S|\S[ \t]+,/.test(sample)) return ',';
+  if (/\S +\S/.test(sample)) return ' ';
+  return /\S *\t[ \t]*\S/.test(sample) ? '\t' : sample.includes(',') ? ',' : ' ';
 }
 
-function split(content: string, separator: string): string[] {
-  if (separator === ' ') return content.replaceAll('"', '').trim().split(/\s+/);
-  if (!content.includes('"')) return content.split(separator);
-  const tight = content.replace(/(?<! ) +"/g, '"').replace(/" +/g, '"');
+function split(text: string, separator: string): string[] {
+  if (separator === ' ')
+    return text
+      .replace(/(?<!\S)"([^"]*)"(?!\S)/g, '$1')
+      .trim()
+      .split(/\s+/);
+  if (!text.includes('"')) return text.split(separator);
+  const tight = text.replace(/(?<! ) +"/g, '"').replace(/" +/g, '"');
   // d3-dsv would lose the character after a quote in the middle of a cell.
-  const hasStrayQuote = new RegExp(`[^"${separator}]"[^"${separator}]`).test(tight);
-  return hasStrayQuote ? content.split(separator) : dsvFormat(separator).parseRows(tight)[0];
+  const hasStrayQuote = hasOpenQuote(text) || new RegExp(`[^"${separator}]"[^"${separator}]`).test(tight);
+  return hasStrayQuote ? text.split(separator) : dsvFormat(separator).parseRows(tight)[0];
 }
 
-export function* rowsOf(text: string, separator: string): Generator<Row> {
-  for (const [line, content] of linesOf(text)) {
-    const cells = split(content.trimEnd().replace(/;$/, ''), separator).map((cell) => cell.trim());
-    const width = cells.length;
-    while (cells.at(-1) === '') cells.pop();
-    yield { line, cells, width };
-  }
+export function rowOf({ line, text }: Line, separator: string): Row {
+  // MATLAB ends each row with a semicolon, and Markdown with a bar.
+  const cells = split(separator === ';' ? text : text.replace(/[;|]\s*$/, ''), separator).map((cell) => cell.trim());
+  const width = cells.length;
+  // pandas writes a NaN that is alone on its line as "", so that it is no empty line.
+  while (cells.at(-1) === '' && text !== '""') cells.pop();
+  return { line, text, cells, width };
 }
 
-const GROUPED_BY_COMMAS = /^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$/;
-const GROUPED_BY_POINTS = /^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$/;
+export const withDecimalPoint = (cell: string): string =>
+  /^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$/.test(cell) ? cell.replaceAll(',', '') : cell;
 
-const withDecimalPoint = (cell: string): string => (GROUPED_BY_COMMAS.test(cell) ? cell.replaceAll(',', '') : cell);
-
-function withDecimalComma(cell: string): string {
-  if (GROUPED_BY_POINTS.test(cell)) return cell.replaceAll('.', '').replace(',', '.');
-  return cell.replace(/[.,]/g, (mark) => (mark === ',' ? '.' : ','));
+export function withDecimalComma(cell: string): string {
+  if (/^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/.test(cell)) return cell.replaceAll('.', '').replace(',', '.');
+  return cell.includes('.') ? '' : cell.replace(/(?<=\d),(?=\d)/, '.');
 }
 
-/** Gives the function that respells a cell of this table with a decimal point and no thousands marks. */
-export function spellingOf(text: string, separator: string): (cell: string) => string {
-  if (!text.includes(',') || (separator === ',' && !text.includes('"'))) return (cell) => cell;
+/** Gives the function that respells each cell with a decimal point and no thousands marks. */
+export function spellingOf(rows: Iterable<Row>): (cell: string) => string {
   const found: { point?: string; comma?: string; either?: string } = {};
-  for (const { line, cells } of rowsOf(text, separator)) {
-    for (const cell of cells) {
-      if (!/[.,]/.test(cell)) continue;
-      const [point, comma] = [withDecimalPoint, withDecimalComma].map(
-        (respell) => parseNumber(respell(cell)) !== undefined,
-      );
+  for (const { line, cells } of rows) {
+    for (const cell of cells.filter((cell) => /[.,]/.test(cell))) {
+      const [point, comma] = [withDecimalPoint, withDecimalComma].map((to) => parseNumber(to(cell)) !== undefined);
       const kind = point && comma ? cell.includes(',') && 'either' : point ? 'point' : comma && 'comma';
       if (kind) found[kind] ??= `${describe(cell)} on line ${line}`;
     }
   }
-  if (found.point && found.comma) {
+  if (found.point && found.comma)
     throw new FormatError(`It mixes decimal marks: ${found.point} and ${found.comma}. Use a point throughout.`);
-  }
   if (found.either && !found.point && !found.comma) {
     throw new FormatError(
       `The comma of ${found.either} may be a decimal mark or a thousands mark. Use a decimal point and no thousands marks.`,

@@ -59,12 +59,8 @@ function headerOf(bytes: Uint8Array): { infos: [string, Info][]; data: Uint8Arra
 /** Overlapping tensors would let a small file claim any amount of memory. */
 function checkApart(infos: readonly [string, Info][]): void {
   let previous = { name: '', end: 0 };
-  for (const [
-    name,
-    {
-      data_offsets: [start, end],
-    },
-  ] of infos.toSorted((a, b) => a[1].data_offsets[0] - b[1].data_offsets[0])) {
+  for (const [name, info] of infos.toSorted((a, b) => a[1].data_offsets[0] - b[1].data_offsets[0])) {
+    const [start, end] = info.data_offsets;
     if (end <= start) continue;
     if (start < previous.end)
       throw new FormatError(`Its header is damaged: ${describe(previous.name)} and ${describe(name)} overlap.`);
@@ -75,33 +71,27 @@ function checkApart(infos: readonly [string, Info][]): void {
 export function safetensorsEntries(bytes: Uint8Array): Entry[] {
   const { infos, data } = headerOf(bytes);
   checkApart(infos);
-  return infos.map(
-    ([
+  return infos.map(([name, { dtype: code, shape, data_offsets }]) => {
+    const [start, end] = data_offsets;
+    const layout = (): Pick<Tensor, 'dtype' | 'shape'> => {
+      const dtype = DTYPE_OF_CODE.get(code);
+      if (!dtype)
+        throw new FormatError(`It has the dtype ${describe(code)}, which has no Tensor type. Save it as F16 or F32.`);
+      const needed = checkTensorBytes(checkShape(shape), dtype);
+      if (end - start !== needed) {
+        throw new FormatError(
+          `${dtype} ${formatShape(shape)} needs ${needed} bytes, but its data_offsets span ${end - start}.`,
+        );
+      }
+      if (end > data.length) {
+        throw new FormatError(`The file is truncated: the data should reach byte ${end}, but ends at ${data.length}.`);
+      }
+      return { dtype, shape };
+    };
+    return {
       name,
-      {
-        dtype: code,
-        shape,
-        data_offsets: [start, end],
-      },
-    ]) => {
-      const layout = (): Pick<Tensor, 'dtype' | 'shape'> => {
-        const dtype = DTYPE_OF_CODE.get(code);
-        if (!dtype)
-          throw new FormatError(`It has the dtype ${describe(code)}, which has no Tensor type. Save it as F16 or F32.`);
-        const needed = checkTensorBytes(checkShape(shape), dtype);
-        if (end - start !== needed) {
-          throw new FormatError(
-            `${dtype} ${formatShape(shape)} needs ${needed} bytes, but its data_offsets span ${end - start}.`,
-          );
-        }
-        if (end > data.length) {
-          throw new FormatError(
-            `The file is truncated: the data should reach byte ${end}, but ends at ${data.length}.`,
-          );
-        }
-        return { dtype, shape };
-      };
-      return { name, describe: layout, read: () => new Tensor(layout().dtype, shape, data.slice(start, end)) };
-    },
-  );
+      describe: layout,
+      read: () => ({ tensor: new Tensor(layout().dtype, shape, data.slice(start, end)), notes: [] }),
+    };
+  });
 }

@@ -1,141 +1,126 @@
 // Tables of numbers: CSV, TSV and columns set apart by spaces, as np.savetxt, pandas and spreadsheets write them.
-import { plural } from '../numeric/arguments.ts';
-import { dataViewOf } from '../numeric/codec.ts';
-import type { DType } from '../numeric/dtype.ts';
-import { formatValue } from '../numeric/format.ts';
-import type { Tensor } from '../numeric/tensor.ts';
-import { FormatError } from './file.ts';
-import { elided, notANumber, parseNumber, TensorBuilder, WHOLE } from './numerals.ts';
-import { rowsOf, separatorOf, spellingOf, type Row } from './rows.ts';
+// Every way to read the text is listed, and the text is accepted only if one is left.
+import { describe, listOf } from '../numeric/arguments.ts';
+import { isFloat, type DType } from '../numeric/dtype.ts';
+import { sizeOf, type Shape } from '../numeric/shape.ts';
+import { AmbiguityError, FormatError, type Contents } from './file.ts';
+import { findRow, isColumnNumbers, marginOf, readingsOf, type Reading, type Table } from './grid.ts';
+import { divide } from './headings.ts';
+import { rowOf, separatorOf, type Row } from './rows.ts';
+import { lineAt, skipped, TensorBuilder, tokensOf, WHOLE, type Line } from './text.ts';
 
-const CELL_FIX = 'Below its header a table holds only numbers: delete the cell, its row or its column, or write nan.';
+const given = (readings: Reading[], condition: string): Reading[] =>
+  readings.map((reading) => ({ ...reading, conditions: [condition, ...reading.conditions] }));
 
-/** A mistyped or missing value, which must not pass for a heading. */
-const NEARLY_A_NUMBER = /^(?:[-+(]?\.?\d[^\s]*|#?n\/?a|null|none|#.*[!?])$/i;
-
-type IsNumber = (cell: string) => boolean;
-
-/** The first row of numbers, and the title and header rows above it. */
-function findStart(rows: Iterable<Row>, isNumber: IsNumber): { above: Row[]; first: Row } {
-  const above: Row[] = [];
-  let suspect: Row | undefined;
-  for (const row of rows) {
-    const { cells, line } = row;
-    const names = cells[0] === '' && cells.length > 1 && cells.slice(1).every((cell, index) => cell === String(index));
-    if (!names && cells.every((cell) => cell === '' || isNumber(cell))) {
-      // A row of the table's own width with numbers in it is data, however flawed.
-      const flawed = above.find(
-        (other) =>
-          other.cells.length === cells.length && other.cells[0] !== '' && isMostlyValues(other.cells, isNumber),
-      );
-      return flawed ? { above: [], first: flawed } : { above, first: row };
-    }
-    if (cells.includes('...') || cells.some((cell) => /^\[.*\.\.\./.test(cell))) throw elided(line);
-    if (!names && cells.some(isNumber)) suspect ??= row;
-    if (above.push(row) > 1000) break;
+/** The readings of a table whose first line of values, `top`, may be the header 0, 1, 2 that pandas writes. */
+function readingsWithTop(table: Table, top: Row, dtype: DType): Reading[] {
+  const below = { ...table, headings: [...table.headings, top] };
+  const next = isColumnNumbers(top) && findRow(below, () => true);
+  if (!next) return readingsOf(table);
+  const count = top.cells.filter(Boolean).length;
+  const asHeader = (): Reading[] =>
+    readingsOf(below).filter(({ hasHeader, shape }) => hasHeader && sizeOf(shape) % count === 0);
+  // It is no row of values if it has no cell above the first column.
+  if (marginOf(top) > marginOf(next) || (top.cells.length < next.cells.length && table.separator === ' ')) {
+    const isIndexed = !findRow(below, ({ cells }) => !/^\d+$/.test(cells[marginOf(next)]));
+    const readings = isIndexed ? asHeader().filter(({ shape }) => (shape[1] ?? count) === count) : [];
+    return readings.length > 0 ? readings : readingsOf(table);
   }
-  if (suspect) return { above: [], first: suspect };
-  throw new FormatError(
-    'It holds no numbers. A table has rows of numbers, with commas, semicolons, tabs or spaces between them.',
-  );
-}
+  const asValues = readingsOf(table);
+  if (asValues[0].hasHeader) return asValues;
 
-function isMostlyValues(cells: readonly string[], isNumber: IsNumber): boolean {
-  const values = cells.filter((cell) => isNumber(cell) || NEARLY_A_NUMBER.test(cell));
-  return 2 * values.length >= cells.length && (cells.length === 1 || cells.some(isNumber));
-}
-
-/** Refuses the two clean-looking tables that have a second reading. */
-function checkUnambiguous(text: string, separator: string, header: Row | undefined, first: Row): void {
-  const counts = !header && first.cells.length > 1 && first.cells.every((cell, index) => cell === String(index));
-  let rows = 0;
-  let [allFractions, allPairs, oddPair] = [
-    counts,
-    separator === ',',
-    header?.cells.length === 1 && !header.cells[0].includes(' '),
+  const hasCell = (pattern: RegExp): boolean =>
+    !!findRow(below, ({ cells }) => cells.some((cell) => pattern.test(cell)));
+  const hasWholes = hasCell(WHOLE);
+  // A program that writes 2.0 does not write 0, and one row of fractions rarely begins a table with 0, 1, 2.
+  if (!hasWholes && (hasCell(/^-?\d+[.,]0$/) || (count > 1 && sizeOf(asValues[0].shape) > 4))) return asHeader();
+  // A column that begins with 0, or a table that counts on from 0, 1, 2, is too common to refuse.
+  const isPlain = hasWholes && (count === 1 || next.cells[marginOf(next)] === String(count) || !isFloat(dtype));
+  if (isPlain) {
+    const note = `Read the ${top.text.trim().slice(0, 20)} on line ${top.line} as data. If pandas wrote it as a header, delete it.`;
+    return asValues.map((reading) => ({ ...reading, note }));
+  }
+  const place = `line ${top.line}, ${describe(top.text)},`;
+  return [
+    ...given(asHeader(), `${place} is the header that pandas writes`),
+    ...given(asValues, `line ${top.line} holds values`),
   ];
-  for (const { cells, line } of rowsOf(text, separator)) {
-    if (!allFractions && !allPairs) return;
-    if (line < first.line) continue;
-    if (rows++ > 0) allFractions &&= cells.every((cell) => !WHOLE.test(cell));
-    allPairs &&= cells.length <= 2 && WHOLE.test(cells[0]) && /^\d+$/.test(cells[1] ?? '0');
-    oddPair ||= cells[0] === '-0' || /^0\d/.test(cells[1] ?? '');
-  }
-  if (allFractions && rows > 2) {
-    throw new FormatError(
-      `Line ${first.line} may be values or the column numbers that pandas writes. Delete it if it is a header; if not, write 0 as 0.0.`,
-    );
-  }
-  if (allPairs && oddPair && header?.cells.length !== 2) {
-    throw new FormatError(
-      'Its commas may be decimal marks or stand between two columns. Use decimal points, or a header with two names.',
-    );
-  }
 }
 
-/** As with np.loadtxt, a single row or column has one axis. */
-export function readTable(text: string, dtype: DType = 'float64'): Tensor {
-  const separator = separatorOf(text);
-  const respell = spellingOf(text, separator);
-  const { above, first } = findStart(rowsOf(text, separator), (cell) => parseNumber(respell(cell)) !== undefined);
-  const header = above.at(-1);
-  checkUnambiguous(text, separator, header, first);
-  if (header?.cells.length === first.width && first.cells.length < first.width)
-    throw emptyCell(first.line, first.cells.length);
-
-  // Columns on the left that are empty throughout, and the row numbers that pandas and R put under an empty heading.
-  const margin = first.cells.findIndex((cell) => cell !== '');
-  const numbered =
-    header?.cells[margin] === '' && header.cells.length === first.cells.length && WHOLE.test(first.cells[margin]);
-  const skipped = margin + Number(numbered);
-
-  const builder = new TensorBuilder(dtype);
-  let rows = 0;
-  for (const { line, cells } of rowsOf(text, separator)) {
-    if (line < first.line) continue;
-    cells.forEach((cell, column) => {
-      if (column < margin && cell !== '') throw emptyCell(first.line, column);
-      if (column < skipped) return;
-      if (cell === '') throw emptyCell(line, column);
-      const numeral = respell(cell);
-      const value = parseNumber(numeral);
-      if (value === undefined) throw notANumber(cell, line, CELL_FIX);
-      builder.add(value, numeral, line);
-    });
-    if (cells.length !== first.cells.length) {
-      throw new FormatError(
-        `Line ${line} has ${plural(cells.length - margin, 'value')}, but line ${first.line} has ${first.cells.length - margin}. ` +
-          'Fill the gaps with nan or, if this is one long list, put [ and ] around it.',
-      );
-    }
-    rows++;
-  }
-  const columns = first.cells.length - skipped;
-  return builder.finish(rows === 1 || columns === 1 ? [rows * columns] : [rows, columns]);
+/** Whether each line could be one number with a decimal comma, as a spreadsheet writes a column in much of Europe. */
+function mayBeDecimals(table: Table, hasOneName: boolean): boolean {
+  if (
+    table.separator !== ',' ||
+    findRow(table, ({ text }) => !/^\s*(?:-?\d+(?:,\d+(?:e[-+]\d+)?)?|nan|-?inf)[;|]?\s*$/i.test(text))
+  )
+    return false;
+  const digits = findRow(table, ({ cells }) => cells[1])?.cells[1].length;
+  const has = (pattern: RegExp): boolean => !!findRow(table, ({ text }) => pattern.test(text));
+  if (hasOneName || has(/,0\d|-0,|;/)) return true;
+  // A fraction ends in 0 only where all have one length. Single digits, as in 1,2 and 3,4, are taken for columns.
+  const isPadded = !findRow(table, ({ cells }) => cells[1]?.length !== digits) && has(/,\d*[1-9]\b/);
+  return has(/\d\d|-/) && (isPadded || !has(/,\d*0\b/));
 }
 
-const emptyCell = (line: number, column: number): FormatError =>
-  new FormatError(`Line ${line} has no value in column ${column + 1}. Write nan for a missing value.`);
+export function readTable(whole: string, dtype: DType = 'float64', shape?: Shape): Contents {
+  if (whole === '' || whole === '\n') return { tensor: new TensorBuilder(dtype).finish([0]), notes: ['It is empty.'] };
+  // print(series) ends in a line such as "Name: y, dtype: float64".
+  let footer: Line | undefined;
+  let text = whole.replace(/^(?:Name: .*, )?(?:Length: \d+, )?dtype: \w+\s*$(?![^])/m, (found: string, at: number) => {
+    footer = { line: lineAt(whole, at), text: found };
+    return '';
+  });
+  const { headings, values, label } = divide(text);
+  if (label) text = text.replace(label.text + values[0].text, values[0].text);
+  const table: Table = { text, separator: separatorOf(values), headings, footer };
+  const top = rowOf(values[0], table.separator);
 
-/** One line for each run of the last axis, or for each value of a single axis. Values read back bit for bit. */
-export function writeTable(tensor: Tensor, separator: string): Uint8Array {
-  const { dtype, shape, size } = tensor;
-  const columns = shape.length > 1 ? shape.at(-1)! : 1;
-  const read = tensor.reader();
-  const view = dataViewOf(tensor.bytes);
-  const cell = (index: number): string => {
-    if (dtype === 'int64') return String(view.getBigInt64(8 * index, true));
-    if (dtype === 'uint64') return String(view.getBigUint64(8 * index, true));
-    const text = formatValue(read(index), dtype).replace('Infinity', 'inf').replace('NaN', 'nan');
-    // As NumPy prints them. A row of 0, 1, 2 would otherwise look like a header.
-    return dtype.includes('float') && WHOLE.test(text) ? `${text}.0` : text;
+  let readings: Reading[];
+  const header = headings.at(-1)?.text ?? '';
+  const hasOneName = /^\s*[^\s,]*\p{L}[^\s,]*\s*$/u.test(header.slice(0, 200));
+  if (!/,\s*\S/.test(header) && isFloat(dtype) && mayBeDecimals(table, hasOneName)) {
+    const decimals = given(
+      readingsOf({ ...table, separator: ' ' }),
+      `the comma of ${describe(top.text)} on line ${top.line} is a decimal mark`,
+    );
+    // Only a last line without a comma may be what is left of a table that was cut short.
+    const short = findRow(table, ({ cells }) => cells.length === 1);
+    const isRagged = short && (hasOneName || findRow(table, ({ line }) => line > short.line));
+    readings = isRagged
+      ? decimals
+      : [...decimals, ...given(readingsWithTop(table, top, dtype), 'commas stand between two columns')];
+  } else readings = readingsWithTop(table, top, dtype);
+
+  const axes = shape === undefined ? undefined : [shape].flat();
+  const fits = ({ shape }: Reading): boolean =>
+    !!axes && (sizeOf(axes) === sizeOf(shape) || (axes[0] === -1 && axes.length === 2 && axes[1] === shape[1]));
+  const chosen = readings.length > 1 ? readings.filter(fits) : readings;
+  if (chosen.length !== 1) {
+    // A fault that every reading has comes first.
+    readings.at(-1)!.read('float64');
+    throw new AmbiguityError(
+      readings.map(({ conditions, shape }) => ({ condition: listOf(conditions, 'and'), shape })),
+    );
+  }
+  if (!fits(chosen[0])) checkNotHexadecimal(table, chosen[0]);
+  const { tensor, notes } = chosen[0].read(dtype);
+  return {
+    tensor,
+    notes: [...skipped('label', label ? [label] : []), ...notes, ...(chosen[0].note ? [chosen[0].note] : [])],
   };
-  const pieces: string[] = [];
-  for (let start = 0; start < size; start += 4096) {
-    const length = Math.min(4096, size - start);
-    pieces.push(
-      Array.from({ length }, (_, i) => cell(start + i) + ((start + i + 1) % columns ? separator : '\n')).join(''),
-    );
-  }
-  return new TextEncoder().encode(pieces.join(''));
+}
+
+/** A dump such as ff, 10, 20 has the look of a header above decimal numbers. */
+function checkNotHexadecimal(table: Table, { shape }: Reading): void {
+  const header = table.headings.at(-1);
+  const words = tokensOf(header?.text ?? '');
+  const digits = words[0]?.length;
+  if (!header || digits < 2 || !words.every((word) => word.length === digits && /^[\da-f]+$/i.test(word))) return;
+  const hasCell = (test: (cell: string) => boolean): boolean => !!findRow(table, ({ cells }) => cells.some(test));
+  if (hasCell((cell) => cell.length > digits || /[^\da-f]/i.test(cell)) || !hasCell((cell) => cell.length === digits))
+    return;
+  throw new FormatError(
+    `It has two readings: line ${header.line}, ${describe(header.text)}, may be a header or hexadecimal. ` +
+      `If it is a header, give load { shape: [${shape.join(', ')}] }. If not, write 0x before each value.`,
+  );
 }

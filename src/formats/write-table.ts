@@ -1,0 +1,44 @@
+import { formatBytes, LimitError, LIMITS } from '../limits.ts';
+import { dataViewOf } from '../numeric/codec.ts';
+import { formatValue } from '../numeric/format.ts';
+import type { Tensor } from '../numeric/tensor.ts';
+import { WHOLE } from './text.ts';
+
+/** The values that are written at a time. */
+const CHUNK = 4096;
+
+/** One line for each run of the last axis, or for each value of a single axis. Values read back bit for bit. */
+export function writeTable(tensor: Tensor, separator: string): Uint8Array {
+  const { dtype, shape, size } = tensor;
+  const columns = shape.length > 1 ? shape.at(-1)! : 1;
+  const read = tensor.reader();
+  const view = dataViewOf(tensor.bytes);
+  const cell = (index: number): string => {
+    if (dtype === 'int64') return String(view.getBigInt64(8 * index, true));
+    if (dtype === 'uint64') return String(view.getBigUint64(8 * index, true));
+    const text = formatValue(read(index), dtype).replace('Infinity', 'inf').replace('NaN', 'nan');
+    // As NumPy prints them. A row of 0, 1, 2 would otherwise look like a header.
+    return dtype.includes('float') && WHOLE.test(text) ? `${text}.0` : text;
+  };
+  // The text's size is foretold from a sample, so that a tensor past the limit is refused before the long work.
+  const sample = Array.from({ length: Math.min(size, CHUNK) }, (_, i) =>
+    cell(Math.floor(((i * Math.SQRT2) % 1) * size)),
+  );
+  const foretold = (sample.join(',').length / sample.length) * size;
+  const pieces: Uint8Array[] = [];
+  let written = 0;
+  for (let start = 0; start < size; start += CHUNK) {
+    const length = Math.min(CHUNK, size - start);
+    const cells = Array.from({ length }, (_, i) => cell(start + i) + ((start + i + 1) % columns ? separator : '\n'));
+    pieces.push(new TextEncoder().encode(cells.join('')));
+    written += pieces.at(-1)!.length;
+    if (Math.max(written, 0.99 * foretold) > LIMITS.tensorBytes) {
+      throw new LimitError(
+        `As text it takes about ${formatBytes(Math.max(written, foretold))}, and the limit for one file is ${formatBytes(LIMITS.tensorBytes)}. Save it as .npy.`,
+      );
+    }
+  }
+  const bytes = new Uint8Array(written);
+  for (const piece of pieces.reverse()) bytes.set(piece, (written -= piece.length));
+  return bytes;
+}
