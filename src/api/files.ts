@@ -15,13 +15,13 @@ function checkName(file: unknown, call: string): string {
  * as NumPy or PyTorch prints it.
  *
  * A raw file needs `dtype`. Text is float64 unless `dtype` or the printout says otherwise. `shape` reshapes the
- * result, and `name` picks one tensor of an .npz or .safetensors file.
+ * result, and picks the reading of a text that has two. `name` picks one tensor of an .npz or .safetensors file.
  */
 export function load(file: string, options: { dtype?: DType; shape?: Shape; name?: string } = {}): Tensor {
   checkName(file, 'load');
   if (checkOptions(options, "load's options", ['dtype', 'shape', 'name']).dtype !== undefined)
     checkDType(options.dtype);
-  return readTensor(file, host().readFile(file), options);
+  return readTensor(file, host().readFile(file), options, (notes) => host().noteFile(file, notes));
 }
 
 /** Every tensor of an .npz or .safetensors file, by name. */
@@ -34,5 +34,5 @@ export function loadAll(file: string): Record<string, Tensor> {
  * download, and on the command line a file beside the notebook. An .npy file holds bfloat16 as its bits, in uint16.
  */
 export function save(file: string, tensor: Tensor): void {
-  host().saveFile(checkName(file, 'save'), writeTensor(file, checkTensor(tensor, "save's second argument")));
+  host().saveFile(checkName(file, 'save'), writeTensor(file, checkTensor(tensor, "save's second argument")), tensor);
 }

@@ -1,4 +1,5 @@
 import type { Detail, DetailRequest, Display } from '../analysis/display.ts';
+import type { Tensor } from '../numeric/tensor.ts';
 import type { Control, ControlValue } from './control.ts';
 
 /** Answers the page's later requests about one display, from data that stays with the run. */
@@ -21,8 +22,10 @@ export interface Host {
   control(control: Control): ControlValue;
   /** The bytes of a file, which nobody writes to afterwards. Throws if there is no such file. */
   readFile(name: string): Uint8Array;
-  /** Takes `bytes` as its own. */
-  saveFile(name: string, bytes: Uint8Array): void;
+  /** Hears what `load` skipped in a file, such as a header. */
+  noteFile(name: string, notes: readonly string[]): void;
+  /** Takes `bytes` as its own. They are `tensor` in the format of the name's ending. */
+  saveFile(name: string, bytes: Uint8Array, tensor: Tensor): void;
 }
 
 function noFiles(name: string): never {
@@ -35,6 +38,7 @@ let current: Host = {
   progress() {},
   control: ({ value }) => value,
   readFile: noFiles,
+  noteFile() {},
   saveFile: noFiles,
 };
 

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { reasonOf } from './disk.ts';
 import { linkCommand } from './link.ts';
 import { runCommand } from './run.ts';
 import { DEFAULT_PORT, serveCommand } from './serve.ts';
-import { parseBase, parsePair, parsePort, UsageError } from './usage.ts';
+import { parseBase, parsePair, parsePort, parseSeconds, UsageError } from './usage.ts';
 
 const program = new Command('kernelscope')
   .description('A notebook that runs accelerator kernels on a device simulator.')
@@ -35,11 +36,12 @@ notebookCommand('run')
   .description('Run a notebook without a browser. This is no sandbox: the notebook can do whatever you can.')
   .option('--json', 'print the results as one JSON object')
   .option('--strict', 'fail on warnings too')
+  .option('--timeout <SECONDS>', 'stop the notebook after this long, and name the line that was running', parseSeconds)
   .option('--trace <PATH>', "write the notebook's timelines as Chrome trace JSON, which Perfetto opens")
   .addHelpText(
     'after',
     '\nExit status: 1 for a thrown error, an error diagnostic, a missed tolerance, a budget that no\n' +
-      'run meets or, with --strict, a warning; 2 for bad usage; otherwise 0.',
+      'run meets, a timeout or, with --strict, a warning; 2 for bad usage; otherwise 0.',
   )
   .action(runCommand);
 
@@ -50,10 +52,14 @@ notebookCommand('link')
   .addOption(new Option('--markdown', 'print a Markdown link').conflicts('embed'))
   .action(linkCommand);
 
-// A reader that has seen enough, as `head` does, closes the pipe.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, as `head` does, closes the pipe. The run goes on, to give its exit status.
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) console.error(`error: Cannot write the output: ${reasonOf(error)}.`);
+    process.exit(1);
+  });
+}
 
 try {
   await program.parseAsync();

@@ -11,6 +11,14 @@ export interface Failure {
   line?: number;
 }
 
+/** Something to know about a data file. It does not change the exit status. */
+export interface Notice {
+  file: string;
+  message: string;
+  /** The notebook's line that read the file. */
+  line?: number;
+}
+
 export function eventsOf<Type extends RunEvent['type']>(events: readonly RunEvent[], type: Type): EventOf<Type>[] {
   return events.filter((event): event is EventOf<Type> => event.type === type);
 }
@@ -29,7 +37,12 @@ export function failureIn(event: RunEvent, strict: boolean): Failure | undefined
   return { reason: event.display.kind === 'tradeoff' ? 'budget' : 'tolerance', message, line: event.line };
 }
 
-export function resultsJson(file: string, events: readonly RunEvent[], failures: readonly Failure[]): object {
+export function resultsJson(
+  file: string,
+  events: readonly RunEvent[],
+  failures: readonly Failure[],
+  notices: readonly Notice[],
+): object {
   const [error] = eventsOf(events, 'error');
   return {
     version: JSON_VERSION,
@@ -42,5 +55,6 @@ export function resultsJson(file: string, events: readonly RunEvent[], failures:
     displays: eventsOf(events, 'display').map(({ display, line }) => ({ ...displayJson(display), line })),
     logs: eventsOf(events, 'log').map(({ level, text, line }) => ({ level, text, line })),
     saved: eventsOf(events, 'saved').map(({ name, bytes }) => ({ name, bytes: bytes.length })),
+    notices,
   };
 }

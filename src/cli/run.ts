@@ -3,7 +3,7 @@ import { chromeTrace } from '../formats/trace.ts';
 import type { RunEvent } from '../notebook/output.ts';
 import { describe, listOf } from '../numeric/arguments.ts';
 import { writeDataFile } from './disk.ts';
-import { eventsOf, failureIn, resultsJson, type Failure } from './results.ts';
+import { eventsOf, failureIn, resultsJson, type Failure, type Notice } from './results.ts';
 import { printable, TextReport } from './text.ts';
 import { runInThread } from './thread.ts';
 import { readNotebook, sizeOfArgument, UsageError, type NotebookOptions, type Pairs } from './usage.ts';
@@ -12,6 +12,7 @@ interface RunOptions extends NotebookOptions {
   json?: boolean;
   strict?: boolean;
   trace?: string;
+  timeout?: number;
 }
 
 /** Controls are made by the notebook's code, so a misspelt label shows only when all of it has run. */
@@ -36,24 +37,43 @@ function writeTrace(path: string, events: readonly RunEvent[]): Failure[] {
 }
 
 export async function runCommand(notebook: string, options: RunOptions): Promise<void> {
-  const { json, strict = false, trace, set = {}, file = {} } = options;
+  const { json, strict = false, trace, timeout, set = {}, file = {} } = options;
   const source = readNotebook(notebook);
   Object.values(file).forEach(sizeOfArgument);
   if (trace !== undefined && resolve(trace) === resolve(notebook))
     throw new UsageError('--trace names the notebook itself.');
 
-  const report = json ? undefined : new TextReport(notebook, source);
+  const text = new TextReport(notebook, source);
+  const report = json ? undefined : text;
+  const notices: Notice[] = [];
+  const read = new Set<string>();
+  const notify = (notice: Notice): void => {
+    if (notices.some(({ file, message }) => file === notice.file && message === notice.message)) return;
+    notices.push(notice);
+    text.notice(notice);
+  };
   const events: RunEvent[] = [];
-  for await (const event of runInThread({ source, controls: set, folder: dirname(notebook), paths: file })) {
+  for await (const event of runInThread({ source, controls: set, folder: dirname(notebook), paths: file }, timeout)) {
+    if (event.type === 'read') {
+      read.add(event.name);
+      if (event.notes.length > 0) notify({ file: event.name, message: event.notes.join(' '), line: event.line });
+      continue;
+    }
     if (event.type === 'control' && event.rejected) throw new UsageError(printable(`--set: ${event.rejected}`));
     if (event.type !== 'progress') events.push(event);
     report?.add(event);
   }
   checkLabels(set, events);
+  const others = read.size > 0 ? ` It asked for ${listOf([...read].slice(0, 8).map(describe), 'and')}.` : '';
+  for (const name of Object.keys(file).filter((name) => !read.has(name)))
+    notify({
+      file: name,
+      message: `The notebook never read it, so --file ${name}=${file[name]} had no effect.${others}`,
+    });
 
   const failures = events.flatMap((event) => failureIn(event, strict) ?? []);
   if (trace !== undefined) failures.push(...writeTrace(trace, events));
   if (report) report.finish(failures);
-  else console.log(JSON.stringify(resultsJson(notebook, events, failures), null, 2));
+  else console.log(JSON.stringify(resultsJson(notebook, events, failures, notices), null, 2));
   process.exitCode = failures.length > 0 ? 1 : 0;
 }

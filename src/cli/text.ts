@@ -5,7 +5,7 @@ import type { Diagnostic } from '../machine/diagnostic.ts';
 import { linesOf, type Cell } from '../notebook/cells.ts';
 import type { EventOf, RunEvent } from '../notebook/output.ts';
 import { listOf, plural } from '../numeric/arguments.ts';
-import type { Failure } from './results.ts';
+import type { Failure, Notice } from './results.ts';
 
 /** A notebook's text stays text: it cannot send the terminal an escape sequence. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
@@ -84,6 +84,10 @@ export class TextReport {
       const failure = failureOf(event.display);
       if (failure) this.#problem('failed', failure, event.line);
     }
+  }
+
+  notice({ file, message, line }: Notice): void {
+    this.#print(`${this.#file}${line ? `:${line}` : ''}: note: ${file}: ${message}`, 'notice', process.stderr);
   }
 
   finish(failures: readonly Failure[]): void {

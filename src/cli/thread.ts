@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import * as v from 'valibot';
+import { atLine } from '../machine/diagnostic.ts';
 import { runEventSchema, type RunEvent } from '../notebook/output.ts';
 import type { Pairs } from './usage.ts';
 
@@ -13,7 +14,19 @@ export interface ThreadJob {
   folder: string;
   /** Files that lie elsewhere, by name. */
   paths: Pairs;
+  /** Shared memory for the line that is running, which can be read though the thread never answers. */
+  line?: Int32Array;
 }
+
+/** Sent when the notebook reads a file, and again with `notes` if `load` skipped a part of it. */
+const fileEventSchema = v.object({
+  type: v.literal('read'),
+  name: v.string(),
+  line: v.optional(v.number()),
+  notes: v.array(v.string()),
+});
+const threadEventSchema = v.variant('type', [runEventSchema, fileEventSchema]);
+export type FileEvent = v.InferOutput<typeof fileEventSchema>;
 
 function reasonForDeath(error: unknown): string {
   if (error instanceof v.ValiError)
@@ -24,10 +37,11 @@ function reasonForDeath(error: unknown): string {
 }
 
 /** A run's events, up to and including `end`, even when the thread dies. Leaving the loop early stops the notebook. */
-export async function* runInThread(job: ThreadJob): AsyncGenerator<RunEvent> {
+export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGenerator<RunEvent | FileEvent> {
+  const line = seconds === undefined ? undefined : new Int32Array(new SharedArrayBuffer(4));
   // This file is built into lib/cli.js.
   const worker = new Worker(join(fileURLToPath(import.meta.url), '../cli-worker.js'), {
-    workerData: job,
+    workerData: { ...job, line },
     stdout: true,
   });
   // What a notebook writes past its own console must not end up inside the JSON.
@@ -37,18 +51,27 @@ export async function* runInThread(job: ThreadJob): AsyncGenerator<RunEvent> {
     worker.on('error', () => {}),
     'message',
   );
+  let timeout: { name: string; message: string; line?: number } | undefined;
+  const timer =
+    line &&
+    setTimeout(() => {
+      const message = `The notebook was still running after --timeout ${seconds} s. Look for a loop that never ends, or allow more time.`;
+      timeout = { name: 'TimeoutError', message, ...atLine(Atomics.load(line, 0)) };
+      void worker.terminate();
+    }, 1000 * seconds!);
   let cell = 0;
   try {
     for await (const [message] of messages) {
-      const event = v.parse(runEventSchema, message);
+      const event = v.parse(threadEventSchema, message);
       if (event.type === 'cell-start') cell = event.cell;
       yield event;
       if (event.type === 'end') return;
     }
   } catch (error) {
-    yield { type: 'error', cell, name: 'Error', message: reasonForDeath(error) };
+    yield { type: 'error', cell, name: 'Error', message: reasonForDeath(error), ...timeout };
     yield { type: 'end', ok: false };
   } finally {
+    clearTimeout(timer);
     await worker.terminate();
   }
 }

@@ -26,6 +26,12 @@ export function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
 }
 
+export function parseSeconds(text: string): number {
+  // A timer can wait for about 24 days.
+  if (Number(text) > 0 && Number(text) <= 2_000_000) return Number(text);
+  throw new InvalidArgumentError('It is a number of seconds, above 0 and at most 2000000.');
+}
+
 export function parseBase(text: string): string {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
   throw new InvalidArgumentError('It must begin with http:// or https://, as in https://example.org/kernelscope/.');

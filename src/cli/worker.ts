@@ -1,19 +1,28 @@
 // The thread that a notebook runs in. Whatever the notebook does to its globals or its memory, the report is still written.
 import { resolve } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { ambient } from '../machine/ambient.ts';
+import { atLine } from '../machine/diagnostic.ts';
 import { execute } from '../notebook/execute.ts';
 import { eventTransferables, type RunEvent } from '../notebook/output.ts';
 import { readDataFile, writeDataFile } from './disk.ts';
-import type { ThreadJob } from './thread.ts';
+import type { FileEvent, ThreadJob } from './thread.ts';
 
-const { source, controls, folder, paths } = workerData as ThreadJob;
+const { source, controls, folder, paths, line } = workerData as ThreadJob;
+
+if (line) Object.defineProperty(ambient, 'line', { get: () => line[0], set: (next: number) => void (line[0] = next) });
 
 const stray = new Promise<never>((_, reject) => {
   process.on('uncaughtException', reject).on('unhandledRejection', reject);
   process.on('beforeExit', () => reject(new Error('The notebook awaits a promise that nothing will ever settle.')));
 });
 
+function note(name: string, notes: readonly string[]): void {
+  parentPort!.postMessage({ type: 'read', name, notes: [...notes], ...atLine(ambient.line) } satisfies FileEvent);
+}
+
 function get(name: string): Uint8Array {
+  note(name, []);
   const path = Object.hasOwn(paths, name) ? paths[name] : resolve(folder, name);
   return readDataFile(path, `Put it there, or pass --file ${name}=PATH.`);
 }
@@ -24,4 +33,4 @@ function emit(event: RunEvent): void {
   parentPort!.postMessage(event, eventTransferables(event));
 }
 
-void execute({ source, controls, files: { get }, stray }, emit);
+void execute({ source, controls, files: { get, note }, stray }, emit);

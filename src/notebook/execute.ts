@@ -3,7 +3,7 @@ import type { ControlValues } from '../api/control.ts';
 import { installHost } from '../api/host.ts';
 import { LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
-import { DeviceError } from '../machine/diagnostic.ts';
+import { atLine, DeviceError } from '../machine/diagnostic.ts';
 import { cellAt, splitCells, type Cell } from './cells.ts';
 import { compile, type Notebook } from './compile.ts';
 import { createConsole } from './console.ts';
@@ -11,6 +11,7 @@ import { failureOf } from './failure.ts';
 import type { RunEvent } from './output.ts';
 import { createWatch } from './probes.ts';
 import { Session, type Files } from './session.ts';
+import { TIMER_GRACE_MS, trackTimers } from './timers.ts';
 
 export type { Files };
 
@@ -31,9 +32,8 @@ export interface Execution {
 
 type Emit = (event: RunEvent) => void;
 
-// Taken before any notebook can replace them.
+// Taken before any notebook can replace it.
 const now = performance.now.bind(performance);
-const later = setTimeout;
 
 /** Gives the function that starts and ends each code cell up to a line. Infinity ends the last. */
 function cellStepper(cells: readonly Cell[], session: Session, emit: Emit): (line: number) => void {
@@ -66,11 +66,14 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
     advanceTo(line);
     ambient.line = line === Infinity ? 0 : line;
   };
+  const timers = stray && trackTimers();
   const whole = async (): Promise<void> => {
     await run({ probes: watch.probes, console: createConsole((level, text) => session.log(level, text)), statement });
-    // An engine reports a rejection that nobody handled only once the current task is over. Chromium then queues
-    // the report behind the first timer.
-    if (stray) await new Promise((resolve) => later(() => later(resolve)));
+    const line = await timers?.drain();
+    if (line !== undefined) {
+      const message = `This timer would still be running ${TIMER_GRACE_MS / 1000} s after the notebook's last line, so what it does is not checked. Await it, or clear it.`;
+      session.report({ check: 'usage', severity: 'warning', message, ...atLine(line) });
+    }
     statement(Infinity);
   };
 
@@ -94,6 +97,7 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
     return false;
   } finally {
     uninstall();
+    timers?.release();
     ambient.line = 0;
     ambient.core = ambient.report = undefined;
   }

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { Display, transferablesOf } from '../analysis/display.ts';
 import { controlSchema } from '../api/control.ts';
+import { DTYPES } from '../numeric/dtype.ts';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 /** 1-based. Absent when it is not known. */
@@ -39,7 +40,14 @@ export const runEventSchema = v.variant('type', [
   // `control.value` is the value in force. `rejected` says why the one that was asked for is not.
   v.object({ type: v.literal('control'), cell, line, control: controlSchema, rejected: v.optional(v.string()) }),
   v.object({ type: v.literal('diagnostic'), cell, diagnostic: diagnosticSchema }),
-  v.object({ type: v.literal('saved'), cell, name: v.string(), bytes: v.instance(Uint8Array) }),
+  // `tensor` says what was saved, which the file itself may not: a CSV file has no dtype.
+  v.object({
+    type: v.literal('saved'),
+    cell,
+    name: v.string(),
+    bytes: v.instance(Uint8Array),
+    tensor: v.optional(v.object({ dtype: v.picklist(DTYPES), shape: v.array(count) })),
+  }),
   // An error follows, unless the notebook catches it.
   v.object({ type: v.literal('missing-file'), cell, name: v.string() }),
   v.object({ type: v.literal('progress'), cell, label: v.string(), done: count, total: count }),

@@ -6,11 +6,14 @@ import { LimitError, LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
 import { atLine, type Diagnostic } from '../machine/diagnostic.ts';
 import { describe } from '../numeric/arguments.ts';
+import type { Tensor } from '../numeric/tensor.ts';
 import type { EventOf, RunEvent } from './output.ts';
 
 /** Attached files by name. A Map will do; `get` may also read on demand, or throw a reason of its own. */
 export interface Files {
   get(name: string): Uint8Array | undefined;
+  /** Hears what `load` skipped in a file. The page has no need to, since it lists that beside each file. */
+  note?(name: string, notes: readonly string[]): void;
 }
 
 export class Session implements Host {
@@ -107,10 +110,14 @@ export class Session implements Host {
     throw new Error(`The notebook needs the file '${name}', which is not attached.`);
   }
 
-  saveFile(name: string, bytes: Uint8Array): void {
+  noteFile(name: string, notes: readonly string[]): void {
+    if (notes.length > 0) this.#files.note?.(name, notes);
+  }
+
+  saveFile(name: string, bytes: Uint8Array, { dtype, shape }: Tensor): void {
     if (++this.#saves > LIMITS.savedFiles) throw new LimitError(`A run saves at most ${LIMITS.savedFiles} files.`);
     // A later `load` finds the file in the page too, as it does on a disk.
     this.#saved.set(name, bytes);
-    this.#emit({ type: 'saved', cell: this.cell, name, bytes: bytes.slice() });
+    this.#emit({ type: 'saved', cell: this.cell, name, bytes: bytes.slice(), tensor: { dtype, shape: [...shape] } });
   }
 }

@@ -1,5 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
@@ -123,8 +124,65 @@ describe('run', () => {
     expect([status, JSON.parse(stdout).failures[0].reason]).toEqual([1, 'error']);
   });
 
-  it('ends though a timer is left running', () => {
-    expect(run('setInterval(() => {}, 10);').status).toBe(0);
+  it.each([
+    "(async () => { await new Promise((done) => setTimeout(done, 10));\nthrow new Error('late'); })();",
+    "setTimeout(() => setTimeout(() => {\nthrow new Error('late'); }, 30), 30);",
+    "let n = 0; setInterval(() => { if (++n === 3)\nthrow new Error('late'); }, 10);",
+  ])('exits 1 for what is thrown after the last line: %s', (source) => {
+    expect(run(source)).toMatchObject({ status: 1, stderr: expect.stringContaining('n.ts:3: Error: late') });
+  });
+
+  it('ends though a timer is left running, and warns of it unless it was cleared', () => {
+    for (const source of ['setInterval(() => {}, 10);', 'setTimeout(() => {}, 60_000);'])
+      expect(run(source)).toMatchObject({ status: 0, stderr: expect.stringMatching(/n.ts:2: warning.*timer/) });
+    expect(run('clearTimeout(setTimeout(() => {}, 60_000));')).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  it('stops at --timeout, and names the line that was running', () => {
+    const endless = "console.log('before');\nfunction spin() {\n  for (;;) Math.sqrt(2);\n}\nspin();";
+    expect(run(endless, '--timeout', '5')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/before[^]*FAILED/),
+      stderr: expect.stringMatching(/n.ts:4: TimeoutError: .*--timeout 5 s/),
+    });
+    expect(run('', '--timeout', '1000').status).toBe(0);
+  }, 60_000);
+
+  it('says what it skipped in a file, and which --file was never read', () => {
+    put(project, 'work/t.csv', ',y\n0,1.5\n1,2.5\n');
+    const args = ["load('t.csv'); load('t.csv');", '--file', 't.cvs=work/t.csv'];
+    const { status, stderr } = run(...args);
+    expect(status).toBe(0);
+    expect(stderr).toMatch(
+      /^work\/n.ts:2: note: t.csv: Skipped the header ',y' on line 1. Skipped the index.*\n.*note: t.cvs: .*never read.*'t.csv'.\n$/,
+    );
+    expect(JSON.parse(run(...args, '--json').stdout).notices).toEqual([
+      { file: 't.csv', line: 2, message: expect.stringContaining('header') },
+      { file: 't.cvs', message: expect.stringContaining('never read') },
+    ]);
+  });
+
+  it('keeps its exit status when the reader of its output leaves', async () => {
+    const warnings = "for (let i = 0; i < 50; i++) { console.warn('w'); console.log('x'); }";
+    for (const [source, status] of [
+      [warnings, 0],
+      [`${warnings} throw 1;`, 1],
+    ]) {
+      const child = spawn(process.execPath, [cli, 'run', put(project, 'work/n.ts', source)]);
+      child.stdout.destroy();
+      child.stderr.destroy();
+      expect((await once(child, 'exit'))[0]).toBe(status);
+    }
+  });
+
+  it.skipIf(!existsSync('/dev/full'))('says so when its output cannot be written', () => {
+    const full = openSync('/dev/full', 'w');
+    const result = spawnSync(process.execPath, [cli, 'run', put(project, 'work/n.ts', '')], {
+      stdio: ['ignore', full, 'pipe'],
+      encoding: 'utf8',
+    });
+    closeSync(full);
+    expect(result).toMatchObject({ status: 1, stderr: 'error: Cannot write the output: no space left on device.\n' });
   });
 
   it('sends the terminal no escape sequence', () => {
@@ -145,6 +203,7 @@ it.each([
   ['run u.ts --set Cores=9', /Cores takes a number from 1 to 8/],
   ['run u.ts --set cores=2', /no control 'cores'. It has 'Cores'/],
   ['run u.ts --file x=absent.npy', /Cannot read absent.npy/],
+  ['run u.ts --timeout soon', /number of seconds/],
   ['run u.ts --trace u.ts', /names the notebook itself/],
   ['link u.ts', /--base/],
   ['link u.ts --base javascript:x', /must begin with http/],

@@ -1,0 +1,59 @@
+// A notebook's last line may leave work waiting on a timer, as an async function does that nobody awaited.
+import { ambient } from '../machine/ambient.ts';
+
+/** How long a run waits for its timers after its last line. */
+export const TIMER_GRACE_MS = 2000;
+
+type Start = (callback: (...args: unknown[]) => void, delay?: number, ...args: unknown[]) => unknown;
+
+// Taken before any notebook can replace them.
+const now = performance.now.bind(performance);
+const { setTimeout: later, setInterval, clearTimeout, clearInterval } = globalThis;
+
+export interface Timers {
+  /** Waits for the timers that end within the grace. Gives the line that set one of the others, if any is left. */
+  drain(): Promise<number | undefined>;
+  /** Puts the thread's own timer functions back. */
+  release(): void;
+}
+
+export function trackTimers(): Timers {
+  /** By id. Node's timer objects convert to theirs. */
+  const pending = new Map<number, { due: number; line: number }>();
+  const tracked =
+    (start: Start, repeats: boolean): Start =>
+    (callback, delay, ...args) => {
+      const fire = (): void => {
+        if (!repeats) pending.delete(Number(timer));
+        callback(...args);
+      };
+      const timer = start(fire, delay);
+      pending.set(Number(timer), { due: now() + (Number(delay) || 0), line: ambient.line });
+      return timer;
+    };
+  const clear = (timer?: number): void => {
+    pending.delete(Number(timer));
+    clearTimeout(timer);
+  };
+  Object.assign(globalThis, {
+    setTimeout: tracked(later, false),
+    setInterval: tracked(setInterval, true),
+    clearTimeout: clear,
+    clearInterval: clear,
+  });
+
+  return {
+    async drain() {
+      const deadline = now() + TIMER_GRACE_MS;
+      const isWorthWaiting = (): boolean => now() < deadline && [...pending.values()].some(({ due }) => due < deadline);
+      // An engine reports a rejection that nobody handled only once the current task is over. Chromium then queues
+      // the report behind the first timer. So the last round starts with nothing left to wait for.
+      for (let isLast = false; !isLast || isWorthWaiting();) {
+        isLast = !isWorthWaiting();
+        await new Promise((resolve) => later(() => later(resolve)));
+      }
+      return [...pending.values()][0]?.line;
+    },
+    release: () => void Object.assign(globalThis, { setTimeout: later, setInterval, clearTimeout, clearInterval }),
+  };
+}
