@@ -10,6 +10,7 @@ import {
   logs,
   openSource,
   ran,
+  saved,
   sourceOf,
   test,
 } from './page.ts';
@@ -101,4 +102,65 @@ test('a file of the same name replaces the old one, and the notebook runs again'
   }
   await ran(page);
   await expect(row(page, 'x.csv')).toHaveCount(1);
+  await expect(row(page, 'x.csv')).toContainText('Replaced the earlier x.csv');
+
+  await button(page, 'Undo').click();
+  await expect(logs(page)).toHaveText('[1, 2]');
+  await expect(row(page, 'x.csv')).not.toContainText('Replaced');
+  await choose(page, button(page, 'Attach'), file('x.csv', '5,6,7'));
+  await button(page, 'Keep both').click();
+  await expect(row(page, 'x2.csv')).toContainText('[3]');
+  await expect(logs(page)).toHaveText('[1, 2]');
+});
+
+test('pasting under a name that is taken asks first, and keeps both unless told to replace', async ({ page }) => {
+  await openSource(page, '');
+  const dialog = page.getByRole('dialog');
+  for (const [text, action] of [
+    ['[1,2,3]', 'Attach'],
+    ['[4,5]', 'Attach as x2.txt'],
+    ['[6]', 'Replace'],
+  ]) {
+    await button(page, 'Paste').click();
+    await page.getByLabel('Numbers').fill(text);
+    await page.getByLabel('File name').fill('x');
+    await expect(dialog.getByText('x.txt is attached already')).toHaveCount(action === 'Attach' ? 0 : 1);
+    await button(dialog, action).click();
+    await expect(row(page, 'x.txt')).toContainText(action === 'Replace' ? 'float64 [1]' : 'float64 [3]');
+    await expect(dialog).toHaveCount(0);
+  }
+  await expect(row(page, 'x2.txt')).toContainText('float64 [2]');
+});
+
+test('a dump with any ending gets the dtype picker, which shows what the notebook reads after a reload', async ({
+  page,
+}) => {
+  await openSource(page, '');
+  await choose(page, button(page, 'Attach'), file('dump.dat', Float32Array.of(1.5, -2).buffer));
+  await page.getByLabel('The dtype of dump.dat').selectOption('float32');
+  await button(page, 'Insert the call for dump.dat').click();
+  await print(page, 'dump.toArray()');
+  await expect(logs(page)).toHaveText('[1.5, -2]');
+  await saved(page);
+  await page.reload();
+  await expect(page.getByLabel('The dtype of dump.dat')).toHaveValue('float32');
+});
+
+test('a table says what was skipped, and one with two readings offers each', async ({ page }) => {
+  await openSource(page, '');
+  await choose(page, button(page, 'Attach'), [file('a.csv', 'Run 3\n,y\n0,1.5\n1,2.5'), file('b.csv', '1,5\n2,25')]);
+  await expect(row(page, 'a.csv')).toContainText(/title 'Run 3' on line 1.*header ',y' on line 2.*index/);
+  await expect(row(page, 'b.csv')).toContainText(/decimal mark.*two columns/);
+  await button(page, 'Insert the call for b.csv as [2]').click();
+  await print(page, 'b.toArray()');
+  await expect(logs(page)).toHaveText('[1.5, 2.25]');
+});
+
+test('an async function that nobody awaits fails the run when it throws after a timer', async ({ page }) => {
+  await openSource(
+    page,
+    "(async () => { await new Promise((done) => setTimeout(done, 50)); throw new Error('late'); })();",
+    'error',
+  );
+  await expect(page.getByRole('alert')).toContainText('late');
 });

@@ -2,40 +2,53 @@ import { Download, X } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { formatBytes } from '../../limits.ts';
 import { BYTES, type DType, DTYPES } from '../../numeric/dtype.ts';
-import type { FileSummary } from '../sandbox/protocol.ts';
+import { formatShape } from '../../numeric/format.ts';
+
 import { revealLine } from '../state/caret.ts';
 import { type AttachedFile, editSource, removeFile, useNotebook } from '../state/notebook.ts';
 import { messageOf } from '../state/notices.ts';
 import { DownloadAs } from './DownloadAs.tsx';
-import { type LoadRequest, withLoadCall } from './insert-call.ts';
-import { describeFile } from './inspect.ts';
+import { dtypeInSource, type LoadRequest, withLoadCall } from './insert-call.ts';
+import { describeFile, type FileSummary } from './inspect.ts';
+import { Replaced } from './Replaced.tsx';
 import { download } from './transfer.ts';
 
 /** An archive may hold a whole model. */
 const LISTED_TENSORS = 200;
 
-function Insert(request: LoadRequest): ReactElement {
+function Insert({ label, ...request }: LoadRequest & { label?: string }): ReactElement {
   const insert = (): void => {
     const { source, line } = withLoadCall(useNotebook.getState().source, request);
     editSource(source);
     revealLine(line);
   };
   return (
-    <button aria-label={`Insert the call for ${request.name}`} title="Insert the call that loads it" onClick={insert}>
+    <button
+      aria-label={`Insert the call for ${label ?? request.name}`}
+      title="Insert the call that loads it"
+      onClick={insert}
+    >
       Insert
     </button>
   );
 }
 
-function Raw({ file, call }: { file: AttachedFile; call: string }): ReactElement {
+interface RawProps {
+  file: AttachedFile;
+  call: string;
+  /** The dtype that the notebook reads it as. */
+  stated?: DType;
+}
+
+function Raw({ file, call, stated }: RawProps): ReactElement {
   const { size } = file.blob;
   const fitting = DTYPES.filter((dtype) => size % BYTES[dtype] === 0);
-  const [chosen, setChosen] = useState<DType>();
+  const [chosen, setChosen] = useState(stated);
   const dtype = fitting.find((each) => each === chosen) ?? fitting[0];
   return (
     <>
       <span className="file-type">
-        raw, read as{' '}
+        raw, {dtype === stated ? 'read' : 'insert'} as{' '}
         <select
           aria-label={`The dtype of ${file.name}`}
           value={dtype}
@@ -56,7 +69,7 @@ function Tensor({ dtype, shape, ...request }: FileSummary['tensors'][number] & L
   return (
     <>
       <span className="file-type">
-        {dtype} [{shape.join(', ')}]
+        {dtype} {formatShape(shape)}
       </span>
       <Insert {...request} />
     </>
@@ -75,7 +88,10 @@ export function FileRow({ file }: { file: AttachedFile }): ReactElement {
 
   const { name, blob } = file;
   const current = read?.file === file ? read : undefined;
-  const { format, tensors = [], call = '' } = current?.summary ?? {};
+  const { format, tensors = [], choices = [], call = '' } = current?.summary ?? {};
+  const stated = useNotebook(({ source }) => dtypeInSource(source, name));
+  // Text takes the dtype that it is read as.
+  const dtype = format === 'text' ? stated : undefined;
   const isArchive = format === 'npz' || format === 'safetensors';
   const [members, single] = isArchive ? [tensors] : [[], tensors.at(0)];
 
@@ -87,13 +103,14 @@ export function FileRow({ file }: { file: AttachedFile }): ReactElement {
         </span>
         {!current && <span className="file-type">Reading…</span>}
         {current?.fault && <span className="file-fault">{current.fault}</span>}
-        {format === 'raw' && <Raw file={file} call={call} />}
+        {format === 'raw' && <Raw key={stated} file={file} call={call} stated={stated} />}
+        {choices.length > 0 && <span className="file-type">{choices.length} readings: which is right?</span>}
         {isArchive && (
           <span className="file-type">
             {members.length} {members.length === 1 ? 'tensor' : 'tensors'}
           </span>
         )}
-        {single && <Tensor {...single} name={name} call={call} />}
+        {single && <Tensor {...single} dtype={dtype ?? single.dtype} name={name} call={call} />}
         <span className="file-actions">
           {single && <DownloadAs file={file} />}
           <button
@@ -109,6 +126,19 @@ export function FileRow({ file }: { file: AttachedFile }): ReactElement {
           </button>
         </span>
       </div>
+      <Replaced file={file} />
+      {single?.notes && <div className="file-note">{single.notes.join(' ')}</div>}
+      {choices.map(({ condition, shape }) => (
+        <div key={condition} className="file-row file-note">
+          <span>If {condition}:</span>
+          <span className="file-type">{formatShape(shape)}</span>
+          <Insert
+            name={name}
+            label={`${name} as ${formatShape(shape)}`}
+            call={`${call.slice(0, -1)}, { shape: ${formatShape(shape)} })`}
+          />
+        </div>
+      ))}
       {members.slice(0, LISTED_TENSORS).map((tensor, index) => (
         <div key={index} className="file-row file-member">
           <span className="file-name">{tensor.name}</span>

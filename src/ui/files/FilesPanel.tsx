@@ -10,6 +10,7 @@ import { pickFiles } from './transfer.ts';
 /** The notebook's attached files, under its source. */
 export function FilesPanel(): ReactElement {
   const files = useNotebook((notebook) => notebook.files);
+  const opening = useNotebook((notebook) => notebook.opening);
   const [pasted, setPasted] = useState<string>();
 
   // Pasting anywhere but into a field brings data: files as they are, and text by way of the dialog.
@@ -42,7 +43,7 @@ export function FilesPanel(): ReactElement {
         </button>
       </div>
       {files.length > 0 && (
-        <ul>
+        <ul key={opening}>
           {files.map((file) => (
             <FileRow key={file.name} file={file} />
           ))}

@@ -3,26 +3,19 @@ import { Dialog } from '../shell/Dialog.tsx';
 import { attachFile, useNotebook } from '../state/notebook.ts';
 import { messageOf } from '../state/notices.ts';
 import { describeFile } from './inspect.ts';
-
-function unusedName(): string {
-  const taken = useNotebook.getState().files.map((file) => file.name);
-  let name = 'pasted.txt';
-  for (let count = 2; taken.includes(name); count++) name = `pasted${count}.txt`;
-  return name;
-}
+import { unusedName } from './names.ts';
 
 export function PasteDialog({ initial, onClose }: { initial: string; onClose(): void }): ReactElement {
   const id = useId();
   const [text, setText] = useState(initial);
-  const [name, setName] = useState(unusedName);
+  const [name, setName] = useState(() => unusedName('pasted.txt'));
   const [fault, setFault] = useState<string>();
 
-  const submit = async (event: FormEvent): Promise<void> => {
-    event.preventDefault();
-    const file = {
-      name: /\.(txt|csv|tsv)$/i.test(name.trim()) ? name.trim() : `${name.trim()}.txt`,
-      blob: new Blob([text]),
-    };
+  const wanted = /\.(txt|csv|tsv|json)$/i.test(name.trim()) ? name.trim() : `${name.trim()}.txt`;
+  const isTaken = useNotebook(({ files }) => files.some((file) => file.name === wanted));
+
+  const attachAs = async (name: string): Promise<void> => {
+    const file = { name, blob: new Blob([text]) };
     try {
       await describeFile(file);
       attachFile(file);
@@ -30,6 +23,11 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
     } catch (error) {
       setFault(messageOf(error));
     }
+  };
+
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    void attachAs(unusedName(wanted));
   };
 
   return (
@@ -59,6 +57,7 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
             value={name}
             onChange={({ target }) => setName(target.value)}
           />
+          {isTaken && <small role="status">{wanted} is attached already. Replace it, or keep both?</small>}
         </div>
         {fault && (
           <p className="callout" role="alert">
@@ -69,7 +68,12 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
           <button type="button" onClick={onClose}>
             Cancel
           </button>
-          <button className="primary">Attach</button>
+          {isTaken && (
+            <button type="button" disabled={text === ''} onClick={() => attachAs(wanted)}>
+              Replace
+            </button>
+          )}
+          <button className="primary">{isTaken ? `Attach as ${unusedName(wanted)}` : 'Attach'}</button>
         </div>
       </form>
     </Dialog>

@@ -1,4 +1,5 @@
 import { splitCells } from '../../notebook/cells.ts';
+import { type DType, DTYPES } from '../../numeric/dtype.ts';
 
 export interface LoadRequest {
   /** An expression that begins with `load` or `loadAll`. */
@@ -31,10 +32,20 @@ function variableFor(text: string, source: string): string {
   return name;
 }
 
+/** The dtype that the notebook's own call gives for a file, if it is written out there. */
+export function dtypeInSource(source: string, file: string): DType | undefined {
+  const calls = source
+    .replace(/^\s*\/\/.*/gm, '')
+    .matchAll(/\bload\(\s*(['"`])((?:\\.|(?!\1)[^\\\n])*)\1\s*,\s*\{([^{}]*)\}/g);
+  const options = [...calls].find(([, , name]) => name.replace(/\\(.)/g, '$1') === file)?.[3];
+  const dtype = /\bdtype['"]?\s*:\s*['"`](\w+)/.exec(options ?? '')?.[1];
+  return DTYPES.find((known) => known === dtype);
+}
+
 /** The source with a line that loads a file, placed after the imports so that every cell can use it, and its import. */
 export function withLoadCall(source: string, { call, name }: LoadRequest): { source: string; line: number } {
   const reader = call.startsWith('loadAll') ? 'loadAll' : 'load';
-  const statement = `const ${variableFor(name.replace(/\.(np[yz]|bin|raw|[ct]sv|txt)$/i, ''), source)} = ${call};`;
+  const statement = `const ${variableFor(name.replace(/\.(np[yz]|bin|raw|dat|json|[ct]sv|txt)$/i, ''), source)} = ${call};`;
 
   const names = CORE_IMPORT.exec(source)?.[2];
   const isImported = new RegExp(`^import\\s*\\{[^{}]*\\b${reader}\\s*(,[^{}]*)?\\}`, 'm').test(source);

@@ -2,9 +2,17 @@
 import type { Remote } from 'comlink';
 import * as v from 'valibot';
 import { startWorker } from '../sandbox/pool.ts';
-import { FileSummary, type WorkerApi } from '../sandbox/protocol.ts';
+import { FileSummary as Basics, type WorkerApi } from '../sandbox/protocol.ts';
 import { FORMATS } from '../sandbox/worker-code.ts';
 import type { AttachedFile } from '../state/notebook.ts';
+
+const shape = v.array(v.number());
+const FileSummary = v.object({
+  ...Basics.entries,
+  tensors: v.array(v.object({ ...Basics.entries.tensors.item.entries, notes: v.optional(v.array(v.string())) })),
+  choices: v.optional(v.array(v.object({ condition: v.string(), shape }))),
+});
+export type FileSummary = v.InferOutput<typeof FileSummary>;
 
 /** One job at a time, so that dropping a hundred files does not start a hundred workers. */
 let queue: Promise<unknown> = Promise.resolve();
