@@ -58,7 +58,8 @@ test('the whole console is declared and works, and a missing import has a hint a
     page,
     `console.group('g'); console.count(); console.groupEnd();
 console.time(); console.timeEnd(); console.assert(false, 'no');
-console.log(typeof Exp.name);`,
+console.log(typeof Exp.name);
+`,
     'error',
   );
   await expect(logs(page).locator('div')).toHaveText([
@@ -71,9 +72,9 @@ console.log(typeof Exp.name);`,
   await expect(page.getByRole('alert')).toContainText("import { Exp } from 'kernelscope/ascendc'");
 
   await lineWith(page, 'typeof').getByText('Exp').click();
-  await expect(editor(page).locator('[class*=lightbulb]')).toBeVisible({ timeout: 60_000 });
+  await expect(editor(page).locator('.lightBulbWidget')).toBeVisible();
   await page.keyboard.press('Control+.');
-  await expect(page.getByText("Import Exp from 'kernelscope/ascendc'")).toBeVisible();
+  await expect(page.getByText("Import from 'kernelscope/ascendc'")).toBeVisible();
   await page.keyboard.press('Enter');
   await expect(logs(page)).toContainText('string');
   await expect(editor(page).locator('.squiggly-error')).toHaveCount(0);

@@ -51,7 +51,7 @@ export const importFixes: monaco.languages.CodeActionProvider = {
       return modulesFor(model)
         .filter((module) => exportNames[module].includes(name))
         .map((module) => ({
-          title: `Import ${name} from '${module}'`,
+          title: `Import from '${module}'`,
           kind: 'quickfix',
           diagnostics: [marker],
           isPreferred: true,
