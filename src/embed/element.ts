@@ -96,8 +96,9 @@ export function defineElement(page: URL): void {
         );
       };
       frame.addEventListener('load', () => setTimeout(check, GRACE_MS));
-      watchTheme(frame, () => answered && this.#sendTheme(), signal);
-      this.#root.querySelector('div')!.append(frame);
+      const box = this.#root.querySelector('div')!;
+      watchTheme(box, () => answered && this.#sendTheme(), signal);
+      box.append(frame);
     }
 
     #send(message: ToEmbed): void {

@@ -58,8 +58,7 @@ test('the whole console is declared and works, and a missing import has a hint a
     page,
     `console.group('g'); console.count(); console.groupEnd();
 console.time(); console.timeEnd(); console.assert(false, 'no');
-console.log(typeof Exp.name);
-`,
+    console.log(typeof Exp.name);`,
     'error',
   );
   await expect(logs(page).locator('div')).toHaveText([
@@ -71,8 +70,9 @@ console.log(typeof Exp.name);
   expect(await logs(page).innerText()).toContain('g\n  default: 1\ndefault');
   await expect(page.getByRole('alert')).toContainText("import { Exp } from 'kernelscope/ascendc'");
 
+  // Monaco puts its light bulb in the line's indentation, once TypeScript has answered.
   await lineWith(page, 'typeof').getByText('Exp').click();
-  await expect(editor(page).locator('.lightBulbWidget')).toBeVisible();
+  await expect(editor(page).locator('.lightBulbWidget')).toBeVisible({ timeout: 80_000 });
   await page.keyboard.press('Control+.');
   await expect(page.getByText("Import from 'kernelscope/ascendc'")).toBeVisible();
   await page.keyboard.press('Enter');
