@@ -71,8 +71,8 @@ console.time(); console.timeEnd(); console.assert(false, 'no');
   await expect(page.getByRole('alert')).toContainText("import { Exp } from 'kernelscope/ascendc'");
 
   // Monaco puts its light bulb in the line's indentation, once TypeScript has answered.
-  await lineWith(page, 'typeof').getByText('Exp').click();
-  await expect(editor(page).locator('.lightBulbWidget')).toBeVisible({ timeout: 80_000 });
+  await lineWith(page, 'typeof').getByText('Exp', { exact: true }).click();
+  await expect(editor(page).locator('.lightBulbWidget')).toBeVisible({ timeout: 60_000 });
   await page.keyboard.press('Control+.');
   await expect(page.getByText("Import from 'kernelscope/ascendc'")).toBeVisible();
   await page.keyboard.press('Enter');
