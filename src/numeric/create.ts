@@ -85,5 +85,6 @@ export function everyValue(dtype: 'float16' | 'bfloat16'): Tensor {
 /** A C conversion, for scalar code: `cast('uint8', 256)` is 0, and `cast('float32', a * b)` rounds. */
 export function cast(dtype: DType, value: number): number {
   const round = Object.hasOwn(ROUND, dtype) ? ROUND[dtype] : ROUND[checkDType(dtype)];
-  return round(checkNumber(value, "cast's value"));
+  // A CUDA shuffle from an absent lane gives a boxed number.
+  return round(checkNumber((value as unknown) instanceof Number ? Number(value) : value, "cast's value"));
 }

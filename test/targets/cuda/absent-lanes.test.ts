@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { empty, full, tensor, zeros } from 'kernelscope';
+import { cast, empty, full, tensor, zeros } from 'kernelscope';
 import * as cuda from 'kernelscope/cuda';
 import { describe, expect, test } from 'vitest';
 import { inBlock, range } from './helpers.ts';
@@ -15,6 +15,7 @@ const bits = (values) => values.reduce((a, b) => a | b);
 /** The name, the tensor's type, one step, the value that changes nothing, and the right result. */
 const ROUTES = [
   ['+', 'float32', (v, o) => v + o, 0, sum],
+  ['a sum of casts', 'float32', (v, o) => v + cast('float32', o), 0, sum],
   ['__fadd_rn', 'float32', cuda.__fadd_rn, 0, sum],
   ['a sum through | 0', 'int32', (v, o) => (v + o) | 0, 0, sum],
   ['fmaxf', 'float32', fmaxf, -Infinity, most],
