@@ -68,7 +68,7 @@ export class Core implements Agent {
     this.machine.trace.amount[event] += amount;
     const read = this.#access('read', row.pipe, event, row.name);
     for (let i = 0; i < sources.length - (row.atomic ? 1 : 0); i++) this.#touchAll(sources[i], read);
-    const write = this.#access(row.atomic ? 'atomic' : 'write', row.pipe, event, row.name);
+    const write = this.#access(row.atomic ? 'atomic' : 'write', row.pipe, event, row.name, row.atomic);
     this.#touchAll(dst, write);
     const marks = resultMarks(row, operands);
     if (scratch) {
@@ -192,10 +192,11 @@ export class Core implements Agent {
     return this.#span < 0 ? undefined : this.machine.trace.spans[this.#span].name;
   }
 
-  #access(kind: Access['kind'], pipe: number, event: number, instruction: string): Access {
+  #access(kind: Access['kind'], pipe: number, event: number, instruction: string, operation?: string): Access {
     const name = this.#call ?? instruction;
     return {
       kind,
+      operation,
       agent: this.#agent,
       pipe,
       event,

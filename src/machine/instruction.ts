@@ -27,8 +27,8 @@ export interface Row {
    * the walk back ends at a scalar `store`.
    */
   readonly nature?: 'estimate' | 'sum' | 'bits' | 'store';
-  /** Combines with the destination, which is also its last source, so that cores may share it. */
-  readonly atomic?: boolean;
+  /** How it combines with the destination, which is also its last source. Cores that do so alike may share it. */
+  readonly atomic?: string;
   /** By default, element i of each source feeds element i. */
   readonly feeds?: Feeds;
   /** For a choice: the elements that this execution really took, which is fewer than `feeds`. */

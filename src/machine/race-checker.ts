@@ -45,7 +45,8 @@ export class RaceChecker {
       let rivals: Access[] | undefined;
       forEachConflict(history, access, (earlier) => {
         if (this.#order.follows(earlier, access)) return;
-        if (earlier.kind === access.kind && earlier.agent !== access.agent) (rivals ??= []).push(earlier);
+        const bothWrite = earlier.kind === 'write' && access.kind === 'write';
+        if (bothWrite && earlier.agent !== access.agent) (rivals ??= []).push(earlier);
         else (races ??= new Map()).set(earlier, [races.get(earlier)?.[0] ?? from, to]);
       });
       if (rivals) {

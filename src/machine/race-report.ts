@@ -15,12 +15,15 @@ export function describeRace(
 ): Diagnostic {
   const who = ({ name, line, agent, pipe }: Access): string =>
     `${name}${onLine(line)} (${agent.label}, ${model.pipes[pipe].name})`;
+  const ranBackwards = earlier.agent === later.agent && later.line > 0 && earlier.line > later.line;
+  const loop = `Line ${earlier.line} ran first, as in a loop's previous pass.`;
+  const notes = [isSameValue && SAME_VALUE, ranBackwards && loop, model.raceFix(earlier, later)];
   return {
     check: 'racecheck',
     severity: isSameValue ? 'warning' : 'error',
     message:
       `${who(later)} ${VERBS[later.kind]} ${place}, which ${who(earlier)} ${VERBS[earlier.kind]}, and nothing ` +
-      `orders the two. ${isSameValue ? `${SAME_VALUE} ` : ''}${model.raceFix(earlier, later)}`,
+      `orders the two. ${notes.filter(Boolean).join(' ')}`,
     ...atLine(later.line),
     ...(earlier.line > 0 && { otherLine: earlier.line }),
     core: later.agent.id,

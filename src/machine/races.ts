@@ -12,6 +12,8 @@ export interface Agent {
 
 export interface Access {
   readonly kind: 'read' | 'write' | 'atomic';
+  /** For an atomic update: which one. Two different ones give a result that depends on their order. */
+  readonly operation: string | undefined;
   readonly agent: Agent;
   readonly pipe: number;
   readonly event: number;
@@ -40,7 +42,10 @@ const KEPT = 32;
 /** Visits the earlier accesses that `access` must be ordered after. */
 export function forEachConflict(history: History, access: Access, visit: (earlier: Access) => void): void {
   if (history.write) visit(history.write);
-  for (const earlier of history.since) if (earlier.kind !== access.kind || earlier.kind === 'write') visit(earlier);
+  for (const earlier of history.since) {
+    if (earlier.kind !== access.kind || earlier.kind === 'write' || earlier.operation !== access.operation)
+      visit(earlier);
+  }
 }
 
 /** The history of bytes that `rivals` wrote with the same values as `write`, in no order. Any of them may land last. */

@@ -32,10 +32,12 @@ function crossCoreFix(earlier: Access, later: Access): string {
   return `Give each core its own share, or put \`yield* SyncAll()\` between the two${clean}.`;
 }
 
-function raceFix(earlier: Access, later: Access): string {
+function raceFix(profile: Profile, earlier: Access, later: Access): string {
   if (earlier.agent !== later.agent) return crossCoreFix(earlier, later);
   const [from, to] = [PIPES[earlier.pipe].name, PIPES[later.pipe].name];
-  const flags = `SetFlag and WaitFlag with HardEvent.${from}_${to}`;
+  const flags = profile.features.includes('flags')
+    ? `SetFlag and WaitFlag with HardEvent.${from}_${to}`
+    : 'PipeBarrier(PIPE_ALL)';
   const byHand = 'With autoSync off the compiler adds no synchronisation';
   if (from === 'S' || to === 'S') return `${byHand}: put ${flags} between them.`;
   if (from === to) {
@@ -111,6 +113,6 @@ export function modelOf(profile: Profile, autoSync: boolean = true): Model {
     pipes: pipesOf(profile, autoSync),
     buses: [{ bytesPerCycle: perCycle(profile.memoryGBps), streamBytesPerCycle: perCycle(profile.streamGBps) }],
     barrierCycles: profile.syncAllCycles.value,
-    raceFix,
+    raceFix: (earlier, later) => raceFix(profile, earlier, later),
   };
 }

@@ -26,7 +26,7 @@ function atomicRow(profile: Profile, name: CopyName, mode: AtomicMode): Row {
     name: `${name} (atomic ${mode.toLowerCase()})`,
     pipe: Pipe.MTE3,
     bus: GLOBAL_BUS,
-    atomic: true,
+    atomic: mode,
     nature,
     ideal: ([value, there]) => ideal(value, there, 0),
     run({ dst, sources }) {

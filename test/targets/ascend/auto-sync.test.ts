@@ -103,3 +103,11 @@ it('elementwise takes it too, and it must be true or false', () => {
   expect([run(true).diagnostics, run(false).diagnostics]).toMatchObject([[], [{ check: 'racecheck' }]]);
   expect(() => run('off')).toThrow(/autoSync must be true or false/);
 });
+
+it('a chip without flags is told of a barrier instead', () => {
+  const [{ message }] = found((a, b) => (C.Abs(a, b, 256), a.GetValue(0)), {
+    device: 'atlas-200i-a2',
+    autoSync: false,
+  });
+  expect(message).toMatch(/put PipeBarrier\(PIPE_ALL\) between/);
+});

@@ -24,6 +24,15 @@ describe("Compare's mask", () => {
     expect(bitsOn(device)).toEqual([255, 0, 0, 0, 0, 0, 0, 0]);
   });
 
+  it("gives the manual's example on the 950, with 0 for the other lanes", () => {
+    const { run, values } = inUb(
+      [full(8, 255, 'uint8'), zeros(64, 'float32')],
+      (dst, a) => C.Compare(dst, a, a, 'LE', [0x33333333, 0], 1, {}),
+      'ascend-950pr',
+    );
+    expect([values[0], run.diagnostics]).toEqual([[51, 51, 51, 51, 0, 0, 0, 0], []]);
+  });
+
   it('may go into int8', () => expect(bitsOn('atlas-a2', 'int8')).toEqual(Array(8).fill(-1)));
 
   it('is ignored by CompareScalar too, in every repeat', () => {
@@ -202,6 +211,15 @@ describe("Select's 8 KiB of UB", () => {
     expect(found(...args)).toMatchObject([{ severity: 'error', message: expect.stringContaining('8 KiB') }]);
   });
 
+  it('a later copy into it races with the Select', () => {
+    const kernel = (x) => {
+      const [data, top] = [0, 184 * 1024].map((at) => new C.LocalTensor('float16', 'VECCALC', at, 128));
+      C.Select(data, new C.LocalTensor('uint8', 'VECCALC', 256, 32), data, 0, 'VSEL_TENSOR_SCALAR_MODE', 128);
+      C.DataCopy(top, x, 128);
+    };
+    expect(C.launch(A2, kernel, zeros(128, 'float16')).diagnostics).toMatchObject([{ check: 'racecheck' }]);
+  });
+
   it.each([
     ['atlas-a2', 184 * 1024 - 256, 'VSEL_TENSOR_SCALAR_MODE'],
     ['atlas-a2', 184 * 1024, 'VSEL_CMPMASK_SPR'],
@@ -243,4 +261,17 @@ describe('cores that copy to one place', () => {
     ['the last core then writes something else', (core) => (core === 7 ? [5, 6] : [5])],
     ['the bytes are uninitialised', () => [undefined]],
   ])('get an error when %s', (_, valuesOf) => expect(races(valuesOf)).toContain('error'));
+});
+
+it('atomic copies of two kinds to one place race, since their order decides the result', () => {
+  const kernel = (z, calls) => {
+    const tile = new C.LocalMemAllocator().Alloc('float32', 8);
+    C.Duplicate(tile, 2, 8);
+    C.PipeBarrier('PIPE_ALL');
+    calls[C.GetBlockIdx()]('float32');
+    C.DataCopy(z, tile, 8);
+  };
+  const found = (...calls) => C.launch({ ...A2, numBlocks: 2 }, kernel, zeros(8, 'float32'), calls).diagnostics;
+  expect(found(C.SetAtomicAdd, C.SetAtomicMax)).toMatchObject([{ check: 'racecheck', severity: 'error' }]);
+  expect(found(C.SetAtomicMax, C.SetAtomicMax)).toEqual([]);
 });

@@ -53,6 +53,7 @@ it.each([
   [['get 9, out 0, set 9'], LOST, ['get 9, clean 9, out 0, set 9']],
   [['set 9', 'out 0'], LOST, ['set 16', 'out 0']],
   [['set 9, sync', 'sync, out 0'], LOST, ['set 9, clean 9, sync', 'sync, out 0']],
+  [['set 0, clean 8, in 0'], /32 bytes into a cache line.*first element that was written/, ['set 0, clean 0, in 0']],
   [['set 0', 'set 15'], SHARED, ['set 0', 'set 16']],
   [['set 0, sync', 'sync, set 0'], SHARED, ['set 0, clean 0, sync', 'sync, set 0']],
   [['set 0, clean 0, sync', 'get 9, sync, set 1'], SHARED, ['set 0, clean 0, sync', 'get 9, clean 9, sync, set 1']],
@@ -78,6 +79,13 @@ it('cores that store the same values in one line get a warning only', () => {
   expect(C.launch({ ...A2, numBlocks: 4 }, kernel, workspace(3, 'int32')).diagnostics).toMatchObject([
     { severity: 'warning' },
   ]);
+});
+
+it.each([0, 3])('but an error if core %d stores one more there', (core) => {
+  const kernel = (x) => (x.SetValue(0, 7), C.GetBlockIdx() === core && x.SetValue(1, 8));
+  expect(C.launch({ ...A2, numBlocks: 4 }, kernel, workspace(3, 'int32')).diagnostics).toContainEqual(
+    expect.objectContaining({ severity: 'error', message: expect.stringMatching(SHARED) }),
+  );
 });
 
 it.each([64, 1])('a finite loop of 1.2 million reads over %d elements runs', (size) => {

@@ -42,13 +42,15 @@ export class UbLayout {
     };
     if (entry.end > block.ubBytes) {
       const all = [...this.#taken, entry];
+      const singly = entry.end - entry.extraBytes;
+      const fitsSingly = singly <= block.ubBytes;
       const named = all.sort((a, b) => b.bytes - a.bytes).slice(0, 6);
       const parts = named.map((part) => `${part.bytes} (${part.what}${onLine(part.line)})`);
       throw block.core.fault(
         'memcheck',
         `The kernel needs ${entry.end} bytes of UB, and ${block.profile.id} has ${block.ubBytes}. The space goes to ` +
           `${listOf(all.length > 6 ? [...parts, `${all.length - 6} smaller buffers`] : parts, 'and')}. ` +
-          `Use smaller tiles${entry.end - entry.extraBytes <= block.ubBytes ? `, or ${ONE_BUFFER}` : ''}.`,
+          `Use smaller tiles.${fitsSingly ? ` With ${ONE_BUFFER}, the buffers up to here would take ${singly}.` : ''}`,
       );
     }
     this.#taken.push(entry);

@@ -125,6 +125,14 @@ export class Extent {
     return tensor.widen(view, this.lanes * this.#repeats, layout, `${this.#call}'s ${role}`, reason);
   }
 
+  /** The bits that `bits` leaves out, for the lanes that the mask switches off. Undefined if there are none. */
+  maskedBits(bits: View, tensor: LocalTensor, role: string): View | undefined {
+    const idle = [...Array(this.lanes).keys()].filter((lane) => this.#active?.includes(lane) === false);
+    if (idle.length === 0 || this.count === 0) return undefined;
+    const [layout, reason] = [this.#layoutOf(idle, 'bit', role), 'writes a bit for every lane'];
+    return tensor.widen(bits, idle.length * this.#repeats, layout, `${this.#call}'s ${role}`, reason);
+  }
+
   /** One bit for each lane, repeat after repeat. */
   bits(tensor: LocalTensor, role: string, sameEachRepeat: boolean = false): View {
     const moving = this.#active && this.#layoutOf(this.#active, 'bit', role);

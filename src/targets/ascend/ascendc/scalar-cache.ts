@@ -33,6 +33,8 @@ interface Knowledge {
 interface Store extends Party {
   readonly event: number;
   readonly knew: Knowledge;
+  /** 1 for each byte of the line that it wrote. */
+  readonly written: Uint8Array;
   /** Infinity while the line is still in the cache. */
   writtenBackAt: number;
 }
@@ -52,7 +54,9 @@ interface HeldLine {
   readonly fetch: Party;
   /** It holds what was known to be in memory then. */
   readonly knew: Knowledge;
-  store: Store | undefined;
+  store?: Store;
+  /** Other cores' stores that `store` wrote over, and that may yet be written back. */
+  rivals?: Set<Store>;
 }
 
 const lineStart = (address: number): number => address - (address % LINE_BYTES);
@@ -111,15 +115,18 @@ class ScalarCache {
       ...this.#here('SetValue'),
       event: this.#core.machine.trace.count - 1,
       knew: this.#knowledge(),
+      written: new Uint8Array(LINE_BYTES),
       writtenBackAt: Infinity,
     });
+    store.written.fill(1, address - lineStart(address), endOf(element) - lineStart(address));
     const stores = (allocation.stores ??= new RangeMap<Store | undefined>(undefined));
     const earlier = stores.find(address, endOf(element));
     if (earlier === store) return;
     stores.set(address, endOf(element), store);
-    if (earlier && this.#isPending(earlier) && this.#covers(this.#knowledge(), earlier.agent, earlier.event)) {
-      this.#reportSharedLine(store, earlier, placeOfLine(allocation, address));
-    }
+    if (!earlier || !this.#isPending(earlier)) return;
+    // Without a barrier the race check speaks for these bytes, and `clean` for the rest of the line.
+    if (!this.#covers(this.#knowledge(), earlier.agent, earlier.event)) (held.rivals ??= new Set()).add(earlier);
+    else this.#reportSharedLine(store, earlier, placeOfLine(allocation, address));
   }
 
   /** Before a copy reads or writes global memory. */
@@ -149,8 +156,10 @@ class ScalarCache {
     const held = lines?.get(start);
     lines?.delete(start);
     if (!held?.store) return;
-    const { store, knew } = held;
-    const lost = new Set<Store | Access>();
+    const { store, knew, rivals = [] } = held;
+    if (store.written.subarray(0, address - start).includes(1)) this.#reportUnaligned(store, address - start);
+    const lacksOurs = (rival: Store): boolean => store.written.some((isOurs, i) => isOurs > rival.written[i]);
+    const lost = new Set<Store | Access>([...rivals].filter(lacksOurs));
     forEachWriter(allocation, start, start + LINE_BYTES, (writer, other) => {
       if (other && this.#isOwn(other.agent)) return;
       if (!this.#covers(knew, writer.agent, other?.writtenBackAt ?? writer.event)) lost.add(other ?? writer);
@@ -169,8 +178,7 @@ class ScalarCache {
   #hold(allocation: CachedMemory, address: number, call: string): HeldLine {
     const lines = this.#held.get(allocation) ?? this.#held.set(allocation, new Map()).get(allocation)!;
     let held = lines.get(lineStart(address));
-    if (!held)
-      lines.set(lineStart(address), (held = { fetch: this.#here(call), knew: this.#knowledge(), store: undefined }));
+    if (!held) lines.set(lineStart(address), (held = { fetch: this.#here(call), knew: this.#knowledge() }));
     return held;
   }
 
@@ -197,6 +205,14 @@ class ScalarCache {
     return this.#isOwn(agent) ? writtenBackAt === Infinity : !this.#covers(this.#knowledge(), agent, writtenBackAt);
   }
 
+  #reportUnaligned(store: Store, offset: number): void {
+    this.#report('unaligned', 'warning', this.#here(CLEAN), store, (call) => {
+      const rule = 'By the manual it acts only from there to the end of the line';
+      const fix = 'Give it the first element that was written.';
+      return `${call} starts ${offset} bytes into a cache line. ${rule}, and ${who(store)} wrote before that. ${fix}`;
+    });
+  }
+
   #reportUnseen(call: string, store: Store, place: () => string): void {
     this.#report('unseen', 'error', this.#here(call), store, (reader) => {
       const cached = `The value may still be in that core's cache, which no barrier or flag writes back.`;
@@ -216,10 +232,10 @@ class ScalarCache {
   }
 
   #reportLostCopy(store: Store, copy: Party, place: string): void {
+    const between = store.agent.index === copy.agent.index ? 'PipeBarrier(PIPE_ALL)' : 'SyncAll';
     const fix =
-      store.agent.index === copy.agent.index
-        ? `Call ${CLEAN} on that line before the copy, or give the scalar values 64 bytes of their own.`
-        : 'Give each core its own 64 bytes, or copy the values out of UB instead.';
+      `Give the scalar values 64 bytes of their own. Or call ${CLEAN} straight after each GetValue and SetValue on ` +
+      `that line, and keep those apart from the copy with ${between}.`;
     this.#report('lost', 'error', store, copy, (writer) => {
       const lost = 'The cache writes the whole line back, which can put old bytes over the copy.';
       return `${writer} and ${who(copy)} write into one 64-byte cache line, ${place}. ${lost} ${fix}`;

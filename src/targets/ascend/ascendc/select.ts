@@ -1,9 +1,11 @@
 // Compare writes one bit for each element, lowest bit first, and Select chooses by those bits.
-import type { View } from '../../../machine/view.ts';
+import type { Row } from '../../../machine/instruction.ts';
+import { spansMeet, viewOf, writeValues, type View } from '../../../machine/view.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { INSTRUCTIONS } from '../instructions.ts';
+import { Pipe } from '../model.ts';
 import { vectorRow } from '../rows.ts';
 import { checkScalar } from './basic.ts';
 import { checkEnum, CMPMODE, SELMODE } from './enums.ts';
@@ -18,6 +20,8 @@ const BIT_TYPES: Readonly<Record<string, readonly DType[]>> = {
   CompareScalar: UNSIGNED,
   Select: UNSIGNED,
 };
+
+const CLEAR_BITS: Omit<Row, 'name'> = { pipe: Pipe.V, ideal: () => 0, run: ({ dst }) => writeValues(dst, () => 0) };
 
 function checkBits(block: Block, tensor: LocalTensor, call: string, role: string): LocalTensor {
   if (BIT_TYPES[call].includes(checkLocal(block, tensor, call, role).dtype)) return tensor;
@@ -50,16 +54,19 @@ function compare(
   }
   const asChipDoes = (view: View, tensor: LocalTensor, role: string): View =>
     block.profile.comparesByMask ? view : extent.withoutMask(view, tensor, role);
+  const bits = extent.bits(checkBits(block, dst, call, 'dst'), 'dst');
   issueChecked(block, call, vectorRow(block.profile, name), {
-    dst: asChipDoes(extent.bits(checkBits(block, dst, call, 'dst'), 'dst'), dst, 'dst'),
+    dst: asChipDoes(bits, dst, 'dst'),
     sources: roles.map((role) => asChipDoes(extent.view(inputs[role], role), inputs[role], role)),
     scalar: scalar && checkScalar(scalar[0], call, dtype),
   });
+  const masked = block.profile.comparesByMask && extent.maskedBits(bits, dst, 'dst');
+  if (masked) block.core.alsoIssue({ ...CLEAR_BITS, name }, { dst: masked, sources: [] });
 }
 
 /**
  * Sets a bit of `dst` for each lane where the relation holds. Each repeat's bits follow the last one's. Only the 950
- * and the 310B obey `mask`: the other chips compare whole repeats.
+ * and the 310B obey `mask`, and write 0 for the other lanes. The other chips compare whole repeats.
  */
 export function Compare(
   dst: LocalTensor,
@@ -104,17 +111,22 @@ export function CompareScalar(
   compare('CompareScalar', dst, { src }, mode, rest, [scalar]);
 }
 
-/** Select passes its scalar, or its mask's address, through the end of UB. */
-function checkScratchFree({ core, profile, ub, ubTop }: Block, mode: SELMODE): void {
-  if (mode === 'VSEL_CMPMASK_SPR' || profile.selectScratchKiB === undefined) return;
-  const start = profile.selectScratchKiB * 1024;
-  let holdsData = false;
+/**
+ * Select passes its scalar, or its mask's address, through the end of UB. Data there is a finding. Otherwise this gives
+ * the part of it that the kernel's buffers cover, so that a copy into it is seen to race.
+ */
+function scratchOf({ core, profile, ub, ubTop }: Block, mode: SELMODE, dst: View): View | undefined {
+  const start = (profile.selectScratchKiB ?? Infinity) * 1024;
+  if (mode === 'VSEL_CMPMASK_SPR' || ubTop <= start || dst.count === 0) return undefined;
+  const scratch = viewOf(ub, start, 'uint8', ubTop - start);
+  let holdsData = spansMeet(scratch, dst);
   ub.marks.forEach(start, ubTop, (unwritten) => (holdsData ||= !unwritten));
-  if (!holdsData) return;
+  if (!holdsData) return scratch;
   core.report('memcheck', 'error', 'Select scratch', () => {
     const uses = `In ${mode}, Select works in the 8 KiB of UB from ${profile.selectScratchKiB} KiB on ${profile.id}`;
     return `${uses}, and the kernel has data there. Its buffers end at byte ${ubTop}: keep them within ${start}.`;
   });
+  return undefined;
 }
 
 /** For each masked lane, src0 where its bit of `selMask` is set, else src1. */
@@ -163,6 +175,6 @@ export function Select(
     dst: to,
     sources: [bits, ...Object.entries(inputs).map(([role, tensor]) => extent.view(tensor, role))],
     scalar: typeof src1 === 'number' ? src1 : undefined,
+    scratch: scratchOf(block, mode, to),
   });
-  checkScratchFree(block, mode);
 }
