@@ -47,7 +47,7 @@ function calculationOf(run: Run, index: number, output: number): Calculation {
 }
 
 /** The step to mark, if any has a part in what is wrong with the result. */
-function findingOf(c: Calculation, replay: Replay, rows: Uint32Array): Finding | undefined {
+function findingOf(c: Calculation, replay: Replay, rows: Uint32Array, hasGap: boolean): Finding | undefined {
   const [value, ideal] = [c.value[c.result], c.ideal[c.result]];
   if (c.tainted[c.result]) {
     let node = c.result;
@@ -62,7 +62,7 @@ function findingOf(c: Calculation, replay: Replay, rows: Uint32Array): Finding |
   if (found) {
     const { blame, costs } = found;
     const cause = blame.cancelling === undefined ? blame.cause : 'cancellation';
-    return { node: blame.node, cause, message: wording.blameMessage(c, blame), costs };
+    return { node: blame.node, cause, message: wording.blameMessage(c, blame, hasGap), costs };
   }
   if (Number.isFinite(value)) return undefined;
   const node = originOf(c, c.result);
@@ -103,15 +103,16 @@ export function explainElement(run: Run, index: number, output: number, expected
   if (c.parts.length === 0) return { steps: [], cause: 'unwritten', summary: wording.unwrittenMessage(c) };
   const replay = new Replay(c);
   const rows = rowsOf(c);
-  const finding = findingOf(c, replay, rows);
-  const { steps, marked } = stepsOf(c, rows, finding);
-
   const hasScalarCode = (): boolean => detailsOf(run).timeline().names.includes('Scalar code');
-  // Unwritten memory, or a NaN that float64 gives too, is cause enough for missing any reference.
-  const isSettled = finding !== undefined && !finding.costs;
+  const [value, ideal] = [c.value[c.result], c.ideal[c.result]];
+  // Unwritten memory, or a NaN or an infinity that float64 gives too, is cause enough for missing any reference.
+  const isSettled = c.tainted[c.result] || (!Number.isFinite(value) && distance(value, ideal) === 0);
   const reference = expected && { value: expected.reader()(index), dtype: expected.dtype };
   const gap = reference && !isSettled ? gapTo(reference, c, replay, hasScalarCode) : undefined;
-  const ownError = distance(c.value[c.result], c.ideal[c.result]);
+  const finding = findingOf(c, replay, rows, gap !== undefined);
+  const { steps, marked } = stepsOf(c, rows, finding);
+
+  const ownError = distance(value, ideal);
   if (gap && (!finding || gap.size > DWARFED * ownError)) {
     return { steps, cause: gap.cause, summary: wording.gapMessage(c, gap, true) };
   }

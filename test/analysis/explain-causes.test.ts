@@ -4,6 +4,7 @@ import { compare, empty, explain, full, linspace, randn, reference, tensor, unif
 import * as C from 'kernelscope/ascendc';
 import { gru } from 'kernelscope/dsp';
 import { evaluate, tbe } from 'kernelscope/tbe';
+import { displayed } from './runs.ts';
 
 const on = (values, compute, dtype = 'float16', device = 'atlas-a2') =>
   C.elementwise({ device }, [tensor(values, dtype)], compute);
@@ -53,6 +54,13 @@ describe('with a reference', () => {
     const run = on([3], double);
     expect(against(run, [9]).summary).toMatch(/it gives 6, and the reference has 9\./);
     expect(against(run, [6])).toMatchObject({ cause: 'none', summary: 'No step lost any accuracy.' });
+  });
+
+  it('a click on an element uses the reference of its own display', () => {
+    const run = on([3], double);
+    const [wrong, right] = [9, 6].map((value) => displayed(() => compare(run, tensor([value], 'float64'))));
+    const causeIn = ({ ask }) => ask({ kind: 'element', index: 0 }).explanation.cause;
+    expect([causeIn(wrong), causeIn(right)]).toEqual(['different calculation', 'none']);
   });
 
   it("Gelu's rounding is never taken for another formula, and its formula is told from erf's", () => {

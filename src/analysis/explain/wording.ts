@@ -119,29 +119,34 @@ function laterSentence(c: Calculation, { cancelling, tipped }: Blame): string[] 
   ];
 }
 
-function outcome(c: Calculation, { nodes, cost, cause }: Blame): string[] {
+function outcome(c: Calculation, { nodes, cost, cause }: Blame, hasGap: boolean): string[] {
   const [dtype, value, ideal] = [c.dtypeOf(c.result), c.value[c.result], c.ideal[c.result]];
   const error = distance(value, ideal);
   const beside = `The result is ${textOf(c, c.result)}, where float64 gives ${digits(ideal, 9)}`;
   if (error === Infinity) return [`${beside}.`];
   if (value === 0 && ROUND[dtype](ideal) === 0 && isFloat(dtype)) return [`${beside}, which is 0 in ${dtype} too.`];
-  if (ulpsFrom(value, ideal, dtype) <= 0.5) return ['The result is still correctly rounded.'];
+  if (ulpsFrom(value, ideal, dtype) <= 0.5)
+    return [hasGap ? 'The steps lose no more than one rounding would.' : 'The result is still correctly rounded.'];
   const [costText, wholeText] = [cost, error].map((size) => errorText(size, ideal, dtype));
   const isOne = nodes.length === 1 || cause === 'stalled sum' || c.kind[nodes[0]] === Kind.Scalar;
   const subject = isOne ? 'That costs' : `Its ${formatCount(nodes.length)} errors together cost`;
   const share = isOne && costText === wholeText ? [] : [`${subject} the result ${costText}, the most of any step.`];
-  return [...share, `The result is ${wholeText} off.`];
+  const offset = cost > 1.25 * error ? ['Other errors partly make up for it.'] : [];
+  return [...share, ...offset, `The result is ${wholeText} off${hasGap ? ' what exact steps give' : ''}.`];
 }
 
-/** The costliest step, what later steps made of its error, and what became of the result. */
-export function blameMessage(c: Calculation, blame: Blame): string {
+/**
+ * The costliest step, what later steps made of its error, and what became of the result. With `hasGap`, the reference
+ * differs from the float64 value, so the words say which of the two is meant.
+ */
+export function blameMessage(c: Calculation, blame: Blame, hasGap: boolean): string {
   const trail = Number.isFinite(c.value[c.result]) ? [] : trailOf(c);
   const isTold = (node: Node): boolean => c.part[node] === c.part[blame.node] || blame.nodes.includes(node);
   return [
     sentenceOn(c, blame.node, blame.cause),
     ...laterSentence(c, blame),
     ...trail.filter((node) => !isTold(node)).map((node) => sentenceOn(c, node)),
-    ...outcome(c, blame),
+    ...outcome(c, blame, hasGap),
   ].join(' ');
 }
 

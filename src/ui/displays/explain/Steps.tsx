@@ -42,19 +42,19 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
         label="Instructions"
         head={[
           'Instruction',
+          'Source',
           'Operands',
           ['Result'],
           ['In float64'],
           ['Own ULP'],
           ...(hasCosts ? [COST] : []),
-          ['Source'],
         ]}
         isStacked
         rows={steps}
         first={Math.max(60, (worst?.step ?? 0) + 1)}
         row={(step, i) => (
           <Fragment key={i}>
-            <tr className="d-tight" data-marked={i === worst?.step ? 'warn' : undefined}>
+            <tr className="d-tight d-step" data-marked={i === worst?.step ? 'warn' : undefined}>
               <td className="d-name d-instruction">
                 <code>{step.instruction}</code>
                 <span className="muted">
@@ -64,11 +64,17 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
                 </span>
                 {i === worst?.step && <span className="d-tag">{capitalise(worst.cause)}</span>}
               </td>
+              <td className="d-standing d-source">
+                <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
+                <LineLink line={step.line} />
+              </td>
               <td className="d-prose d-operands">
                 {step.operands.slice(0, OPERANDS_SHOWN).map((operand, n) => (
                   <Fragment key={n}>
-                    {n > 0 && ', '}
-                    <ValueButton value={typed(operand)} onPick={pick} />
+                    <span>
+                      <ValueButton value={typed(operand)} onPick={pick} />
+                      {n < Math.min(step.operandCount, OPERANDS_SHOWN) - 1 && ','}
+                    </span>{' '}
                   </Fragment>
                 ))}
                 {step.operandCount > OPERANDS_SHOWN && (
@@ -85,14 +91,10 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
                 {ulpText(step.ulp)}
               </td>
               {hasCosts && (
-                <td className="num" data-label={costText(step) ? 'Cost' : undefined}>
+                <td className="num d-cost" data-label={costText(step) ? 'Cost' : undefined}>
                   {costText(step)}
                 </td>
               )}
-              <td className="num d-standing">
-                <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
-                <LineLink line={step.line} />
-              </td>
             </tr>
             {step.note && (
               <tr className="d-sequel">

@@ -70,7 +70,7 @@ function idsOf({ shape: [rows], segments, variant }) {
 }
 
 const segmentsOf = (inputShapeOf, rowsOf) => (drawn) => {
-  const { shape, dtype, fold, segments } = drawn;
+  const { dtype, fold, segments } = drawn;
   const graph = (d, x) => d[`unsorted_segment_${fold}`](rowsOf(d, x, drawn), idsOf(drawn), segments, { init_value: 2 });
   return [[data(inputShapeOf(drawn), dtype)], graph];
 };
