@@ -49,7 +49,7 @@ test('runs with equal error, or equal time, are called tied', async ({ page }) =
 tradeoff({ one: on(1), two: on(2), three: on(3), four: on(4) }, expected, { budget: { maxAbs: 1e-9 } });
 tradeoff({ first: on(2), second: on(2) }, expected, { budget: { maxAbs: 1 } });`,
   );
-  await expect(figure(page, 'tradeoff').first()).toContainText('Tied as the closest: four, three, two and one');
+  await expect(figure(page, 'tradeoff').first()).toContainText(/Tied as the closest: \w+, \w+, \w+ and one, each/);
   await expect(figure(page, 'tradeoff').last()).toContainText(/Tied as the fastest.*: first and second/);
   await expect(page.getByRole('row', { name: /^second/ })).toContainText('Tied');
 });

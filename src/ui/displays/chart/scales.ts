@@ -25,9 +25,14 @@ export function tickText(value: number, largest: number = value): string {
   return (isExtreme ? clean.toExponential().replace('e+', 'e') : plain).replace(/^-/, '−');
 }
 
-/** Recharts' round numbers. It adds one beyond each end, which a zoomed axis has no room for. */
+/** Recharts' round numbers, which reach past both ends. It throws on a range whose steps would underflow. */
+function niceTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
+  return high - low < 1e-300 ? [low, high] : getNiceTickValues([low, high], count, !integers, 'snap125');
+}
+
+/** About `count` round numbers between the ends. */
 export function roundTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
-  const ticks = getNiceTickValues([low, high], count + 3, !integers, 'snap125');
+  const ticks = niceTicks(low, high, Math.round(count) + 3, integers);
   return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high && (!integers || Number.isInteger(tick)));
 }
 
@@ -120,7 +125,7 @@ function logErrorScale(least: number, largest: number, hasZero: boolean, count: 
 }
 
 function linearErrorScale(largest: number, count: number): Scale {
-  const round = getNiceTickValues([0, largest], count + 2, true, 'snap125');
+  const round = niceTicks(0, largest, count + 2);
   const high = round.find((tick) => tick >= largest && tick < Infinity) ?? largest;
   const place = (error: number): number => shrinkFor(high) * error;
   const values = round.filter((tick) => tick <= high);

@@ -8,10 +8,15 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
   const ref = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      if (contentRect.width > 0) setWidth(Math.floor(contentRect.width));
-    });
-    observer.observe(ref.current!);
+    const element = ref.current!;
+    function measure(): void {
+      const { width: measured } = element.getBoundingClientRect();
+      if (measured > 0) setWidth(Math.floor(measured));
+    }
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    // The observer's first report comes a frame later, which would leave the first frame without its chart.
+    measure();
     return () => observer.disconnect();
   }, []);
   return [ref, width];

@@ -30,7 +30,9 @@ export function timeOf(slice: Slice): View {
 export function nameOf({ run, slices, index }: Slice): string {
   const name = run.timeline.names[slices.name[index]];
   if (slices.kind[index] === SliceKind.Work) return name;
-  return slices.kind[index] === SliceKind.Wait ? `Waiting in ${name}` : `Waiting for other cores in ${name}`;
+  const waiting = slices.kind[index] === SliceKind.Wait ? 'Waiting' : 'Waiting for other cores';
+  // A wait is named after its call, such as DeQue. Where the kernel made no call, the name is a phrase.
+  return name.includes(' ') ? `${waiting} (${name[0].toLowerCase()}${name.slice(1)})` : `${waiting} in ${name}`;
 }
 
 export function placeOf({ run: { timeline }, core, pipe }: Slice): string {
