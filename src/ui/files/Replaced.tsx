@@ -1,7 +1,13 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { formatBytes } from '../../limits.ts';
 import { type AttachedFile, attachFile } from '../state/notebook.ts';
 import { unusedName } from './names.ts';
+
+async function haveSameBytes(one: Blob, other: Blob): Promise<boolean> {
+  if (one.size !== other.size) return false;
+  const [a, b] = (await Promise.all([one.arrayBuffer(), other.arrayBuffer()])).map((bytes) => new Uint8Array(bytes));
+  return a.every((byte, at) => byte === b[at]);
+}
 
 /** Says that `file` took the place of another of its name, and keeps that one until the user has decided. */
 export function Replaced({ file }: { file: AttachedFile }): ReactElement | undefined {
@@ -9,7 +15,14 @@ export function Replaced({ file }: { file: AttachedFile }): ReactElement | undef
     current: file,
   });
   if (file !== current) setFiles({ current: file, earlier: file === earlier ? undefined : current });
-  if (!earlier) return undefined;
+  // Nothing is lost when the same bytes come again, as they do when another tab saves the draft.
+  const [lost, setLost] = useState<AttachedFile>();
+  useEffect(() => {
+    if (!earlier) return;
+    const compared = haveSameBytes(earlier.blob, file.blob).catch(() => false);
+    void compared.then((isSame) => setLost(isSame ? undefined : earlier));
+  }, [earlier, file]);
+  if (!earlier || earlier !== lost) return undefined;
 
   const keepBoth = (): void => {
     attachFile({ ...file, name: unusedName(file.name) });
