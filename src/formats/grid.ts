@@ -83,7 +83,8 @@ function survey(
   right: number,
   isHeader: boolean,
 ): { rows: number; gaps: number[] } {
-  let [rows, gaps, blanks]: [number, number[], number[]] = [0, [], []];
+  const [gaps, blanks]: number[][] = [[], []];
+  let rows = 0;
   for (const row of rowsOf(table)) {
     const { line, cells, width } = row;
     if (cells.length === 0) {
