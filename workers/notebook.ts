@@ -41,9 +41,9 @@ const api: WorkerApi = {
     return describeFile(file.name, bytesOf(file));
   },
 
-  async convertFile(file, name) {
+  async convertFile(file, name, options) {
     await formats;
-    const bytes = writeTensor(name, readTensor(file.name, bytesOf(file)));
+    const bytes = writeTensor(name, readTensor(file.name, bytesOf(file), options));
     return transfer(bytes, [bytes.buffer as ArrayBuffer]);
   },
 };

@@ -132,6 +132,25 @@ test('pasting under a name that is taken asks first, and keeps both unless told 
   await expect(row(page, 'x2.txt')).toContainText('float64 [2]');
 });
 
+test('the other formats of a saved file hold its tensor, whatever the file itself can say', async ({ page }) => {
+  await openSource(
+    page,
+    `import { save, tensor } from 'kernelscope';
+save('b.npy', tensor([0.5, 1, 1.5], 'bfloat16'));
+save('h.csv', tensor([[[0.1, 0.2]]], 'float16'));
+save('r.bin', tensor([[1, -2]], 'int16'));`,
+  );
+  const bytesAs = async (name) => (await downloaded(page, button(page, `Download as ${name}`))).bytes;
+  expect(String(await bytesAs('b.csv'))).toBe('0.5\n1.0\n1.5\n');
+  expect(String(await bytesAs('r.csv'))).toBe('1,-2\n');
+  // np.float16([0.1, 0.2]).tobytes()
+  const halves = Buffer.from('662e6632', 'hex');
+  expect(await bytesAs('h.bin')).toEqual(halves);
+  const npy = await bytesAs('h.npy');
+  expect(npy.toString('latin1')).toMatch(/'<f2'.*\(1, 1, 2\)/);
+  expect(npy.subarray(-4)).toEqual(halves);
+});
+
 test('a dump with any ending gets the dtype picker, which shows what the notebook reads after a reload', async ({
   page,
 }) => {

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { ReadOptions } from '../../formats/index.ts';
 import type { AttachedFile } from '../state/notebook.ts';
 import { messageOf, notify } from '../state/notices.ts';
 import { convertFile } from './inspect.ts';
@@ -6,14 +7,17 @@ import { download } from './transfer.ts';
 
 const ENDINGS = ['.npy', '.bin', '.csv'];
 
-/** Raw bytes do not say what they hold, so they cannot be written in another format. */
-export const isRaw = (name: string): boolean => /\.(bin|raw)$/i.test(name);
+interface Props {
+  file: AttachedFile;
+  /** What the file holds, where its format does not say: CSV has no dtype, and .npy has no bfloat16. */
+  options?: ReadOptions;
+}
 
 /** A button for each of the other formats that a file's tensor can be written in. */
-export function DownloadAs({ file }: { file: AttachedFile }): ReactElement[] {
+export function DownloadAs({ file, options = {} }: Props): ReactElement[] {
   const stem = file.name.replace(/\.\w+$/, '');
   const save = (name: string): Promise<void> =>
-    convertFile(file, name).then(
+    convertFile(file, name, options).then(
       (bytes) => download(name, bytes),
       (error: unknown) => notify('files', messageOf(error)),
     );

@@ -3,13 +3,13 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { formatBytes } from '../../limits.ts';
 import { BYTES, type DType, DTYPES } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
-
+import type { FileSummary } from '../sandbox/protocol.ts';
 import { revealLine } from '../state/caret.ts';
 import { type AttachedFile, editSource, removeFile, useNotebook } from '../state/notebook.ts';
 import { messageOf } from '../state/notices.ts';
 import { DownloadAs } from './DownloadAs.tsx';
 import { dtypeInSource, type LoadRequest, withLoadCall } from './insert-call.ts';
-import { describeFile, type FileSummary } from './inspect.ts';
+import { describeFile } from './inspect.ts';
 import { Replaced } from './Replaced.tsx';
 import { download } from './transfer.ts';
 
@@ -112,7 +112,7 @@ export function FileRow({ file }: { file: AttachedFile }): ReactElement {
         )}
         {single && <Tensor {...single} dtype={dtype ?? single.dtype} name={name} call={call} />}
         <span className="file-actions">
-          {single && <DownloadAs file={file} />}
+          {single && <DownloadAs file={file} options={{ dtype }} />}
           <button
             className="quiet"
             aria-label={`Download ${name}`}

@@ -1,18 +1,11 @@
 // Reading a file may take seconds, so it happens in a worker.
 import type { Remote } from 'comlink';
 import * as v from 'valibot';
+import type { ReadOptions } from '../../formats/index.ts';
 import { startWorker } from '../sandbox/pool.ts';
-import { FileSummary as Basics, type WorkerApi } from '../sandbox/protocol.ts';
+import { FileSummary, type WorkerApi } from '../sandbox/protocol.ts';
 import { FORMATS } from '../sandbox/worker-code.ts';
 import type { AttachedFile } from '../state/notebook.ts';
-
-const shape = v.array(v.number());
-const FileSummary = v.object({
-  ...Basics.entries,
-  tensors: v.array(v.object({ ...Basics.entries.tensors.item.entries, notes: v.optional(v.array(v.string())) })),
-  choices: v.optional(v.array(v.object({ condition: v.string(), shape }))),
-});
-export type FileSummary = v.InferOutput<typeof FileSummary>;
 
 /** One job at a time, so that dropping a hundred files does not start a hundred workers. */
 let queue: Promise<unknown> = Promise.resolve();
@@ -40,6 +33,6 @@ export function describeFile(file: AttachedFile): Promise<FileSummary> {
   return summaries.get(file)!;
 }
 
-export function convertFile(file: AttachedFile, name: string): Promise<Uint8Array> {
-  return inWorker(v.instance(Uint8Array), (remote) => remote.convertFile(file, name));
+export function convertFile(file: AttachedFile, name: string, options: ReadOptions): Promise<Uint8Array> {
+  return inWorker(v.instance(Uint8Array), (remote) => remote.convertFile(file, name, options));
 }

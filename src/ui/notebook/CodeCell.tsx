@@ -53,7 +53,7 @@ function contentOf(block: readonly Output[], stale: boolean): ReactNode {
     case 'diagnostic':
       return <Finding diagnostic={event.diagnostic} ran={notebook} />;
     case 'saved':
-      return <SavedFile name={event.name} bytes={event.bytes} />;
+      return <SavedFile name={event.name} bytes={event.bytes} tensor={event.tensor} />;
     case 'missing-file':
       return <MissingFile name={event.name} />;
   }

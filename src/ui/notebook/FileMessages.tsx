@@ -1,20 +1,21 @@
 import { Download, FileDown, FileQuestion } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { formatBytes } from '../../limits.ts';
+import type { EventOf } from '../../notebook/output.ts';
 import { attach } from '../files/attach.ts';
-import { DownloadAs, isRaw } from '../files/DownloadAs.tsx';
+import { DownloadAs } from '../files/DownloadAs.tsx';
 import { download, pickFiles } from '../files/transfer.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { Message } from './Message.tsx';
 
-export function SavedFile({ name, bytes }: { name: string; bytes: Uint8Array }): ReactElement {
+export function SavedFile({ name, bytes, tensor }: Pick<EventOf<'saved'>, 'name' | 'bytes' | 'tensor'>): ReactElement {
   const file = useMemo(() => ({ name, blob: new Blob([bytes as BlobPart]) }), [name, bytes]);
   const actions = (
     <>
       <button aria-label={`Download ${name}`} onClick={() => download(name, file.blob)}>
         <Download size={14} /> Download
       </button>
-      {!isRaw(name) && <DownloadAs file={file} />}
+      <DownloadAs file={file} options={tensor} />
     </>
   );
   const size = <span className="muted">{formatBytes(bytes.length)}</span>;
