@@ -8,6 +8,8 @@ export interface Ambient {
   core: object | undefined;
   /** Hears of each diagnostic that is not thrown, even when its Run is never displayed. Set while a notebook runs. */
   report: ((diagnostic: Diagnostic) => void) | undefined;
+  /** Set while a kernel runs a second time for a check. Its console output is then left out. */
+  isRerun: boolean;
 }
 
-export const ambient: Ambient = { line: 0, core: undefined, report: undefined };
+export const ambient: Ambient = { line: 0, core: undefined, report: undefined, isRerun: false };

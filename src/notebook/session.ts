@@ -57,6 +57,7 @@ export class Session implements Host {
   }
 
   log(level: EventOf<'log'>['level'], text: () => string): void {
+    if (ambient.isRerun) return;
     const count = ++this.#logLines;
     if (count <= LIMITS.consoleLines) this.#emit({ type: 'log', ...this.#here, level, text: text() });
     if (count !== LIMITS.consoleLines + 1) return;

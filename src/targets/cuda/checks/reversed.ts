@@ -10,11 +10,13 @@ export function checkReversed(first: Grid, execute: (grid: Grid) => void): void 
   if (!first.order.reliedOnAtomic || hasRace) return;
   const { line } = ambient;
   const grid = new Grid(first.configuration, true);
+  ambient.isRerun = true;
   try {
     execute(grid);
   } catch {
     // A thread that polls for an earlier one cannot finish in this order. The races found up to then still count.
   }
+  ambient.isRerun = false;
   ambient.line = line;
   const known = first.findings.list().filter(({ check }) => check === 'racecheck');
   const linesOf = ({ line, otherLine, severity }: (typeof known)[number]): string =>
