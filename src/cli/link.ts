@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import CRC32 from 'crc-32';
 import { formatBytes, LIMITS } from '../limits.ts';
 import { headingOf } from '../notebook/cells.ts';
-import { encodeLink, filesThatTravel, type LinkFile } from '../notebook/link.ts';
+import { encodeLink, type LinkFile } from '../notebook/link.ts';
 import { embedCode, linkUrl, markdownLink } from '../notebook/share.ts';
 import { readDataFile } from './disk.ts';
 import { printable } from './text.ts';
@@ -17,7 +18,7 @@ interface LinkOptions extends NotebookOptions {
 const note = (text: string): void => console.error(printable(text));
 
 /** The files that `load('…')` names, found without running anything. Those outside the notebook's folder stay private. */
-function pathsToAttach(notebook: string, source: string, given: Pairs): Map<string, string> {
+function pathsToAttach(notebook: string, source: string, given: Pairs, held: readonly LinkFile[]): Map<string, string> {
   const paths = new Map(Object.entries(given));
   const code = source.replace(/^[ \t]*\/\/.*/gm, '');
   const named = (calls: string): Set<string> =>
@@ -29,7 +30,7 @@ function pathsToAttach(notebook: string, source: string, given: Pairs): Map<stri
     );
   const saved = named('save');
   for (const name of named('load|loadAll')) {
-    if (paths.has(name) || saved.has(name)) continue;
+    if (paths.has(name) || saved.has(name) || held.some((file) => file.name === name)) continue;
     const path = join(dirname(notebook), name);
     if (!isAbsolute(name) && !name.split(/[\\/]/).includes('..') && existsSync(path)) paths.set(name, path);
     else note(`${name} is not beside the notebook, so the link goes without it. Add it with --file ${name}=PATH.`);
@@ -38,15 +39,19 @@ function pathsToAttach(notebook: string, source: string, given: Pairs): Map<stri
 }
 
 export function linkCommand(notebook: string, { base, embed, markdown, set = {}, file = {} }: LinkOptions): void {
-  const source = readNotebook(notebook);
-  const paths = pathsToAttach(notebook, source, file);
-  const files = [...paths].map(([name, path]): LinkFile => ({ name, size: sizeOfArgument(path) }));
-  for (const small of filesThatTravel(files)) small.bytes = readDataFile(paths.get(small.name)!);
-  const { hash } = encodeLink({ source, controls: set, files });
+  const { source, controls, files: attached } = readNotebook(notebook);
+  const held = attached.filter(({ name }) => !Object.hasOwn(file, name));
+  const fromDisk = [...pathsToAttach(notebook, source, file, held)].map(([name, path]): LinkFile => {
+    const size = sizeOfArgument(path);
+    return { name, size, bytes: size <= LIMITS.tensorBytes ? readDataFile(path) : undefined };
+  });
+  // The checksum lets the recipient of a file that is left out be told if they choose another.
+  const files = [...held, ...fromDisk].map((one) => (one.bytes ? { ...one, checksum: CRC32.buf(one.bytes) } : one));
+  const { hash, leftOut } = encodeLink({ source, controls: { ...controls, ...set }, files });
 
   const limit = formatBytes(LIMITS.linkFileBytes);
-  for (const { name, size, bytes } of files) {
-    const fate = bytes
+  for (const { name, size } of files) {
+    const fate = !leftOut.includes(name)
       ? 'travels in the link'
       : `does not fit in a link's ${limit} of files. Send it too: the recipient is asked for it`;
     note(`${name} (${formatBytes(size)}) ${fate}.`);

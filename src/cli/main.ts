@@ -16,7 +16,7 @@ const program = new Command('kernelscope')
 const notebookCommand = (name: string): Command =>
   program
     .command(name)
-    .argument('<file>', 'the notebook, a .ts file')
+    .argument('<file>', 'the notebook, a .ts or .kernelscope file')
     .option('--set <LABEL=VALUE>', 'set a control; may be repeated', parsePair)
     .option('--file <NAME=PATH>', 'give the notebook the file at PATH under NAME; may be repeated', parsePair);
 

@@ -38,7 +38,7 @@ function writeTrace(path: string, events: readonly RunEvent[]): Failure[] {
 
 export async function runCommand(notebook: string, options: RunOptions): Promise<void> {
   const { json, strict = false, trace, timeout, set = {}, file = {} } = options;
-  const source = readNotebook(notebook);
+  const { source, controls, files: attached } = readNotebook(notebook);
   Object.values(file).forEach(sizeOfArgument);
   if (trace !== undefined && resolve(trace) === resolve(notebook))
     throw new UsageError('--trace names the notebook itself.');
@@ -53,13 +53,17 @@ export async function runCommand(notebook: string, options: RunOptions): Promise
     text.notice(notice);
   };
   const events: RunEvent[] = [];
-  for await (const event of runInThread({ source, controls: set, folder: dirname(notebook), paths: file }, timeout)) {
+  const job = { source, controls: { ...controls, ...set }, attached, folder: dirname(notebook), paths: file };
+  for await (const event of runInThread(job, timeout)) {
     if (event.type === 'read') {
       read.add(event.name);
       if (event.notes.length > 0) notify({ file: event.name, message: event.notes.join(' '), line: event.line });
       continue;
     }
-    if (event.type === 'control' && event.rejected) throw new UsageError(printable(`--set: ${event.rejected}`));
+    if (event.type === 'control' && event.rejected) {
+      if (Object.hasOwn(set, event.control.label)) throw new UsageError(printable(`--set: ${event.rejected}`));
+      notify({ file: notebook, message: `${event.rejected} Its default is used.`, line: event.line });
+    }
     if (event.type !== 'progress') events.push(event);
     report?.add(event);
   }

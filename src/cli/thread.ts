@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import * as v from 'valibot';
+import type { ControlValues } from '../api/control.ts';
 import { atLine } from '../machine/diagnostic.ts';
+import type { PackedFile } from '../notebook/contents.ts';
 import { runEventSchema, type RunEvent } from '../notebook/output.ts';
 import type { Pairs } from './usage.ts';
 
 export interface ThreadJob {
   source: string;
-  controls: Pairs;
+  controls: ControlValues;
+  /** The files that the notebook's own file holds. */
+  attached: readonly PackedFile[];
   /** The notebook's folder, where its files are. */
   folder: string;
   /** Files that lie elsewhere, by name. */

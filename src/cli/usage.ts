@@ -2,6 +2,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { checkSourceBytes } from '../notebook/cells.ts';
+import type { Contents } from '../notebook/contents.ts';
+import { checkNotebookSize, readNotebookFile } from '../notebook/notebook-file.ts';
 import { reasonOf } from './disk.ts';
 
 /** The command was given wrongly: exit status 2. */
@@ -48,7 +50,12 @@ export function sizeOfArgument(path: string): number {
   }
 }
 
-export function readNotebook(path: string): string {
-  checkSourceBytes(sizeOfArgument(path));
-  return new TextDecoder().decode(readFileSync(path));
+/** Plain source, or a notebook file with its controls and attached files. */
+export function readNotebook(path: string): Contents {
+  checkNotebookSize(path, sizeOfArgument(path));
+  const bytes = readFileSync(path);
+  const contents = readNotebookFile(path, bytes);
+  if (contents) return contents;
+  checkSourceBytes(bytes.length);
+  return { source: new TextDecoder().decode(bytes), controls: {}, files: [] };
 }

@@ -8,7 +8,7 @@ import { eventTransferables, type RunEvent } from '../notebook/output.ts';
 import { readDataFile, writeDataFile } from './disk.ts';
 import type { FileEvent, ThreadJob } from './thread.ts';
 
-const { source, controls, folder, paths, line } = workerData as ThreadJob;
+const { source, controls, attached, folder, paths, line } = workerData as ThreadJob;
 
 if (line) Object.defineProperty(ambient, 'line', { get: () => line[0], set: (next: number) => void (line[0] = next) });
 
@@ -23,8 +23,9 @@ function note(name: string, notes: readonly string[]): void {
 
 function get(name: string): Uint8Array {
   note(name, []);
-  const path = Object.hasOwn(paths, name) ? paths[name] : resolve(folder, name);
-  return readDataFile(path, `Put it there, or pass --file ${name}=PATH.`);
+  const fix = `Put it there, or pass --file ${name}=PATH.`;
+  if (Object.hasOwn(paths, name)) return readDataFile(paths[name], fix);
+  return attached.find((file) => file.name === name)?.bytes?.slice() ?? readDataFile(resolve(folder, name), fix);
 }
 
 function emit(event: RunEvent): void {

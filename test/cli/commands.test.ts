@@ -30,7 +30,41 @@ function run(source, ...args) {
   return kernelscope('run', 'work/n.ts', ...args);
 }
 
+describe('a notebook file', () => {
+  const name = 'work/n.kernelscope';
+  beforeAll(() => put(project, name, readFileSync('test/fixtures/notebooks/version1.kernelscope')));
+  const logOf = (...args) => JSON.parse(kernelscope('run', name, '--json', ...args).stdout).logs[0].text;
+
+  it('runs with its controls and files, unless an option replaces them', () => {
+    put(project, 'other.bin', new Uint8Array([0, 0x40]));
+    expect(logOf()).toMatch(/^6 kirin-9030 true \[ ?1, -2 ?\]$/);
+    expect(logOf('--set', 'Cores=2', '--file', 'x.bin=other.bin')).toMatch(/^2 kirin-9030 true \[ ?2 ?\]$/);
+  });
+
+  it('becomes a link that holds them', () => {
+    const { stdout } = kernelscope('link', name, '--base', 'https://example.org/');
+    const { controls, files } = decodeLink(new URL(stdout).hash);
+    expect(controls).toEqual({ Cores: 6, Device: 'kirin-9030', Precise: true });
+    expect(files.map(({ name, bytes }) => [name, bytes?.length])).toEqual([
+      ['x.bin', 4],
+      ['weights.npz', undefined],
+      ['数据.csv', 4],
+    ]);
+  });
+});
+
 describe('run', () => {
+  it('logs once from a kernel that is run again to check its ticket', () => {
+    const source = `import { zeros } from 'kernelscope';
+      import { __threadfence, atomicAdd, blockIdx } from 'kernelscope/cuda';
+      launch({ device: 'a100', grid: 2, block: 1 }, (parts, counter) => {
+        parts.set(blockIdx.x, 1);
+        __threadfence();
+        if (atomicAdd(counter, 1) === 1) console.log(parts.get(0) + parts.get(1));
+      }, empty(2, 'int32'), zeros(1, 'int32'));`;
+    expect(JSON.parse(run(source, '--json').stdout)).toMatchObject({ ok: true, logs: [{ text: '2' }] });
+  });
+
   it('prints headings, controls, logs and displays in order', () => {
     const { status, stdout, stderr } = run(
       "// %% [markdown]\n// # Title\n// Prose.\n// %%\nconsole.log(slider('Cores', { min: 1, max: 8 }));\ncompare(one, one);",
