@@ -165,9 +165,10 @@ export function segmentPass(chip: Chip, node: SegmentNode, region: Region): Pass
   const isSpread = (tiling: Tiling): boolean =>
     tiling.count <= cores.value && (tiling.axis === 0 || columnsOf(tiling.tile(0)) >= SHORTEST_PIECE);
   for (const tiling of usable.slice(usable.findLastIndex(isSpread))) {
-    // The totals get an eighth of UB, which leaves room for batches of several rows.
+    // The totals get an eighth of UB, which leaves room for batches of several rows, unless no tiling is finer.
     const tile = tiling.tile(0);
-    if (8 * tile.extent[0] * slotLength(node.dtype, columnsOf(tile)) * BYTES[node.dtype] > ubKiB.value * 1024) continue;
+    const totalsBytes = tile.extent[0] * slotLength(node.dtype, columnsOf(tile)) * BYTES[node.dtype];
+    if (8 * totalsBytes > ubKiB.value * 1024 && tiling !== usable.at(-1)) continue;
     for (let rows = Math.min(MOST_BATCH_ROWS, node.ids.length); rows > 0; rows >>= 1) {
       const pass = passFor(chip, node, region, members, tiling, rows);
       if (pass) return pass;
