@@ -3,7 +3,6 @@ import { ULP_EDGES } from '../../../analysis/compare/histogram.ts';
 import { OMISSION_NAMES, omissionsOf } from '../../../analysis/omissions.ts';
 import { METRICS, type Check, type CompareDisplay, type Metric } from '../../../analysis/schema/accuracy.ts';
 import { capitalise, formatCount, formatFigure, formatPosition, formatShare } from '../../../analysis/words.ts';
-import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { Outcome } from '../parts/Caption.tsx';
 import { ALARM, seriesColour } from '../parts/colours.ts';
 import { Meter, Table } from '../parts/Table.tsx';
@@ -12,12 +11,6 @@ import { METRIC_LABELS } from './controls.tsx';
 
 export function errorText(error: number): string {
   return Number.isNaN(error) ? '–' : formatFigure(error);
-}
-
-/** A float64 reference has 17 digits. Beside a narrower output, a few more than the output has are plenty. */
-export function referenceText(text: string, dtype: DType): string {
-  const isWhole = BYTES[dtype] === 8 || !text.includes('.');
-  return isWhole ? text : formatFigure(Number(text), BYTES[dtype] === 4 ? 10 : 6);
 }
 
 interface WorstProps {

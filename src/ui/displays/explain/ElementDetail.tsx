@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Detail } from '../../../analysis/display.ts';
 import type { DType } from '../../../numeric/dtype.ts';
-import { errorText, referenceText } from '../compare/tables.tsx';
+import { errorText } from '../compare/tables.tsx';
 import { Figures } from '../parts/Table.tsx';
 import { BitView } from './BitView.tsx';
 import { Steps } from './Steps.tsx';
@@ -17,8 +17,8 @@ export default function ElementDetail(props: {
       <Figures
         items={[
           ...(element.x === undefined ? [] : [{ name: 'x', value: element.x }]),
-          { name: 'Output', value: element.actual, isBad: element.nonFinite },
-          { name: 'Reference', value: referenceText(element.expected, props.dtype) },
+          { name: 'Output', value: element.shown.actual, isBad: element.nonFinite },
+          { name: 'Reference', value: element.shown.expected },
           { name: 'ULP', value: errorText(element.ulp) },
           { name: 'Absolute', value: errorText(element.abs) },
           ...(element.writer === undefined ? [] : [{ name: 'Written by', value: element.writer }]),
