@@ -4,6 +4,7 @@ import { fromRoot } from './vite/bundle.ts';
 import { declarations } from './vite/declarations.ts';
 import { embedScript } from './vite/embed-script.ts';
 import { exportNames } from './vite/export-names.ts';
+import { leanRecharts, leanSucrase } from './vite/leave-out.ts';
 import { notices } from './vite/notices.ts';
 import { workerSource } from './vite/worker-source.ts';
 
@@ -14,7 +15,8 @@ export default defineConfig({
   appType: 'mpa',
   plugins: [
     react(),
-    workerSource([exportNames(), collect()]),
+    leanRecharts,
+    workerSource([leanSucrase, exportNames(), collect()]),
     exportNames(),
     declarations(),
     embedScript([collect()]),
