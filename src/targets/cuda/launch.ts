@@ -6,16 +6,28 @@ import type { Tensor } from '../../numeric/tensor.ts';
 import { checkReversed } from './checks/reversed.ts';
 import { configure, residentBlocks, type LaunchOptions } from './configuration.ts';
 import { CAPACITY, cardOf } from './devices.ts';
-import { download, isOutput, upload } from './memory/buffers.ts';
+import { download, isOutput, upload, type Buffer } from './memory/buffers.ts';
 import type { Ptr } from './memory/pointer.ts';
 import { Grid } from './threads/grid.ts';
 import { CORE_LABEL, timeLaunch } from './timing/lanes.ts';
 import { PIPES } from './timing/work.ts';
+import { reportSentinels } from './values/to-integer.ts';
 import { byValue, vectorTypeOf } from './values/vector.ts';
 
-function execute(grid: Grid, kernel: (...args: unknown[]) => unknown, parameters: unknown[]): void {
+/** Runs the launch once, on fresh copies of its tensors. */
+function execute(grid: Grid, kernel: (...args: unknown[]) => unknown, args: unknown[]): Buffer[] {
+  const { buffers, parameters } = upload(grid, args);
   const hasVectors = parameters.some(vectorTypeOf);
-  launching(() => grid.run(hasVectors ? () => kernel(...parameters.map(byValue)) : () => kernel(...parameters)));
+  ambient.isRerun = grid.isRerun;
+  try {
+    launching(() => grid.run(hasVectors ? () => kernel(...parameters.map(byValue)) : () => kernel(...parameters)));
+  } catch (error) {
+    keepFindings(error, grid.findings);
+    throw error;
+  } finally {
+    ambient.isRerun = false;
+  }
+  return buffers;
 }
 
 /**
@@ -29,16 +41,15 @@ export function launch<A extends unknown[]>(
 ): Run {
   const configuration = configure(options);
   checkKernel(kernel);
-  const grid = new Grid(configuration);
-  const { buffers, parameters } = upload(grid, args);
   const body = kernel as (...args: unknown[]) => unknown;
-  try {
-    execute(grid, body, parameters);
-  } catch (error) {
-    keepFindings(error, grid.findings);
-    throw error;
+  let grid = new Grid(configuration);
+  let buffers = execute(grid, body, args);
+  if (grid.conversions.wereMisjudged) {
+    grid = new Grid(configuration, grid);
+    buffers = execute(grid, body, args);
   }
-  checkReversed(grid, (again) => execute(again, body, upload(again, args).parameters));
+  reportSentinels(grid);
+  checkReversed(grid, (again) => execute(again, body, args));
 
   const { profile, blockWarps } = configuration;
   const { blocks, counters } = grid.meter;

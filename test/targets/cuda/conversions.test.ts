@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { cast, empty, tensor, zeros } from 'kernelscope';
 import * as cuda from 'kernelscope/cuda';
 import { describe, expect, test } from 'vitest';
-import { inBlock } from './helpers.ts';
+import { inBlock, line, range } from './helpers.ts';
 
 const { make_float2, make_int1, make_uchar4, threadIdx, truncf } = cuda;
 const [INT_MAX, INT_MIN, UINT_MAX] = [2 ** 31 - 1, -(2 ** 31), 2 ** 32 - 1];
@@ -133,3 +133,78 @@ test.each([
     expect(fixed.map((run) => [...run.output.toArray(), ...run.diagnostics])).toEqual([[float], [integer]]);
   },
 );
+
+describe('the threads that share a conversion settle its type together', () => {
+  const mapped = (values, from, to, body) =>
+    inBlock(
+      values.length,
+      (x, out) => body(x.get(threadIdx.x), out, threadIdx.x),
+      tensor(values, from),
+      zeros(values.length, to),
+    );
+  const outcome = (run) => [run.output.toArray(), run.diagnostics];
+
+  test.each([
+    ['uint32', UINT_MAX],
+    ['uint8', 255],
+  ])('a sentinel for %s is an integer in a thread that has loaded -1.0', (dtype, ones) => {
+    const run = mapped([-1, -0.5, 2, -1], 'float32', dtype, (x, out, t) => out.set(t, x < 0 ? -1 : t));
+    expect(outcome(run)).toEqual([[ones, ones, 2, ones], []]);
+  });
+
+  test('so is the step of a counter', () => {
+    const run = mapped([-1, -2, 3], 'float32', 'uint32', (x, out) => cuda.atomicAdd(out, x < 0 ? -1 : 10));
+    expect(outcome(run)).toEqual([[8, 0, 0], []]);
+  });
+
+  test('a sentinel stays an integer beside fractions that fit', () => {
+    const run = mapped([-1, -3, 1], 'float32', 'uint8', (x, out, t) => (x < 0 ? out.set(t, -1) : out.set(t, 2.5 * x)));
+    expect(outcome(run)).toEqual([[255, 255, 2], []]);
+  });
+
+  test('a -1 that always equals a loaded float is reported, and both fixes settle it', () => {
+    const [plain, ...fixed] = [(x) => x, truncf, (x) => cast('uint8', x)].map((fix) =>
+      mapped([-1, 1], 'float32', 'uint8', (x, out, t) => out.set(t, fix(x < 0 ? -1 : 1))),
+    );
+    expect(plain.diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('-1 to uint8') }]);
+    expect(fixed.map(outcome)).toEqual([
+      [[0, 1], []],
+      [[255, 1], []],
+    ]);
+  });
+
+  test('a filter’s negative results saturate, whole or not, and the member beside them wraps', () => {
+    const pixels = [0, 1, 2, 3, 4, 5, 200];
+    const filtered = (x) => 1.5 * x - 7;
+    const run = mapped(pixels, 'uint8', 'uint8', (x, out, t) => out.set(t, filtered(x)));
+    expect(outcome(run)).toEqual([[0, 0, 0, 0, 0, 0, 293 - 256], []]);
+    const packed = mapped(pixels, 'uint8', 'uint32', (x, out, t) =>
+      out.as('uchar4').set(t, make_uchar4(filtered(x), 0, 0, -1)),
+    );
+    expect(packed.output.toArray().slice(0, 6)).toEqual(new Array(6).fill(0xff000000));
+  });
+
+  test('a generator seeded by the thread’s index wraps, even where float32 holds its product', () => {
+    const next = (t) => (t + 4000) * 1664525 + 1013904223;
+    const run = inBlock(1024, (out) => out.set(threadIdx.x, next(threadIdx.x)), empty(1024, 'uint32'));
+    expect(outcome(run)).toEqual([range(1024, (t) => Number(BigInt(next(t)) % 2n ** 32n)), []]);
+  });
+
+  test('full scale saturates in fixed point, but the constant 0x80000000 wraps', () => {
+    const samples = [1, -1, 0.75];
+    const scaled = mapped(samples, 'float32', 'int32', (x, out, t) => out.set(t, x * 2 ** 31));
+    expect(outcome(scaled)).toMatchObject([[INT_MAX, INT_MIN, 0x60000000], [{ severity: 'warning' }]]);
+    const constant = mapped(samples, 'float32', 'int32', (_, out, t) => out.set(t, 0x80000000));
+    expect(outcome(constant)).toEqual([[INT_MIN, INT_MIN, INT_MIN], []]);
+  });
+
+  test.each([0, 1])('two statements keep their own types, with line numbers or without (%i)', (numbered) => {
+    const run = inBlock(
+      1,
+      (out) => [-1.5, -2, -3].forEach((value, i) => (line(numbered * (i + 1)), out.set(i, value))),
+      empty(3, 'uint8'),
+    );
+    line(0);
+    expect(run.output.toArray()).toEqual([0, 254, 253]);
+  });
+});

@@ -9,14 +9,12 @@ export function checkReversed(first: Grid, execute: (grid: Grid) => void): void 
   const hasRace = first.findings.list().some(({ check, severity }) => check === 'racecheck' && severity === 'error');
   if (!first.order.reliedOnAtomic || hasRace) return;
   const { line } = ambient;
-  const grid = new Grid(first.configuration, true);
-  ambient.isRerun = true;
+  const grid = new Grid(first.configuration, first, true);
   try {
     execute(grid);
   } catch {
     // A thread that polls for an earlier one cannot finish in this order. The races found up to then still count.
   }
-  ambient.isRerun = false;
   ambient.line = line;
   const known = first.findings.list().filter(({ check }) => check === 'racecheck');
   const linesOf = ({ line, otherLine, severity }: (typeof known)[number]): string =>

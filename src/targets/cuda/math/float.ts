@@ -1,5 +1,6 @@
 // The single-precision library. NVIDIA publishes error bounds but not the last bits, so results are rounded correctly.
 import { isNegative, roundHalfEven } from '../../../numeric/rounding.ts';
+import { runningThread } from '../threads/thread.ts';
 import { erf, erfc, fusedMultiplyAdd, maximum, minimum, power } from './ideal.ts';
 import { rowsFor, type Binary, type Ternary, type Unary } from './instruction.ts';
 
@@ -89,7 +90,11 @@ export const floorf: Unary = unary('floorf', { special: 1 }, Math.floor);
 /** Rounds up to a whole number. */
 export const ceilf: Unary = unary('ceilf', { special: 1 }, Math.ceil);
 /** Drops the fraction. */
-export const truncf: Unary = unary('truncf', { special: 1 }, Math.trunc);
+export const truncf: Unary = unary('truncf', { special: 1 }, (x) => {
+  const thread = runningThread();
+  if (thread) thread.truncated = Math.trunc(x);
+  return Math.trunc(x);
+});
 /** The nearest whole number, ties to even. */
 export const rintf: Unary = unary('rintf', { special: 1 }, roundHalfEven);
 /** The nearest whole number, ties away from zero. */

@@ -37,13 +37,13 @@ function apply(name: string, pointer: Pointer<unknown>, value: unknown, update: 
   const operand =
     type.members.length > 0
       ? checkVector(type, value, `${name}'s value`)
-      : convert(type.component, value, "An atomic's value");
+      : convert(type.component, value, "An atomic's value", allocation.id);
   const old = readValue(exact, allocation.view, at);
   if (typeof old === 'object') {
     const sums = type.members.map((member) =>
       update(old[member] as number, plain((operand as Vector)[member]) as number),
     );
-    writeValue(type, allocation.view, at, makeVector(type, sums));
+    writeValue(type, allocation, at, makeVector(type, sums));
     log.changes++;
   } else {
     const updated = update(old as number, operand as number);
@@ -115,7 +115,7 @@ export const atomicXor: Atomic = atomic('atomicXor', SIGNED_TOO, (old, value) =>
 /** Stores `value` only if the integer at `address` equals `compare`, and returns the old value either way. */
 export function atomicCAS<T = number>(address: Ptr<T>, compare: NoInfer<T> | number, value: NoInfer<T> | number): T {
   const pointer = scalarPointer('atomicCAS', address, [...INTEGERS, 'uint16']);
-  const expected = convert(pointer.type.component, compare, "atomicCAS's compare");
+  const expected = convert(pointer.type.component, compare, "atomicCAS's compare", pointer.allocation.id);
   return apply('atomicCAS', pointer, value, (old, next) => (old === expected ? next : old)) as T;
 }
 

@@ -77,7 +77,7 @@ export class Pointer<T> implements Ptr<T> {
       checker.write(thread, this, piece);
       log.add(site, allocation.id, piece);
     }
-    writeValue(type, allocation.view, at, value);
+    writeValue(type, allocation, at, value);
     checker.stored(thread, value);
     allocation.written = true;
   }

@@ -13,6 +13,7 @@ import { SharedMemory } from '../memory/shared-memory.ts';
 import { Meter } from '../timing/meter.ts';
 import { PollingError, WarpLog } from '../timing/warp-log.ts';
 import type { dim3 } from '../values/constructors.ts';
+import { Conversions } from '../values/conversions.ts';
 import { releaseBlock, releaseLanes } from './meetings.ts';
 import { placeOf, Thread } from './thread.ts';
 
@@ -28,6 +29,7 @@ export class Grid {
   readonly findings = new Findings();
   readonly order = new Order();
   readonly checker: Checker;
+  readonly conversions: Conversions;
   readonly shared: SharedMemory;
   readonly log = new WarpLog();
   readonly meter: Meter;
@@ -38,16 +40,20 @@ export class Grid {
   hasReadAbsentLane: boolean = false;
   /** Whether blocks, warps and lanes run from the last to the first. */
   readonly reversed: boolean;
+  readonly isRerun: boolean;
   readonly #threads: readonly Thread[];
   readonly #warps: Thread[][] = [];
   /** The first throw. The rest of its block runs up to the barrier, so that a race behind it is found. */
   #failure: { error: unknown; line: number } | undefined;
 
-  constructor(configuration: Configuration, reversed: boolean = false) {
+  /** `earlier` is a finished run of the same launch, whose conversions settle this one's. */
+  constructor(configuration: Configuration, earlier?: Grid, reversed: boolean = false) {
     const { blockThreads, blockDim, profile } = configuration;
     this.configuration = configuration;
     this.reversed = reversed;
+    this.isRerun = earlier !== undefined;
     this.checker = new Checker(this);
+    this.conversions = new Conversions(earlier?.conversions);
     this.shared = new SharedMemory(this);
     this.meter = new Meter(profile, this.allocations);
     this.#threads = Array.from({ length: blockThreads }, (_, index) => new Thread(this, index, blockDim));

@@ -37,6 +37,8 @@ export class Thread {
   /** How many times it has waited for others. */
   waits: number = 0;
   readonly recent = new RecentValues();
+  /** The result of its latest truncf, which is how a kernel says that a whole number is a float. */
+  truncated: number | undefined = undefined;
   /** Set once a NaN that it holds may stand for a value from an absent lane. */
   undefinedNaN: AbsentRead | undefined = undefined;
   suspicion: Suspicion | undefined = undefined;
@@ -61,6 +63,7 @@ export class Thread {
     this.atomicAllocation = -1;
     this.waits = 0;
     this.recent.clear();
+    this.truncated = undefined;
     this.undefinedNaN = undefined;
     this.suspicion = undefined;
     this.spoiltShuffles = undefined;

@@ -20,19 +20,19 @@ function narrowed(value: bigint, dtype: DType): number {
   return value < 0n ? -folded : folded;
 }
 
-/** C's conversion to `dtype`. The result is a bigint for the 64-bit integers. */
-export function convert(dtype: DType, given: unknown, what: string): Scalar {
+/** C's conversion to `dtype`. The result is a bigint for the 64-bit integers. `destination` is as for `toInteger`. */
+export function convert(dtype: DType, given: unknown, what: string, destination: number): Scalar {
   const value = plain(given);
-  if (typeof value === 'number') return isFloat(dtype) ? ROUND[dtype](value) : toInteger(dtype, value);
-  if (typeof value === 'boolean') return convert(dtype, Number(value), what);
+  if (typeof value === 'number') return isFloat(dtype) ? ROUND[dtype](value) : toInteger(dtype, value, destination);
+  if (typeof value === 'boolean') return convert(dtype, Number(value), what, destination);
   if (typeof value !== 'bigint') throw new TypeError(`${what} must be a number, but it is ${describe(value)}.`);
   if (dtype === 'int64') return BigInt.asIntN(64, value);
   return dtype === 'uint64' ? BigInt.asUintN(64, value) : ROUND[dtype](narrowed(value, dtype));
 }
 
 /** `convert` for a member of a vector. The thread keeps that, so its type is noted and an undefined value stays so. */
-export function convertMember(dtype: DType, given: unknown, what: string): Scalar {
-  const value = convert(dtype, given, what);
+export function convertMember(dtype: DType, given: unknown, what: string, position: number): Scalar {
+  const value = convert(dtype, given, what, -1 - position);
   // An integer member is not noted: the same number may be given again, and be a float.
   if (isFloat(dtype)) runningThread()?.recent.add(value as number, dtype);
   return resultOf(value, given);

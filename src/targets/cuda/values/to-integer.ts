@@ -1,10 +1,12 @@
 // A number as one of C's integer types. An integer wraps. A float saturates, as the PTX manual says of `cvt.rzi`,
 // which is what nvcc emits. A JavaScript number does not say which of the two it is, so that has to be worked out.
-import { ambient } from '../../../machine/ambient.ts';
 import { atLine } from '../../../machine/diagnostic.ts';
 import { BYTES, isFloat, type DType } from '../../../numeric/dtype.ts';
 import { ROUND } from '../../../numeric/rounding.ts';
+import type { Grid } from '../threads/grid.ts';
 import { runningThread, type Thread } from '../threads/thread.ts';
+import type { Conversion, Kind } from './conversions.ts';
+import type { RecentValues } from './recent.ts';
 
 /** A whole number is seldom a multiple of one this large by chance. */
 const LARGE_FACTOR = 2 ** 16;
@@ -25,41 +27,75 @@ function saturate(dtype: DType, value: number, from: DType): number | bigint {
   return wrap(dtype, value >= end ? BigInt(end) - 1n : Math.trunc(Math.max(value, least)));
 }
 
-function reportGuess({ grid, index }: Thread, dtype: DType, value: number, takenForFloat: boolean): void {
-  grid.findings.add(`conversion ${dtype} ${ambient.line}`, () => ({
+type Doubt = Pick<Conversion, 'dtype' | 'line' | 'who'>;
+
+function reportGuess(grid: Grid, { dtype, line, who }: Doubt, value: number, taken: Kind): void {
+  grid.findings.add(`conversion ${dtype} ${line}`, () => ({
     check: 'usage',
     severity: 'warning',
     message:
-      `Float or integer? ${grid.nameOf(index)} converts ${value} to ${dtype}. On a GPU a float would give ` +
+      `Float or integer? ${who} converts ${value} to ${dtype}. On a GPU a float would give ` +
       `${saturate(dtype, value, 'float32')} and an integer ${wrap(dtype, value)}. A number here does not say which ` +
-      `it is, and it was taken for ${takenForFloat ? 'a float' : 'an integer'}. Write truncf(value) if it is a ` +
+      `it is, and it was taken for ${taken === 'float' ? 'a float' : 'an integer'}. Write truncf(value) if it is a ` +
       `float, or cast('${dtype}', value) if it is an integer.`,
-    ...atLine(ambient.line),
+    ...atLine(line),
   }));
 }
 
-/** For a whole number that came from a literal or from JavaScript's operators. A doubtful guess is reported. */
-function guessIsFloat(thread: Thread | undefined, dtype: DType, value: number): boolean {
-  const float = thread?.recent.find((_, type) => isFloat(type))?.value;
-  const huge = BYTES[dtype] < 8 && Math.abs(value) > 2 ** 32;
-  const scaled = float !== undefined && Math.abs(float) >= LARGE_FACTOR && value % float === 0;
-  // 1e10 fits a float's 24 bits. A product that overflowed, as in a hash, hardly ever does.
-  const round = huge && Math.fround(value) === value && !thread?.recent.find((_, type) => !isFloat(type));
-  // Bit operations give either sign, and -1 stands for all ones, so those are ordinary even among floats.
-  const unusual = huge || (BYTES[dtype] < 4 && isUnsigned(dtype) && value < -1);
-  const guess = scaled || round;
-  if (thread && (guess || (unusual && float !== undefined))) reportGuess(thread, dtype, value, guess);
-  return guess;
+/** Call it when a launch has run. */
+export function reportSentinels(grid: Grid): void {
+  for (const conversion of grid.conversions.list()) {
+    if (conversion.mayBeSentinel) reportGuess(grid, conversion, -1, 'float');
+  }
 }
 
-/** The result is a bigint for the 64-bit types. */
-export function toInteger(dtype: DType, value: number): number | bigint {
+/** For a whole number that came from a literal or from JavaScript's operators. */
+function guess(recent: RecentValues | undefined, dtype: DType, value: number): { kind: Kind; isDoubtful: boolean } {
+  const latest = recent?.find((_, type) => isFloat(type))?.value;
+  const huge = BYTES[dtype] < 8 && Math.abs(value) > 2 ** 32;
+  const scaled = latest !== undefined && Math.abs(latest) >= LARGE_FACTOR && value % latest === 0;
+  // 1e10 fits a float's 24 bits. A product that overflowed, as in a hash, hardly ever does.
+  const fitsFloat = Math.fround(value) === value;
+  const round = huge && fitsFloat && !recent?.find((_, type) => !isFloat(type));
+  // Such as 1.0 times 2^31, on its way to fixed point.
+  const fullScale = dtype === 'int32' && fitsFloat && recent?.find((x, type) => isFloat(type) && value % x === 0);
+  if (scaled || round || fullScale) return { kind: 'float', isDoubtful: true };
+  // Bit operations give either sign, and -1 stands for all ones, so those are ordinary even among floats.
+  const unusual = huge || (BYTES[dtype] < 4 && isUnsigned(dtype) && value < -1);
+  return { kind: 'integer', isDoubtful: unusual && latest !== undefined };
+}
+
+/** For a whole number that would convert differently as each kind. `known` is the type of an equal recent float. */
+function kindOf(thread: Thread, conversion: Conversion, value: number, known: DType | undefined): Kind {
+  if (value === thread.truncated) {
+    conversion.hasCertainFloat = true;
+    return 'float';
+  }
+  if (conversion.settled) return conversion.settled;
+  if (known) return 'float';
+  const { kind, isDoubtful } = guess(thread.recent, conversion.dtype, value);
+  const { grid, index } = thread;
+  if (isDoubtful) reportGuess(grid, { ...conversion, who: grid.nameOf(index) }, value, kind);
+  else conversion.hasPlainInteger = true;
+  return kind;
+}
+
+/** The result is a bigint for the 64-bit types. `destination` tells apart the conversions of one line. */
+export function toInteger(dtype: DType, value: number, destination: number): number | bigint {
   if (ROUND[dtype](value) === value) return BYTES[dtype] < 8 ? value + 0 : BigInt(value);
   const thread = runningThread();
   const known = thread?.recent.typeOf(value);
-  if (known) return isFloat(known) ? saturate(dtype, value, known) : wrap(dtype, value);
-  const asFloat = saturate(dtype, value, 'float32');
-  if (!Number.isInteger(value) || Math.abs(value) >= 2 ** 64) return asFloat;
+  if (known && !isFloat(known)) return wrap(dtype, value);
+  const asFloat = saturate(dtype, value, known ?? 'float32');
+  const conversion = thread?.grid.conversions.visit(thread, dtype, destination);
+  if (conversion && ROUND[dtype](Math.trunc(value)) !== Math.trunc(value)) conversion.addMisfit(value);
+  if (!Number.isInteger(value) || Math.abs(value) >= 2 ** 64) {
+    if (conversion) conversion.hasFraction = true;
+    return asFloat;
+  }
   const asInteger = wrap(dtype, value);
-  return asFloat !== asInteger && guessIsFloat(thread, dtype, value) ? asFloat : asInteger;
+  if (asFloat === asInteger) return asInteger;
+  const kind = thread ? kindOf(thread, conversion!, value, known) : guess(undefined, dtype, value).kind;
+  conversion?.taken.add(kind);
+  return kind === 'float' ? asFloat : asInteger;
 }

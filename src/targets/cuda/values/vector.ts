@@ -3,6 +3,7 @@ import { describe, listOf } from '../../../numeric/arguments.ts';
 import { dataViewOf } from '../../../numeric/codec.ts';
 import { BYTES, isFloat } from '../../../numeric/dtype.ts';
 import { formatValue } from '../../../numeric/format.ts';
+import type { Allocation } from '../memory/allocation.ts';
 import { convert, convertMember, readScalar, writeScalar, type Scalar } from './scalar.ts';
 import type { ElementType } from './types.ts';
 import { plain } from './undefined.ts';
@@ -44,7 +45,7 @@ const CONVERTING: ProxyHandler<Vector> = {
     if (typeof member !== 'string' || !members.includes(member)) {
       throw new TypeError(`${name} has no member ${String(member)}, only ${listOf(members, 'and')}.`);
     }
-    target[member] = convertMember(component, value, `${name}'s ${member}`);
+    target[member] = convertMember(component, value, `${name}'s ${member}`, members.indexOf(member));
     return true;
   },
 };
@@ -74,7 +75,7 @@ export function makeVector(type: ElementType, components: readonly unknown[]): V
     throw new TypeError(`make_${name} takes ${listOf(members, 'and')}, but it was given ${components.length} values.`);
   }
   const what = `A component of ${name}`;
-  return assemble(type, (i) => convertMember(component, components[i], what));
+  return assemble(type, (i) => convertMember(component, components[i], what, i));
 }
 
 export function vectorTypeOf(value: unknown): ElementType | undefined {
@@ -114,11 +115,11 @@ export function readValue(type: ElementType, view: DataView, at: number): Scalar
   return assemble(type, (i) => readScalar(type, view, at + i * step));
 }
 
-export function writeValue(type: ElementType, view: DataView, at: number, value: unknown): void {
+export function writeValue(type: ElementType, { view, id }: Allocation, at: number, value: unknown): void {
   const { members, component } = type;
   if (members.length === 0) {
     const roundsItself = typeof value === 'number' && isFloat(component);
-    return writeScalar(component, view, at, roundsItself ? value : convert(component, value, 'The value to store'));
+    return writeScalar(component, view, at, roundsItself ? value : convert(component, value, 'The value to store', id));
   }
   const vector = checkVector(type, value, 'The value to store');
   const step = BYTES[component];
