@@ -1,5 +1,5 @@
 import { empty, zeros } from 'kernelscope';
-import { __syncthreads, __threadfence, atomicAdd, atomicCAS, atomicExch, blockIdx } from 'kernelscope/cuda';
+import { __syncthreads, __syncwarp, __threadfence, atomicAdd, atomicCAS, atomicExch, blockIdx } from 'kernelscope/cuda';
 import { gridDim, launch, shared, threadIdx } from 'kernelscope/cuda';
 import { expect, test } from 'vitest';
 import { checksOf, inBlock, range } from './helpers.ts';
@@ -94,4 +94,44 @@ test('a kernel that does not rely on a fence runs once', () => {
   let calls = 0;
   inBlock(4, (p) => void (calls++, __threadfence(), atomicAdd(p, 1)), zeros(1, 'int32'));
   expect(calls).toBe(4);
+});
+
+test.each([
+  [64, undefined, ['racecheck']],
+  [32, undefined, ['racecheck']],
+  [64, __syncwarp, ['racecheck']],
+  [32, __syncwarp, []],
+  [64, __syncthreads, []],
+])('when each of %i threads fences, the one that draws the ticket must wait for all (%#)', (block, wait, checks) => {
+  function* kernel(parts, tickets) {
+    const last = shared('int32', 1);
+    parts.set(blockIdx.x * block + threadIdx.x, 1);
+    __threadfence();
+    if (wait) yield* wait();
+    if (threadIdx.x === 0) last.set(0, byTicket(atomicAdd(tickets, 1)));
+    yield* __syncthreads();
+    if (last.get(0)) range(3, (other) => parts.get(other * block + threadIdx.x));
+  }
+  const run = launch({ device: 'a100', grid: 3, block }, kernel, empty(3 * block, 'int32'), zeros(1, 'int32'));
+  expect(checksOf(run)).toEqual(checks);
+});
+
+test('a fence after the ticket comes too late', () => {
+  function kernel(parts, tickets) {
+    parts.set(blockIdx.x, 1);
+    const ticket = atomicAdd(tickets, 1);
+    __threadfence();
+    if (byTicket(ticket)) range(3, (other) => parts.get(other));
+  }
+  const run = launch({ device: 'a100', grid: 3, block: 1 }, kernel, empty(3, 'int32'), zeros(1, 'int32'));
+  expect(run.diagnostics).toMatchObject([{ message: expect.stringContaining('__threadfence() between') }]);
+});
+
+test('a lock that is released by a plain store is told of atomicExch', () => {
+  function kernel(lock) {
+    while (atomicCAS(lock, 0, 1) !== 0);
+    lock.set(0, 0);
+  }
+  const run = launch({ device: 'a100', grid: 2, block: 1 }, kernel, zeros(1, 'int32'));
+  expect(run.diagnostics[0].message).toContain('atomicExch');
 });

@@ -6,6 +6,22 @@ import type { Thread } from '../threads/thread.ts';
 const WHOLE_BLOCK = CAPACITY.blockThreads;
 const keyOf = (block: number, thread: number): number => block * (WHOLE_BLOCK + 1) + thread;
 
+type Scope = 'grid' | 'block';
+/** For each scope, by thread or whole block: what it did before this tick is covered. */
+type Covered = Record<Scope, Map<number, number>>;
+
+/** A fence that no atomic has followed yet. Until one does, no other thread can learn of it. */
+interface Fence {
+  readonly thread: number;
+  readonly tick: number;
+  readonly scope: Scope;
+  readonly covers: [key: number, tick: number][];
+}
+
+function cover(covered: Covered, scope: Scope, covers: Iterable<[key: number, tick: number]>): void {
+  for (const [key, tick] of covers) if (tick > (covered[scope].get(key) ?? 0)) covered[scope].set(key, tick);
+}
+
 export class Order {
   tick: number = 0;
   /** The running block. */
@@ -22,8 +38,12 @@ export class Order {
   #wholeWarpSync = 0;
   /** Row a, column b: lane a comes after what lane b did before this tick. */
   readonly #laneClocks = new Int32Array(WARP * WARP);
-  /** By thread or whole block: a fence has published what it did before this tick. */
-  readonly #published = { grid: new Map<number, number>(), block: new Map<number, number>() };
+  /** By the first thread of each warp, since the latest barrier. */
+  readonly #fences = new Map<number, Fence[]>();
+  /** By fences from before the latest barrier. Any atomic of the block publishes these. */
+  #behindBarrier: Covered | undefined;
+  /** By a fence and then an atomic. */
+  readonly #published: Covered = { grid: new Map(), block: new Map() };
   #blockAcquired = 0;
 
   startBlock(): void {
@@ -31,12 +51,18 @@ export class Order {
     this.block = this.#blockStarts.push(this.tick) - 1;
     this.#blockAcquired = 0;
     this.hasUsedAtomic = false;
+    this.#behindBarrier = undefined;
+    if (this.#fences.size > 0) this.#fences.clear();
     if (this.#published.block.size > 0) this.#published.block.clear();
   }
 
   syncBlock(threads: readonly Thread[]): void {
     this.#barrier = ++this.tick;
     if (this.#fenced) this.#blockAcquired = Math.max(this.#blockAcquired, ...threads.map((t) => t.acquired));
+    if (this.#fences.size === 0) return;
+    const behind = (this.#behindBarrier ??= { grid: new Map(), block: new Map() });
+    for (const { scope, covers } of [...this.#fences.values()].flat()) cover(behind, scope, covers);
+    this.#fences.clear();
   }
 
   /** `threads` are the unfinished lanes in the mask of a __syncwarp. */
@@ -51,23 +77,32 @@ export class Order {
     else for (let other = 0; other < WARP; other++) this.#mergeClocks(threads, other, mask);
   }
 
-  /** Publishes all that comes before `thread`: its own accesses, and those that it has synchronised with. */
-  fence(thread: Thread, scope: 'grid' | 'block'): void {
-    const published = this.#published[scope];
+  /** Covers all that comes before `thread`: its own accesses, and those that it has synchronised with. */
+  fence(thread: Thread, scope: Scope): void {
     const first = thread.index - thread.lane;
-    this.tick++;
-    published.set(keyOf(this.block, WHOLE_BLOCK), this.#barrier);
-    published.set(keyOf(this.block, thread.index), this.tick);
+    const fences = this.#fences.get(first) ?? [];
+    const last = fences.at(-1);
+    // The new fence covers all that the last one does, so a loop of them takes no memory.
+    if (last?.thread === thread.index && last.scope === scope && last.tick === this.tick) fences.pop();
+    const covers: Fence['covers'] = [
+      [keyOf(this.block, WHOLE_BLOCK), this.#barrier],
+      [keyOf(this.block, thread.index), ++this.tick],
+    ];
     for (let lane = 0; lane < WARP; lane++) {
       const known = this.#laneClock(thread, lane);
-      const key = keyOf(this.block, first + lane);
-      if (known > this.#barrier && known > (published.get(key) ?? 0)) published.set(key, known);
+      if (known > this.#barrier) covers.push([keyOf(this.block, first + lane), known]);
     }
+    fences.push({ thread: thread.index, tick: this.tick, scope, covers });
+    this.#fences.set(first, fences);
   }
 
-  /** Any atomic counts as learning of every fence so far. That never invents a race; `reversed.ts` looks for those it hides. */
+  /**
+   * An atomic publishes the fences that come before it, and counts as learning of every fence published so far. That
+   * never invents a race; `reversed.ts` looks for those it hides.
+   */
   acquire(thread: Thread): void {
     this.hasUsedAtomic = true;
+    this.#publish(thread);
     if (this.#fenced) thread.acquired = this.tick;
   }
 
@@ -95,6 +130,24 @@ export class Order {
       else high = middle;
     }
     return low;
+  }
+
+  #publish(thread: Thread): void {
+    if (this.#behindBarrier) {
+      for (const scope of ['grid', 'block'] as const) cover(this.#published, scope, this.#behindBarrier[scope]);
+      this.#behindBarrier = undefined;
+    }
+    const first = thread.index - thread.lane;
+    const fences = this.#fences.get(first);
+    if (!fences) return;
+    const unseen: Fence[] = [];
+    for (const fence of fences) {
+      const isSeen = fence.thread === thread.index || fence.tick < this.#laneClock(thread, fence.thread % WARP);
+      if (isSeen) cover(this.#published, fence.scope, fence.covers);
+      else unseen.push(fence);
+    }
+    if (unseen.length > 0) this.#fences.set(first, unseen);
+    else this.#fences.delete(first);
   }
 
   get #fenced(): boolean {

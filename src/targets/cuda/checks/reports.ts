@@ -39,6 +39,7 @@ const MISSING_FENCE =
   'If an atomic ticket or lock is meant to order them, call __threadfence() between the first access and that ' +
   'atomic, and go on only when the atomic’s result allows it. If one thread makes the atomic call for its block, ' +
   'yield* __syncthreads() before its fence and after its atomic.';
+const PLAIN_STORE = 'If it is a lock or a flag, store to it with atomicExch.';
 
 function barrierRemedy({ order, configuration }: Grid, { earlier, later }: Race): string {
   const accumulate = 'If several threads add to this element, use atomicAdd.';
@@ -61,7 +62,9 @@ function barrierRemedy({ order, configuration }: Grid, { earlier, later }: Race)
 function remedy(grid: Grid, race: Race, sameValue: boolean): string {
   if (sameValue) return SAME_VALUE;
   if (grid.reversed) return IGNORED_TICKET;
-  const mayHandOver = grid.order.hasUsedAtomic && race.earlier.kind !== 'atomic' && race.later.kind !== 'atomic';
+  const kinds = [race.earlier.kind, race.later.kind];
+  if (kinds.includes('atomic') && kinds.includes('write')) return `${PLAIN_STORE} ${barrierRemedy(grid, race)}`;
+  const mayHandOver = grid.order.hasUsedAtomic && !kinds.includes('atomic');
   return mayHandOver ? `${MISSING_FENCE} ${barrierRemedy(grid, race)}` : barrierRemedy(grid, race);
 }
 

@@ -63,7 +63,8 @@ export class WarpLog {
     if (this.#isPolling()) {
       const message =
         'This thread keeps reading memory that does not change, as if it waited for another thread. Polling is not ' +
-        'modelled: threads run one at a time here. Wait with yield* __syncthreads(), or use two launches.';
+        'modelled: threads run one at a time here. Wait with yield* __syncthreads(), or use two launches. If it is ' +
+        'not meant to wait, look for a loop whose step is 0, or a lock that is never released.';
       throw new PollingError({ check: 'usage', severity: 'error', message, ...atLine(ambient.line) });
     }
     if (this.length >= LIMITS.warpOperations) {
