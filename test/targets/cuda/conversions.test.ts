@@ -184,6 +184,11 @@ describe('the threads that share a conversion settle its type together', () => {
     expect(packed.output.toArray().slice(0, 6)).toEqual(new Array(6).fill(0xff000000));
   });
 
+  test('packed nibbles wrap even when the byte equals a loaded float, and the warning stays', () => {
+    const run = mapped([-1, -2, -8], 'float32', 'uint8', (x, out, t) => out.set(t, (x << 4) | (x & 15)));
+    expect(outcome(run)).toMatchObject([[0xff, 0xee, 0x88], [{ message: expect.stringContaining('for an integer') }]]);
+  });
+
   test('a generator seeded by the thread’s index wraps, even where float32 holds its product', () => {
     const next = (t) => (t + 4000) * 1664525 + 1013904223;
     const run = inBlock(1024, (out) => out.set(threadIdx.x, next(threadIdx.x)), empty(1024, 'uint32'));

@@ -19,8 +19,8 @@ export class Conversion {
   readonly settled: Kind | undefined;
   /** Whether some value could only be a float: a fraction, an infinity, NaN, or one from 2^64 up. */
   hasFraction: boolean = false;
-  /** Whether some whole number gave no reason at all to be taken for a float. */
-  hasPlainInteger: boolean = false;
+  /** Whether some whole number was taken for an integer, on grounds good enough to overrule other threads. */
+  hasInteger: boolean = false;
   /** Whether some whole number was a float beyond doubt. */
   hasCertainFloat: boolean = false;
   /** How whole numbers were taken, where it made a difference. */
@@ -51,7 +51,7 @@ export class Conversion {
   get verdict(): Kind | undefined {
     if (this.settled || this.#isMixed) return this.settled;
     if (this.hasFraction && this.#misfits.size > 1) return 'float';
-    return this.hasPlainInteger && !this.hasCertainFloat ? 'integer' : undefined;
+    return this.hasInteger && !this.hasCertainFloat ? 'integer' : undefined;
   }
 
   /** Whether all that speaks for a float is that the threads had a float -1 whenever they converted -1. */

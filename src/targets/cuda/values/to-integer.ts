@@ -71,12 +71,14 @@ function kindOf(thread: Thread, conversion: Conversion, value: number, known: DT
     conversion.hasCertainFloat = true;
     return 'float';
   }
-  if (conversion.settled) return conversion.settled;
-  if (known) return 'float';
-  const { kind, isDoubtful } = guess(thread.recent, conversion.dtype, value);
+  const { settled, dtype } = conversion;
+  if (known || settled === 'float') return settled ?? 'float';
+  const { kind, isDoubtful } = guess(thread.recent, dtype, value);
+  if (settled && kind !== settled) return settled;
   const { grid, index } = thread;
   if (isDoubtful) reportGuess(grid, { ...conversion, who: grid.nameOf(index) }, value, kind);
-  else conversion.hasPlainInteger = true;
+  // A doubtful number too large for 32 bits may be a float like its neighbours, so it does not overrule them.
+  if (kind === 'integer' && (!isDoubtful || BYTES[dtype] < 4)) conversion.hasInteger = true;
   return kind;
 }
 
