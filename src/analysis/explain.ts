@@ -97,6 +97,8 @@ function stepsOf(c: Calculation, rows: Uint32Array, finding?: Finding): { steps:
   return { steps, marked: steps.indexOf(marked!) };
 }
 
+const linesOf = (...lines: (string | undefined)[]): string => lines.filter(Boolean).join('\n');
+
 /** `index` and `output` are in range. `expected` is what that output was compared with. */
 export function explainElement(run: Run, index: number, output: number, expected?: Tensor): Explanation {
   const c = calculationOf(run, index, output);
@@ -110,24 +112,25 @@ export function explainElement(run: Run, index: number, output: number, expected
   const reference = expected && { value: expected.reader()(index), dtype: expected.dtype };
   const gap = reference && !isSettled ? gapTo(reference, c, replay, hasScalarCode) : undefined;
   const finding = findingOf(c, replay, rows, gap !== undefined);
-  const { steps, marked } = stepsOf(c, rows, finding);
-
   const ownError = distance(value, ideal);
-  if (gap && (!finding || gap.size > DWARFED * ownError)) {
-    return { steps, cause: gap.cause, summary: wording.gapMessage(c, gap, true) };
+  const isGapAlone = gap !== undefined && (!finding || gap.size > DWARFED * ownError);
+  const onGap = gap && wording.gapMessage(c, gap, isGapAlone);
+
+  if (gap?.cast !== undefined && gap.size > ownError) {
+    const cast: Finding = { node: gap.cast, cause: 'rounding', message: onGap!, costs: finding?.costs };
+    const { steps, marked } = stepsOf(c, rows, cast);
+    return { steps, worst: { step: marked, cause: cast.cause, message: onGap! }, cause: gap.cause, summary: onGap! };
   }
+  const { steps, marked } = stepsOf(c, rows, finding);
+  if (isGapAlone) return { steps, cause: gap.cause, summary: onGap! };
+  const last = expected || isSettled ? onGap : wording.NO_REFERENCE;
   if (!finding) {
     const errs = steps.some(({ ulp }) => ulp > 0);
-    return {
-      steps,
-      cause: 'none',
-      summary: errs ? "No step's error reaches the result." : 'No step lost any accuracy.',
-    };
+    const first = errs ? "No step's error reaches the result." : 'No step lost any accuracy.';
+    return { steps, cause: 'none', summary: linesOf(first, last) };
   }
   const worst = { step: marked, cause: finding.cause, message: finding.message };
-  if (!gap) return { steps, worst, cause: worst.cause, summary: worst.message };
-  const onGap = wording.gapMessage(c, gap, false);
-  return gap.size > ownError
-    ? { steps, worst, cause: gap.cause, summary: `${onGap}\n${worst.message}` }
-    : { steps, worst, cause: worst.cause, summary: `${worst.message}\n${onGap}` };
+  return gap && gap.size > ownError
+    ? { steps, worst, cause: gap.cause, summary: linesOf(onGap, worst.message) }
+    : { steps, worst, cause: worst.cause, summary: linesOf(worst.message, last) };
 }

@@ -45,7 +45,8 @@ export type StepCause =
   | 'uninitialised';
 
 /** Why the kernel's steps miss the reference even when they are exact. */
-export type GapCause = 'different calculation' | 'rounded inputs' | 'rounded reference' | 'untraced step';
+export type GapCause =
+  'different calculation' | 'quantisation' | 'rounded inputs' | 'rounded reference' | 'untraced step';
 
 export interface Explanation {
   /** In the order in which they ran. The last one's value is the element. */

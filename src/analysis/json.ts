@@ -29,7 +29,10 @@ function figuresOf(display: Display): Record<string, unknown> {
         notes: display.notes,
         best: display.best === undefined ? undefined : display.rows[display.best].label,
         rows: display.rows.map(
-          ({ label, settings, device, cycles, microseconds, busiest, comparison, omitted, errorFindings }, i) => ({
+          (
+            { label, settings, device, cycles, microseconds, busiest, comparison, omitted, errorFindings, miss },
+            i,
+          ) => ({
             label,
             parameters: named(settings),
             device,
@@ -39,6 +42,7 @@ function figuresOf(display: Display): Record<string, unknown> {
             comparison,
             omitted,
             errorFindings,
+            miss,
             pareto: front[i],
           }),
         ),

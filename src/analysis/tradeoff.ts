@@ -49,7 +49,8 @@ export class Contest {
     // A sweep over lengths has outputs that share no axis.
     const curves = size === this.#first.size ? collectCurves(this.#first.axis) : undefined;
     scan(pair, [judge, curves]);
-    const { comparison, omitted } = judge.result();
+    const { comparison, omitted, checks } = judge.result();
+    const missed = checks.find((check) => !check.passed);
     rememberError(pair, { comparison, omitted });
     if (curves) this.#pairs.set(this.#rows.length, pair);
     this.#rows.push({
@@ -64,6 +65,7 @@ export class Contest {
       busiest: busiestOf(run),
       diagnostics: run.diagnostics.length,
       errorFindings: errorFindingsOf(run),
+      miss: missed && `${missed.rule}; ${missed.found}`,
       curves: curves?.result(),
     });
     if (this.#pairs.size > MOST_CURVES) this.#forgetOne();

@@ -3,7 +3,7 @@ import { listOf } from '../numeric/arguments.ts';
 import { isAllNaN, omissionsOf, omissionTexts } from './omissions.ts';
 import { closestOf, errorOf, fastestOf, winnersOf } from './pareto.ts';
 import { MAXIMUM, type Metric, type TradeoffDisplay, type TradeoffRow } from './schema/accuracy.ts';
-import { counted, formatFigure, formatShare, formatTime, METRIC_NAMES, speedChange } from './words.ts';
+import { capitalise, counted, formatFigure, formatShare, formatTime, METRIC_NAMES, speedChange } from './words.ts';
 
 type Facts = Pick<TradeoffDisplay, 'rows' | 'refused' | 'budget' | 'metric'>;
 type Rows = readonly TradeoffRow[];
@@ -61,6 +61,13 @@ function limitText(rows: Rows, fastest: TradeoffRow): string | undefined {
   return `All take the same time within ${formatShare(SAME_TIME)}, because memory (${fastest.busiest?.pipe}) is the limit.`;
 }
 
+/** The bound that the run misses, unless its error by `metric`, which the verdict and the chart give, shows that. */
+function missText(row: TradeoffRow, { budget, metric }: Facts): string | undefined {
+  const error = errorOf(row, metric);
+  const isShown = error === Infinity || error > (budget?.[metric] ?? Infinity);
+  return row.miss === undefined || isShown ? undefined : `${capitalise(row.miss)}.`;
+}
+
 /** Why the fastest run of all is not the winner. */
 function rivalText(fastest: TradeoffRow, winner: TradeoffRow, metric: Metric): string | undefined {
   if (fastest.comparison.passed) return undefined;
@@ -82,7 +89,8 @@ function findingsText(praised: Rows, eligible: Rows, metric: Metric): string | u
   return `But ${namesOf(faulty)} ${fault}, so a device may give other values.${choice}`;
 }
 
-function sentencesOf({ rows, budget, metric }: Facts): (string | undefined)[] {
+function sentencesOf(facts: Facts): (string | undefined)[] {
+  const { rows, budget, metric } = facts;
   const fastest = fastestOf(rows, metric);
   const closest = closestOf(rows, metric);
   const winners = winnersOf(rows, metric);
@@ -92,12 +100,17 @@ function sentencesOf({ rows, budget, metric }: Facts): (string | undefined)[] {
     return [
       fastestText(winners, metric, ' run inside the budget'),
       findingsText(winners, inside, metric),
-      limit ?? rivalText(fastest[0], winners[0], metric),
+      ...(limit ? [limit] : [rivalText(fastest[0], winners[0], metric), missText(fastest[0], facts)]),
     ];
   }
   if (budget) {
     const miss = `No run meets the budget (${budget.text}).`;
-    return [miss, closestText(closest, metric, 'closest'), findingsText(closest, [], metric)];
+    return [
+      miss,
+      closestText(closest, metric, 'closest'),
+      missText(closest[0], facts),
+      findingsText(closest, [], metric),
+    ];
   }
   const findings = findingsText([...fastest, ...closest], rows, metric);
   if (rows.length === 1) {

@@ -20,7 +20,7 @@ export function explain(run: Run, index: number, options: { output?: number; tit
   const tensor = run.outputs[output] ?? run.output;
   if (tensor.size === 0) throw new RangeError('The output has no elements to explain.');
   checkInteger(index, "explain's index", 0, tensor.size - 1);
-  const explanation = explainElement(run, index, output, output === 0 ? referenceOf(run) : undefined);
+  const explanation = explainElement(run, index, output, referenceOf(tensor));
   const { dtype, shape } = tensor;
   const value = textAt(tensor, index);
   host().display({

@@ -56,6 +56,45 @@ describe('with a reference', () => {
     expect(against(run, [6])).toMatchObject({ cause: 'none', summary: 'No step lost any accuracy.' });
   });
 
+  it('an output that was compared as a tensor has its reference too', () => {
+    const run = on([3], double);
+    expect(explain(run, 0).summary).toMatch(/^No step lost any accuracy\.\nNo reference is known/);
+    compare(run.output, tensor([9], 'float64'));
+    expect(explain(run, 0).cause).toBe('different calculation');
+  });
+
+  it('each output has its own reference', () => {
+    const run = evaluate({ device: 'ascend-910' }, [tensor([3], 'float16')], (t) =>
+      [2, 4].map((factor) => tbe.dsl.vmuls(t, factor)),
+    );
+    compare(run, tensor([6], 'float64'));
+    compare(run.outputs[1], tensor([6], 'float64'));
+    expect([0, 1].map((output) => explain(run, 0, { output }).cause)).toEqual(['none', 'different calculation']);
+  });
+
+  it('a reference that is NaN is itself doubted', () => {
+    expect(against(on([3], double), [NaN]).summary).toMatch(/The reference is NaN, so check it first/);
+  });
+
+  describe('a cast to whole numbers', () => {
+    const { vmuls, round, cast_to } = tbe.dsl;
+    const quantised = (x, dtype, back = 0.125) =>
+      evaluate({ device: 'ascend-910' }, [tensor([x], dtype)], (t) =>
+        vmuls(cast_to(round(vmuls(t, 8)), 'float32'), back),
+      );
+
+    it.each(['float32', 'float16'])('is marked where the reference keeps the fraction: %s', (dtype) => {
+      const { steps, worst, cause, summary } = against(quantised(1.3, dtype), [1.3]);
+      expect([cause, steps[worst.step].call]).toEqual(['quantisation', 'round']);
+      expect(summary).toMatch(/^Cast in round rounds 10\.4\d* to the whole number 10\..* 1\.3;.* 1\.25\.$/);
+    });
+
+    it('is not blamed where the reference rounds too, or a constant is wrong', () => {
+      expect(against(quantised(1.3, 'float32'), [1.25]).cause).toBe('none');
+      expect(against(quantised(1.3, 'float32', 0.25), [1.3]).cause).toBe('different calculation');
+    });
+  });
+
   it('a click on an element uses the reference of its own display', () => {
     const run = on([3], double);
     const [wrong, right] = [9, 6].map((value) => displayed(() => compare(run, tensor([value], 'float64'))));
@@ -96,6 +135,17 @@ describe('with a reference', () => {
     expect(against(run, [1]).cause).toBe('untraced step');
   });
 
+  it('a mean that went through scalar code is not put down to the inputs alone', () => {
+    // The mean is 1000.25, which float16 cannot hold. The inputs are exact.
+    const run = on([1000, 1000.5], (dst, src, n) => {
+      C.ReduceSum(dst, src, C.scratch('float16'), 2);
+      C.Adds(dst, src, -dst.GetValue(0) / 2, n);
+    });
+    const { cause, summary } = against(run, [-0.25, 0.25]);
+    expect(cause).toBe('untraced step');
+    expect(summary).toMatch(/before they were rounded to float16, or an error came through scalar code/);
+  });
+
   it("an int8 gru's two figures add up, and the rounded inputs are named", () => {
     const [T, B, I, H] = [20, 4, 16, 32];
     const weights = (shape, seed) => uniform(shape, 'float32', { seed, low: -0.17, high: 0.17 });
@@ -132,7 +182,7 @@ it.each([
   [0, newtonRsqrt, 'Mul', 'invalid operation', /^Rsqrt is given 0, .* Mul meets 0 × Infinity, .* Rounding is not/],
   [300, squaredThen(C.Sub), 'Mul', 'overflow', /^Mul overflows.* Sub meets Infinity − Infinity, and gives NaN/],
   [300, squaredThen(C.Div), 'Mul', 'overflow', /^Mul overflows.* Div meets Infinity \/ Infinity/],
-  [1e-4, squaredThen(C.Div), 'Mul', 'underflow', /^Mul underflows.* Div meets 0 \/ 0.* where float64 gives 1\.$/],
+  [1e-4, squaredThen(C.Div), 'Mul', 'underflow', /^Mul underflows.* Div meets 0 \/ 0.* where float64 gives 1\.$/m],
   [1e-4, twoSquares, 'Mul', 'underflow', /^Mul underflows: 1\.0\d+e-8/],
   [0, overInput, 'Div', 'division by zero', /^Div divides 1 by 0, and gives Infinity\. Rounding is not the cause/],
   [1000, C.Exp, 'Exp', 'overflow', /^Exp overflows: float16 ends at 65504/],

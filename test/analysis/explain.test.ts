@@ -192,15 +192,17 @@ it('refuses an element that depends on more values than the limit', () => {
 it('gives a small error in ULP, and a large one as a size and a percentage', () => {
   const told = (run) => explain(run, 0).worst.message;
   // The estimate of 1 / 1 is 1 - 2^-9. That is 2 ULP in half, and 16,384 in float.
-  expect(told(on([1], 'float16', C.Reciprocal))).toMatch(/ 2 ULP off\. The result is 2 ULP off\.$/);
+  expect(told(on([1], 'float16', C.Reciprocal))).toMatch(
+    / 2 ULP off\. The result is 2 ULP off what exact steps give\.$/,
+  );
   expect(told(on([1], 'float32', C.Reciprocal))).toMatch(
-    / 0\.00195 \(0\.2%\) off\. The result is 0\.00195 \(0\.2%\) off\.$/,
+    / 0\.00195 \(0\.2%\) off\. The result is 0\.00195 \(0\.2%\) off what exact steps give\.$/,
   );
 });
 
 it("does not count an int8 gru's error in float32's ULP", () => {
   const { input, layers } = modelOf({ T: 3, B: 1, I: 4, H: 5 });
   const { steps, worst } = explain(gru({ device: 'ft78ne', dtype: 'int8' }, input, layers), 14);
-  const [, size] = /The result is ([\d.]+)( \([\d.]+%\))? off\.$/.exec(worst.message);
+  const [, size] = /The result is ([\d.]+)( \([\d.]+%\))? off what exact steps give\.$/.exec(worst.message);
   expect(Number(size)).toBeCloseTo(Math.abs(steps.at(-1).value - steps.at(-1).ideal), 3);
 });

@@ -41,8 +41,8 @@ test("a GPU's shares and totals speak of SMs", () => {
 
 test('a click on an element gives the steps of explain, whose text marks the worst', () => {
   const run = gelu(tensor([1, 8], 'float16'), 1, { highPerformance: true });
-  const { result, display } = displayed(() => explain(run, 1));
   const clicked = displayed(() => compare(run, run)).ask({ kind: 'element', index: 1 });
+  const { result, display } = displayed(() => explain(run, 1));
   expect(v.parse(Detail, clicked).explanation).toEqual(result);
   expect(displayText(v.parse(Display, display))).toMatch(/^ +> +Reciprocal +1 +0\.998 /m);
   expect(() => explain(run, 2)).toThrow(/index must be from 0 to 1/);

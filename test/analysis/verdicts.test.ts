@@ -10,6 +10,7 @@ import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { tradeoffChange } from '../../src/analysis/change.ts';
 import { Display, displayJson, displayText, failureOf } from '../../src/analysis/display.ts';
+import { Tensor } from '../../src/numeric/tensor.ts';
 import { displayed, runOf } from './runs.ts';
 
 const half = (values) => tensor(values, 'float16');
@@ -263,5 +264,32 @@ describe("a trade-off's words", () => {
     expect(tradeoffChange(missed(3), before)).toBe('No run met the budget, and the best is now 8.8 µs (a).');
     expect(tradeoffChange(missed(3), missed(4))).toMatch(/^Still no run meets the budget.*had.* of 3, and now.* of 4/);
     expect(tradeoffChange(contest({ a: off(1, 9) }), contest({ b: off(1, 3) }))).toMatch(/^The fastest was 9 ns/);
+  });
+});
+
+test('a float64 output is measured against all 64 bits of an integer', () => {
+  const wide = new Tensor('int64', [1], new Uint8Array(BigInt64Array.of(2n ** 60n + 1n).buffer));
+  // The expected value is 2^60 + 1, where float64 has a spacing of 256.
+  expect(compare(double([2 ** 60]), wide, { tolerance: { maxAbs: 0 } })).toMatchObject({
+    exact: 1,
+    maxAbs: 1,
+    maxUlp: 1 / 256,
+    passed: false,
+  });
+});
+
+describe('a run that misses a bound other than the one on the chart', () => {
+  const expected = double([100, 0.25]);
+  const [rough, right] = [runOf(half([100, 0.5]), { cycles: 500 }), runOf(half([100, 0.25]))];
+  const budget = { maxAbs: 1, maxRel: 0.01 };
+  const reason = 'The relative error must be at most 0.01; it reaches 1.';
+
+  test.each([
+    [{ rough }, `The closest is rough, with a largest absolute error of 0.25. ${reason}`],
+    [{ rough, right }, `but misses it. ${reason}`],
+  ])('has that bound named in the verdict: %#', (runs, text) => {
+    const display = shown(() => tradeoff(runs, expected, { budget }));
+    expect(display.verdict).toContain(text);
+    expect(displayJson(display).rows[0].miss).toMatch(/relative error/);
   });
 });

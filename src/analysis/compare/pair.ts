@@ -36,7 +36,7 @@ export function pairOf(actual: Run | Tensor, expected: Run | Tensor, x: Tensor |
   if (x !== undefined && checkTensor(x, 'The option x').size !== left.size) {
     throw new RangeError(`The option x needs one value for each of the ${left.size} elements, but it has ${x.size}.`);
   }
-  if (run) noteReference(run, right);
+  noteReference(left, right);
   return { actual: left, expected: right, x, shape: (rightAxes.length > leftAxes.length ? right : left).shape, run };
 }
 
@@ -145,13 +145,16 @@ export function wideInteger({ dtype, bytes }: Tensor, index: number): bigint | u
 
 /** Past 2^53, different integers are the same float64. */
 function measureWide(chunk: Chunk, pair: Pair): void {
+  const { dtype } = pair.actual;
   for (let i = 0; i < chunk.count; i++) {
-    const expected = chunk.expected[i];
-    if (Number.isSafeInteger(expected) || !Number.isInteger(expected)) continue;
+    const [actual, expected] = [chunk.actual[i], chunk.expected[i]];
+    if (Number.isSafeInteger(expected) || !Number.isInteger(expected) || !Number.isInteger(actual)) continue;
     const index = chunk.first + i;
-    const difference = wideInteger(pair.actual, index)! - (wideInteger(pair.expected, index) ?? BigInt(expected));
-    if (difference !== 0n && chunk.actual[i] === expected) chunk.exact--;
-    chunk.abs[i] = chunk.ulp[i] = Math.abs(Number(difference));
+    const difference =
+      (wideInteger(pair.actual, index) ?? BigInt(actual)) - (wideInteger(pair.expected, index) ?? BigInt(expected));
+    if (difference !== 0n && actual === expected && !isFloat(dtype)) chunk.exact--;
+    chunk.abs[i] = Math.abs(Number(difference));
+    chunk.ulp[i] = chunk.abs[i] / spacing(dtype, expected);
     chunk.rel[i] = chunk.abs[i] / Math.abs(expected);
   }
 }
@@ -164,6 +167,7 @@ export function scan(
   to: number = pair.actual.size,
 ): void {
   const { dtype } = pair.actual;
+  const isWide = [dtype, pair.expected.dtype].some((type) => type === 'int64' || type === 'uint64');
   const length = Math.min(CHUNK, to - from);
   const [actual, expected, rounded, x, abs, ulp, rel] = Array.from({ length: 7 }, () => new Float64Array(length));
   const columns = { actual, expected, rounded, x, abs, ulp, rel, omissions: new Uint8Array(length) };
@@ -177,7 +181,7 @@ export function scan(
     if (pair.x) readInto(x, pair.x, first, count);
     else countFrom(x, first);
     measure(chunk, dtype);
-    if (dtype === 'int64' || dtype === 'uint64') measureWide(chunk, pair);
+    if (isWide) measureWide(chunk, pair);
     for (const collector of collectors) collector?.add(chunk);
   }
 }

@@ -3,7 +3,7 @@ import { isFloat } from '../../numeric/dtype.ts';
 import { spacing } from '../../numeric/rounding.ts';
 import type { StepCause } from '../explanation.ts';
 import { Kind, type Calculation, type Node } from './calculation.ts';
-import { cancels, causeOf, distance, isInexact } from './errors.ts';
+import { cancels, causeOf, distance, isInexact, isWholeCast } from './errors.ts';
 import { groupBy } from './listing.ts';
 import type { Replay } from './replay.ts';
 
@@ -113,11 +113,6 @@ function magnifierOf(
     if (inherits && moved(node) >= share * Math.abs(c.ideal[node]) && cancels(c, node)) return { cancelling: node };
   }
   return {};
-}
-
-/** Whether the step gives whole numbers even in float64, as a floor does. */
-function isWholeCast(c: Calculation, node: Node): boolean {
-  return c.operandsOf(node).length === 1 && c.formulaOf(node)([1.25]) === c.formulaOf(node)([1.3125]);
 }
 
 /** For a result that differs from its float64 value. Undefined where only the sign of a zero made it so. */

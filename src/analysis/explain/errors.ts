@@ -35,6 +35,11 @@ export function overflows(c: Calculation, node: Node): boolean {
 export const valuesOf = (c: Calculation, node: Node): number[] =>
   Array.from(c.operandsOf(node), (operand) => c.value[operand]);
 
+/** Whether the step gives whole numbers even in float64, as a floor does. */
+export function isWholeCast(c: Calculation, node: Node): boolean {
+  return c.operandsOf(node).length === 1 && c.formulaOf(node)([1.25]) === c.formulaOf(node)([1.3125]);
+}
+
 /** A subnormal operand that the step took for zero. */
 export function flushedOperand(c: Calculation, node: Node): Node | undefined {
   const operands = [...c.operandsOf(node).subarray(0, FEW_OPERANDS + 1)];

@@ -3,7 +3,8 @@ import { isFloat, type DType } from '../../numeric/dtype.ts';
 import { ROUND, spacing } from '../../numeric/rounding.ts';
 import type { GapCause } from '../explanation.ts';
 import { Kind, type Calculation, type Node } from './calculation.ts';
-import { distance, isInexact, ulpsFrom } from './errors.ts';
+import { distance, isInexact, isWholeCast, ulpsFrom } from './errors.ts';
+import { groupBy } from './listing.ts';
 import type { Replay } from './replay.ts';
 
 /** The element that the result was compared with. */
@@ -16,8 +17,10 @@ export interface Gap {
   readonly reference: Reference;
   readonly size: number;
   readonly cause: GapCause;
-  /** For rounded inputs: their type. */
+  /** The type of the inputs, where their rounding can account for the gap. */
   readonly inputType?: DType;
+  /** For quantisation: a cast on the line that costs most. */
+  readonly cast?: Node;
 }
 
 /** A gap below this part of an ULP, or of the steps' own error, would not show in the figures. */
@@ -35,8 +38,9 @@ function hashOf(value: number): number {
 /**
  * How far the result can move when each input moves by half an ULP. A few inputs are moved one by one, which gives a
  * bound. Many are moved in bunches with mixed signs, which gives several standard deviations. Equal inputs move together.
+ * The `casts` keep their fractions meanwhile.
  */
-function inputReach(c: Calculation, replay: Replay): { reach: number; inputType?: DType } {
+function inputReach(c: Calculation, replay: Replay, casts: readonly Node[]): { reach: number; inputType?: DType } {
   // Integers are exact, unless the kernel rounds fractions to them, which makes them fixed-point numbers.
   const fractions = c.nodesWhere((node) => isInexact(c, node) && !Number.isInteger(c.exact[node]));
   const fixedPoint = new Set(fractions.map((node) => c.dtypeOf(node)));
@@ -50,9 +54,24 @@ function inputReach(c: Calculation, replay: Replay): { reach: number; inputType?
   }
   const shiftOf = (node: Node): number =>
     spacing(c.dtypeOf(node), c.value[node]) * (hashOf(c.value[node]) & INPUT_REPLAYS ? 0.5 : -0.5);
-  const moves = bunches.map((nodes) => distance(replay.withShifted(nodes, shiftOf), c.ideal[c.result]));
-  const reach = moves.filter(Number.isFinite).reduce((sum, move) => sum + move, 0);
+  const unmoved = replay.withUnrounded(casts);
+  const moves = bunches.map((nodes) => distance(replay.withUnrounded(casts, nodes, shiftOf), unmoved));
+  // A tenth more, since the inputs were moved one way only, and a function may be steeper the other way.
+  const reach = 1.1 * moves.filter(Number.isFinite).reduce((sum, move) => sum + move, 0);
   return { reach, inputType: bunches[0] && c.dtypeOf(bunches[0][0]) };
+}
+
+/** The costliest cast to whole numbers, if the steps would give the reference but for such casts. */
+function quantiserOf(c: Calculation, replay: Replay, reference: number): Node | undefined {
+  const ideal = c.ideal[c.result];
+  const casts = c.nodesWhere((node) => Number.isInteger(c.ideal[node]) && isWholeCast(c, node));
+  const cutting = casts.filter((node) => !Number.isInteger(c.ideal[c.operandsOf(node)[0]]));
+  if (cutting.length === 0) return undefined;
+  const [size, left] = [distance(ideal, reference), distance(replay.withUnrounded(casts), reference)];
+  if (left >= size || (left > NEGLIGIBLE_SHARE * size && left > inputReach(c, replay, casts).reach)) return undefined;
+  const lines = [...groupBy(cutting, (node) => c.instructionOf(node).line).values()];
+  const costs = lines.map((nodes) => distance(replay.withUnrounded(nodes), ideal));
+  return lines[costs.indexOf(Math.max(...costs))].at(-1);
 }
 
 /** Whether float64 stood in for a value whose earlier errors it cannot know. */
@@ -79,8 +98,10 @@ export function gapTo(
   if (isNegligible || distance(value, reference.value) === 0) return undefined;
   const isRounded = isFloat(reference.dtype) && distance(ROUND[reference.dtype](ideal), reference.value) === 0;
   if (isRounded) return { reference, size, cause: 'rounded reference' };
-  const { reach, inputType } = inputReach(c, replay);
-  // A tenth more, since the inputs were moved one way only, and a function may be steeper the other way.
-  if (size <= 1.1 * reach) return { reference, size, cause: 'rounded inputs', inputType };
-  return { reference, size, cause: hasUntracedStep(c, hasScalarCode) ? 'untraced step' : 'different calculation' };
+  const cast = quantiserOf(c, replay, reference.value);
+  if (cast !== undefined) return { reference, size, cause: 'quantisation', cast };
+  const inputs = inputReach(c, replay, []);
+  const inputType = size <= inputs.reach ? inputs.inputType : undefined;
+  if (hasUntracedStep(c, hasScalarCode)) return { reference, size, cause: 'untraced step', inputType };
+  return { reference, size, cause: inputType ? 'rounded inputs' : 'different calculation', inputType };
 }

@@ -1,13 +1,13 @@
-// What each run was last compared with, so that explain can tell a wrong calculation from an inexact one.
-import type { Run } from '../../machine/run.ts';
+// What each output was last compared with, so that explain can tell a wrong calculation from an inexact one.
 import type { Tensor } from '../../numeric/tensor.ts';
 
-const references = new WeakMap<Run, Tensor>();
+const references = new WeakMap<Tensor, Tensor>();
 
-export function noteReference(run: Run, expected: Tensor): void {
-  references.set(run, expected);
+export function noteReference(actual: Tensor, expected: Tensor): void {
+  // A new object on the same bytes, or a loop that compares each result with the one before would keep them all alive.
+  references.set(actual, expected.reshape(expected.shape));
 }
 
-export function referenceOf(run: Run): Tensor | undefined {
-  return references.get(run);
+export function referenceOf(output: Tensor): Tensor | undefined {
+  return references.get(output);
 }

@@ -1,6 +1,6 @@
 // What the result would have been, had some of the steps been different. These replays run in float64.
 import { isFloat } from '../../numeric/dtype.ts';
-import type { Calculation, Node } from './calculation.ts';
+import { Kind, type Calculation, type Node } from './calculation.ts';
 import { distance, overflows } from './errors.ts';
 
 export class Replay {
@@ -28,9 +28,14 @@ export class Replay {
     return this.#run(this.#c.ideal, nodes, (node, exact, isChosen) => (isChosen ? this.#erring(node, exact) : exact));
   }
 
-  /** The result in float64, with each of `nodes` moved by `shiftOf`. */
-  withShifted(nodes: readonly Node[], shiftOf: (node: Node) => number): number {
-    return this.#run(this.#c.ideal, nodes, (node, exact, isChosen) => (isChosen ? exact + shiftOf(node) : exact));
+  /** The result in float64, where `casts` keep their operands' fractions and each of `inputs` moves by `shiftOf`. */
+  withUnrounded(casts: readonly Node[], inputs: readonly Node[] = [], shiftOf?: (input: Node) => number): number {
+    const c = this.#c;
+    const chosen = [...casts, ...inputs].sort((a, b) => a - b);
+    return this.#run(c.ideal, chosen, (node, exact, isChosen) => {
+      if (!isChosen) return exact;
+      return c.kind[node] === Kind.Input ? exact + shiftOf!(node) : this.values[c.operandsOf(node)[0]];
+    });
   }
 
   /** `exact` with the error that the node really had. */

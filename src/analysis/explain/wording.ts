@@ -8,7 +8,7 @@ import { formatCount, formatShare } from '../words.ts';
 import type { Blame } from './blame.ts';
 import { Kind, type Calculation, type Node } from './calculation.ts';
 import { causeOf, distance, flushedOperand, isInexact, originOf, stalls, ulpsFrom, valuesOf } from './errors.ts';
-import type { Gap } from './gap.ts';
+import type { Gap, Reference } from './gap.ts';
 import { FEW_OPERANDS } from './slice.ts';
 
 const digits = (value: number, count: number): string => String(Number(value.toPrecision(count)));
@@ -132,12 +132,12 @@ function outcome(c: Calculation, { nodes, cost, cause }: Blame, hasGap: boolean)
   const subject = isOne ? 'That costs' : `Its ${formatCount(nodes.length)} errors together cost`;
   const share = isOne && costText === wholeText ? [] : [`${subject} the result ${costText}, the most of any step.`];
   const offset = cost > 1.25 * error ? ['Other errors partly make up for it.'] : [];
-  return [...share, ...offset, `The result is ${wholeText} off${hasGap ? ' what exact steps give' : ''}.`];
+  return [...share, ...offset, `The result is ${wholeText} off what exact steps give.`];
 }
 
 /**
  * The costliest step, what later steps made of its error, and what became of the result. With `hasGap`, the reference
- * differs from the float64 value, so the words say which of the two is meant.
+ * differs from the float64 value, so a result that is close to the latter is not called correct.
  */
 export function blameMessage(c: Calculation, blame: Blame, hasGap: boolean): string {
   const trail = Number.isFinite(c.value[c.result]) ? [] : trailOf(c);
@@ -165,8 +165,18 @@ export function uninitialisedMessage(c: Calculation, reader: Node): string {
   return `${nameOf(c, reader)} reads memory that nothing had written, and the result depends on it. Rounding is not the cause.`;
 }
 
+export const NO_REFERENCE =
+  'No reference is known, so the formula itself is unchecked. For that, call compare before explain.';
+
+/** A reference that was not worked in float64 may itself be what is off. */
+function doubtOn({ value, dtype }: Reference): string {
+  if (!Number.isFinite(value)) return ` The reference is ${value}, so check it first.`;
+  return isFloat(dtype) && dtype !== 'float64' ? ` The reference is ${dtype}, and may have errors of its own.` : '';
+}
+
 /** `isAlone` says that the errors of the steps are as nothing beside the gap. */
-export function gapMessage(c: Calculation, { reference, size, cause, inputType }: Gap, isAlone: boolean): string {
+export function gapMessage(c: Calculation, gap: Gap, isAlone: boolean): string {
+  const { reference, size, cause, inputType, cast } = gap;
   const [value, ideal] = [c.value[c.result], c.ideal[c.result]];
   const values = `With every step exact it gives ${digits(ideal, 7)}, and the reference has ${digits(reference.value, 7)}.`;
   const isSplit = !isAlone && size < Infinity && Number.isFinite(value);
@@ -177,23 +187,28 @@ export function gapMessage(c: Calculation, { reference, size, cause, inputType }
   switch (cause) {
     case 'rounded reference':
       return `The reference is itself rounded to ${reference.dtype}, from the ${digits(ideal, 7)} that float64 gives.${split}`;
+    case 'quantisation': {
+      const rounds = `${nameOf(c, cast!)} rounds ${operandTexts(c, cast!)[0]} to the whole number ${textOf(c, cast!)}`;
+      const kept = `With the fractions kept, the steps lead to the reference's ${digits(reference.value, 7)}`;
+      return `${rounds}. ${kept}; rounding to whole numbers makes that ${digits(ideal, 7)}.${split}`;
+    }
     case 'rounded inputs':
       return isFloat(inputType!)
         ? `The kernel differs slightly from the reference. ${values} Either the reference had the inputs before they ` +
-            `were rounded to ${inputType}, which can make such a difference, or the formulas differ.${split}`
+            `were rounded to ${inputType}, which can make such a difference, or the formulas differ.${split}${doubtOn(reference)}`
         : `The kernel's inputs were rounded to ${inputType}, which can account for a second error. ${values}${split}`;
-    case 'untraced step':
+    case 'untraced step': {
+      const inputs = inputType ? ` or the reference had the inputs before they were rounded to ${inputType},` : '';
       return (
-        `The kernel's steps do not lead to the reference. ${values} Either it computes something else, or an error ` +
-        `came through scalar code or work on bits, which explain cannot follow.${split}`
+        `The kernel's steps do not lead to the reference. ${values} Either it computes something else,${inputs} or an ` +
+        `error came through scalar code or work on bits, which explain cannot follow.${split}${doubtOn(reference)}`
       );
+    }
     case 'different calculation': {
       const lead = isAlone ? 'Rounding is not the cause: the' : 'Rounding is not the only cause: the';
-      const isNarrow = isFloat(reference.dtype) && reference.dtype !== 'float64';
-      const proviso = isNarrow ? ` The reference is ${reference.dtype}, and may have errors of its own.` : '';
       return (
         `${lead} kernel computes something other than the reference. ${values}${split} Check its formula, its ` +
-        `constants and the elements that it reads.${proviso}`
+        `constants and the elements that it reads.${doubtOn(reference)}`
       );
     }
   }

@@ -149,6 +149,8 @@ const tradeoffRow = v.object({
   diagnostics: count,
   /** Those of the diagnostics that are errors. */
   errorFindings: count,
+  /** The first bound of the budget that the run misses, in words. */
+  miss: v.optional(text),
   curves: v.optional(curves),
 });
 export type TradeoffRow = v.InferOutput<typeof tradeoffRow>;
