@@ -40,6 +40,8 @@ export const LIMITS = {
   npyHeaderBytes: MiB,
   /** Attached files that travel in a link, together. Others are asked for by name. */
   linkFileBytes: 64 * 1024,
+  /** A downloaded notebook with its files. It is read into memory in one piece. */
+  notebookFileBytes: 1024 * MiB,
   /** Distinct diagnostics. */
   diagnostics: 100,
   /** Runs in one `sweep` or `tradeoff`. */

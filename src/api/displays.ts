@@ -11,6 +11,7 @@ import type { TradeoffDisplay } from '../analysis/schema/accuracy.ts';
 import { entriesOf } from '../analysis/show.ts';
 import { Contest } from '../analysis/tradeoff.ts';
 import { LimitError, LIMITS } from '../limits.ts';
+import { ambient } from '../machine/ambient.ts';
 import { DeviceError } from '../machine/diagnostic.ts';
 import { detailsOf, isRun, type Run } from '../machine/run.ts';
 import { checkFunction, checkOptions, describe } from '../numeric/arguments.ts';
@@ -152,6 +153,7 @@ export function sweep<const G extends Record<string, readonly unknown[]>>(
   checkDisplayOptions(options, 'sweep', ['x', 'xLabel', 'budget']);
   checkTolerance(options.budget, 'The budget');
   checkFunction(run, "sweep's second argument");
+  const { line } = ambient;
   const combinations = combinationsOf(grid);
   const contest = new Contest(options.budget);
   const ran: SweepParameters<G>[] = [];
@@ -177,6 +179,8 @@ export function sweep<const G extends Record<string, readonly unknown[]>>(
     ran.push(parameters);
   }
   report(combinations.length);
+  // The display belongs to the line of this call, not to the last line that `run` reached.
+  ambient.line = line;
 
   const { display, answer } = contest.finish(options, Object.keys(grid));
   host().display(display, answer);

@@ -14,12 +14,9 @@ const MAGIC = 'KERNELSCOPE ';
 
 export const NOTEBOOK_ENDING = '.kernelscope';
 
-/** A whole notebook file. It is read into memory in one piece. */
-const MOST_BYTES = 2 ** 30;
-
 /** Refuses a file by its name and size, before it is read. */
 export function checkNotebookSize(name: string, size: number): void {
-  const limit = /\.[cm]?[jt]s$/i.test(name) ? LIMITS.sourceBytes : MOST_BYTES;
+  const limit = /\.[cm]?[jt]s$/i.test(name) ? LIMITS.sourceBytes : LIMITS.notebookFileBytes;
   if (size <= limit) return;
   throw new LimitError(`${name} takes ${size} bytes, and the limit for a notebook is ${formatBytes(limit)}.`);
 }

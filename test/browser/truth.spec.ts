@@ -83,6 +83,9 @@ throw new RangeError('too far');
     await expect(status(page)).toContainText('RangeError on line 11');
     await page.getByRole('alert').getByRole('button', { name: 'line 11' }).click();
     expect(await caretLine(page)).toBe(11);
+    await expect(page.locator('.line-error')).toHaveCSS('--line', '11');
+    await expect(page.locator('.line-share').last()).toHaveCSS('--line', '7');
+    await expect(figure(page, 'explain').getByRole('button', { name: 'line 7' })).toBeVisible();
     await sourceOf(page).fill(ABOVE + KERNEL.replace(/throw.*/, ''));
     await expect(status(page)).toHaveText(/^Edited since the last run(Show)?$/);
     await expect(page.getByRole('alert')).toContainText('on a line that is gone');
@@ -109,7 +112,7 @@ throw new RangeError('too far');
     await figure(page, 'explain')
       .getByRole('row')
       .filter({ hasText: 'Abs' })
-      .getByRole('button', { name: /^line/ })
+      .getByRole('button', { name: 'old line 4' })
       .click();
     await expect(page.getByText('has since been deleted')).toBeVisible();
   });

@@ -89,6 +89,18 @@ it('a pin stays with its call when a control gives its title to another', async 
   expect(pinnedOn()).toEqual([1]);
 });
 
+it("a sweep's pin stays when its kernel gets another last call", async () => {
+  const code = (
+    more,
+  ) => `import { sweep } from 'kernelscope';|import { Abs, elementwise, Relu } from 'kernelscope/ascendc';
+    sweep({ numBlocks: [1] }, ({ numBlocks }) => elementwise({ device: 'atlas-a2', numBlocks }, [exact], (dst, src, n) => {
+      Abs(dst, src, n);|${more}|}), exact);`;
+  await run(code(''));
+  pinOn(displays()[0], displays()[0].event.display);
+  await run(code('Relu(dst, dst, n);'));
+  expect(useResults.getState().pins[0].on).toBe(displays()[0]);
+});
+
 it('a pin waits while a control shows another display in its place', async () => {
   const code = `if (toggle('t'))|${call(2)}|else|${call(1)}`;
   await run(code);

@@ -7,12 +7,14 @@ export interface DisplayContext {
   requestDetail(request: DetailRequest): Promise<Detail>;
   /** Scrolls the editor to a line and marks it. */
   revealLine(line: number): void;
+  /** A hook: the number that one of this display's lines has in the source now, or undefined if it is gone. */
+  useLineNow(line: number | undefined): number | undefined;
   /** The line that the editor's cursor is on. A timeline lights up its slices. */
   activeLine?: number;
   download(name: string, bytes: Uint8Array): void;
-  /** What was pinned at this display's place. It survives edits and runs, until another notebook is opened. */
+  /** What was pinned for this display. It survives edits and runs, until another notebook is opened. */
   pinned?: Display;
-  /** Pins a display at this place, or with undefined lets it go. */
+  /** Pins a display for this one, or with undefined lets it go. */
   pin(display: Display | undefined): void;
 }
 

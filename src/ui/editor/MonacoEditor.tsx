@@ -161,7 +161,6 @@ export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactEle
     };
   }, [fitContent, place]);
 
-  // Both are set when results arrive, and from then on move with the text.
   const marks = useLineMarks();
   useEffect(() => {
     setRunMarkers(current.current!.getModel()!, marks);

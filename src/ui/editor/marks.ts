@@ -2,6 +2,7 @@
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { lineShares } from '../../analysis/display.ts';
+import { useAtLinesNow } from '../state/lines.ts';
 import { isOutput, type Output } from '../state/outputs.ts';
 import { useResults } from '../state/results.ts';
 
@@ -34,26 +35,32 @@ export function useLineMarks(): LineMark[] {
       outputs.flat().filter((output) => output.run >= sourceSince && marksOf(output).length > 0),
     ),
   );
-  return useMemo(() => complaints.flatMap(marksOf), [complaints]);
+  const marks = useMemo(
+    () => complaints.flatMap((output) => marksOf(output).map((mark) => ({ ...mark, ran: output.notebook }))),
+    [complaints],
+  );
+  return useAtLinesNow(marks);
 }
 
 /** Each line's share of the busy cycles, in the timeline that the user last turned to or else the first. */
 export function useLineShares(): LineShare[] {
-  const display = useResults(({ outputs, profiled, sourceSince }) => {
+  const timeline = useResults(({ outputs, profiled, sourceSince }) => {
     const timelines = outputs
       .flat()
       .filter(isOutput('display'))
       .filter(({ event }) => event.display.kind === 'timeline');
     const chosen = timelines.find(({ place }) => place === profiled) ?? timelines.at(0);
-    return chosen && chosen.run >= sourceSince ? chosen.event.display : undefined;
+    return chosen && chosen.run >= sourceSince ? chosen : undefined;
   });
 
-  return useMemo(() => {
-    if (!display) return [];
+  const shares = useMemo(() => {
+    if (!timeline) return [];
+    const { display } = timeline.event;
     const where = display.title ? `“${display.title}”` : 'the timeline';
     return lineShares(display)
-      .map(({ line, share }) => ({ line, percent: Math.min(100, Math.round(100 * share)) }))
+      .map(({ line, share }) => ({ ran: timeline.notebook, line, percent: Math.min(100, Math.round(100 * share)) }))
       .filter(({ line, percent }) => line > 0 && percent > 0)
       .map((share) => ({ ...share, description: `${share.percent}% of the busy cycles in ${where}` }));
-  }, [display]);
+  }, [timeline]);
+  return useAtLinesNow(shares);
 }

@@ -35,7 +35,7 @@ export function DropVeil(): ReactElement | undefined {
   return (
     <div className="drop-veil">
       <b>Drop to attach</b>
-      <span className="muted">Data stays in this browser. A .ts file opens as a new draft.</span>
+      <span className="muted">Data stays in this browser. A .ts or .kernelscope file opens as a new draft.</span>
     </div>
   );
 }

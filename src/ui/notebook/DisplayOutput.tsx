@@ -3,7 +3,7 @@ import type { DisplayContext } from '../displays/context.ts';
 import { DisplayView } from '../displays/DisplayView.tsx';
 import { download } from '../files/transfer.ts';
 import { useCaret } from '../state/caret.ts';
-import { lineWhenRun, revealLineOf } from '../state/lines.ts';
+import { lineWhenRun, revealLineOf, useLineNow } from '../state/lines.ts';
 import { useNotebook } from '../state/notebook.ts';
 import type { OutputOf } from '../state/outputs.ts';
 import { pinOn, useResults } from '../state/results.ts';
@@ -26,6 +26,7 @@ export const DisplayOutput = memo(function DisplayOutput({ output, stale }: Prop
     (): DisplayContext => ({
       requestDetail: (request) => requestDetail(output.run, output.event.id, request),
       revealLine: (line) => revealLineOf(output.notebook, line),
+      useLineNow: useLineNow.bind(undefined, output.notebook),
       activeLine,
       download,
       pinned,

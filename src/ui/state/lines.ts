@@ -1,4 +1,6 @@
 // A result's line numbers are about the source that was run. These give the lines of the source as it is now.
+import { useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { revealLine } from './caret.ts';
 import { type LineMap, mapLines } from './line-map.ts';
 import { type Notebook, useNotebook } from './notebook.ts';
@@ -22,6 +24,12 @@ export function lineIn(source: string, ran: Notebook, line: number | undefined):
 
 export function useLineNow(ran: Notebook, line: number | undefined): number | undefined {
   return useNotebook(({ source }) => lineIn(source, ran, line));
+}
+
+/** Each item at the line where it is now, without those whose line is gone. Keep `items` the same between renders. */
+export function useAtLinesNow<Item extends { ran: Notebook; line: number }>(items: readonly Item[]): Item[] {
+  const lines = useNotebook(useShallow(({ source }) => items.map(({ ran, line }) => lineIn(source, ran, line))));
+  return useMemo(() => items.flatMap((item, n) => (lines[n] ? { ...item, line: lines[n] } : [])), [items, lines]);
 }
 
 /** The other way round: the line of `ran` that has become `line` of `source`. */

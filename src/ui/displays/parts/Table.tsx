@@ -60,10 +60,11 @@ export function Table<T>({ label, head, rows, row, first = Infinity, isStacked }
 
 /** Nothing for line 0 or none, which is code outside the notebook. */
 export function LineLink({ line }: { line: number | undefined }): ReactNode {
-  const { revealLine } = usePage();
+  const { revealLine, useLineNow } = usePage();
+  const now = useLineNow(line);
   return line ? (
     <button className="d-link" title="Show this line in the editor" onClick={() => revealLine(line)}>
-      line {line}
+      {now ? `line ${now}` : `old line ${line}`}
     </button>
   ) : null;
 }

@@ -91,7 +91,8 @@ function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): 
 /** The lanes with their controls. The zoom and the choice of cores outlast a new run. */
 export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactElement {
   const page = usePage();
-  const { activeLine = 0 } = page;
+  const { activeLine = 0, useLineNow } = page;
+  const activeLineNow = useLineNow(activeLine);
   const [zoomed, setZoomed] = useState<View>();
   const [chosenRange, setRange] = useState<CoreRange>();
   const [clicked, setClicked] = useState<Slice>();
@@ -152,7 +153,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
         <Legend items={legend} />
         {isLit && (
           <button className="d-chip" title="Stop lighting this line" onClick={() => dismissLine(activeLine)}>
-            Line {activeLine} <X size={12} aria-hidden />
+            Line {activeLineNow} <X size={12} aria-hidden />
           </button>
         )}
         {cores.length > 1 && (
