@@ -48,6 +48,9 @@ it.each([
     [`${call(1)}|${call(2)}`, `//${call(1)}|${call(2)}`, `${call(2)}|${call(1)}`],
     1,
   ],
+  ['it is spread over lines while another is added above', [call(1), `${call(2)}|compare(|off(1),|exact,|);`], 1],
+  ['it is edited while one with a title is added', [call(1), `${call(3)}|${call(2, 'B')}`], 3],
+  ['it is edited along with its neighbour', [`${call(1)}|${call(2)}`, `${call(3)}|${call(4)}`], 3],
   ['its loop gets a turn in front', [loop('1', TITLED), loop('2, 1', TITLED)], 1],
   ['its loop has no titles, and gets a turn in front', [loop('3, 1'), loop('2, 3, 1')], 1],
   ['its helper is called once more above', [`${HELPER}check(1)`, `${HELPER}check(2)|check(1)`], 1],
@@ -62,6 +65,8 @@ it.each([
 it.each([
   ['its call is deleted', [`${call(1)}|${call(2)}`, call(2)]],
   ['its call is deleted, and later another is written there', [call(1), '', call(2)]],
+  ['it is edited while one like it is added', [call(1), `${call(2)}|${call('1 + 2')}`]],
+  ['its loop has no titles, and its turn passes to the next', [loop('1, 2'), loop('2, 3')]],
   ['its turn of a loop is deleted', [loop('1, 2', TITLED), loop('2', TITLED)]],
   ['its turn of a loop is replaced', [loop('1, 2', TITLED), loop('3, 2', TITLED)]],
   ['its call to a helper is deleted', [`${HELPER}check(1)|check(2)`, `${HELPER}check(2)`]],

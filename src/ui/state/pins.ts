@@ -55,11 +55,22 @@ function amongSiblings(known: Shown, before: Shown[], after: Shown[], mayGrow: b
     return isAnothers ? undefined : sameTurn;
   }
   const sameTitle = after.filter((shown) => titleOf(shown) === titleOf(known));
-  return alike(known, before, sameTitle, contentOf) ?? sameTitle.find((shown) => shown === sameTurn);
+  const byContent = alike(known, before, sameTitle, contentOf);
+  if (byContent || !sameTurn || !sameTitle.includes(sameTurn)) return byContent;
+  // If its turn now shows what a sibling showed, the turns have shifted.
+  return (alike(sameTurn, after, before, contentOf) ?? known) === known ? sameTurn : undefined;
+}
+
+/** The displays from new lines that could be the pinned call, once that has been edited, as well as `edited` could. */
+function rivalsOf(edited: Shown, { known, peers }: Pin, candidates: readonly Shown[]): Shown[] {
+  const oldLines = new Set(peers.map(({ notebook, event }) => lineIn(edited.notebook.source, notebook, event.line)));
+  const keepsTitle = (shown: Shown): boolean => titleOf(shown) === titleOf(known);
+  return candidates.filter((shown) => !oldLines.has(shown.event.line) && (keepsTitle(shown) || !keepsTitle(edited)));
 }
 
 /** `candidates` are one run's displays of the pin's kind. */
-function match({ known, peers, wasAbsent }: Pin, candidates: readonly Shown[], mayGrow: boolean): Shown | undefined {
+function match(pin: Pin, candidates: readonly Shown[], mayGrow: boolean): Shown | undefined {
+  const { known, peers, wasAbsent } = pin;
   const { source } = candidates[0].notebook;
   const namesake = alike(known, peers, candidates, titleOf);
   // In an unchanged source the line is the surer guide, since a control can give one display another's title.
@@ -69,7 +80,10 @@ function match({ known, peers, wasAbsent }: Pin, candidates: readonly Shown[], m
     (shown) => shown.event.line === line && (!wasAbsent || callOf(shown) === callOf(known)),
   );
   const siblings = peers.filter(({ event }) => event.line === known.event.line);
-  return amongSiblings(known, siblings, fromLine, mayGrow) ?? namesake;
+  const found = amongSiblings(known, siblings, fromLine, mayGrow) ?? namesake;
+  // An edited line is found by its likeness, which cannot tell it from a similar line that came with the same edit.
+  const rivals = found && callOf(found) !== callOf(known) ? rivalsOf(found, pin, candidates) : [];
+  return found && rivals.length > 0 ? alike(known, peers, [found, ...rivals], contentOf) : found;
 }
 
 const peersOf = (shown: Shown, displays: readonly Shown[]): Shown[] =>
