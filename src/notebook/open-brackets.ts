@@ -8,6 +8,8 @@ export interface Bracket {
   line: number;
   /** The indentation of the line that the bracket's statement or list item starts on. */
   indent: number;
+  /** Nothing follows it on its line. */
+  endsLine?: boolean;
 }
 
 /**
@@ -19,19 +21,28 @@ export class OpenBrackets {
   outdented?: Bracket;
   readonly #stack: Bracket[] = [];
   #indent: number = 0;
+  #lastToken: string = '';
 
   get innermost(): Bracket | undefined {
     return this.#stack.at(-1);
+  }
+
+  /** The innermost bracket, if this is a place to close it. One that ends its line is closed at its own indentation. */
+  get due(): Bracket | undefined {
+    const open = this.innermost;
+    return open?.endsLine && this.#indent > open.indent ? undefined : open;
   }
 
   /** Takes a line's first token, before `add` does. */
   startLine(text: string, indent: number): void {
     this.#indent = indent;
     const open = this.innermost;
+    if (open?.text === this.#lastToken) open.endsLine = true;
     if (open && (isCloser(text) ? indent < open.indent : indent <= open.indent)) this.outdented ??= open;
   }
 
   add(text: string, line: number): void {
+    this.#lastToken = text;
     if (Object.hasOwn(CLOSERS, text)) this.#stack.push({ text, line, indent: this.#indent });
     // After parameters that run over several lines, the body's `{` belongs to the line where they began.
     else if (isCloser(text)) this.#indent = Math.min(this.#indent, this.#stack.pop()?.indent ?? 0);

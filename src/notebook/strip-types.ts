@@ -32,7 +32,8 @@ export function stripTypes(source: string): string {
   const failures: FailedReading[] = [];
   function note({ message, pos = 0 }: ParserError, start: number, firstToken: number): void {
     const earlier = falseName(source, firstToken);
-    if (earlier === undefined) return void failures.push({ message, pos, start });
+    // sucrase also takes a token for a name on its way out of an error, and that one is not the cause.
+    if (earlier === undefined || earlier >= pos) return void failures.push({ message, pos, start });
     // Whatever was tried after the false name is beside the point.
     while (failures.length > 0 && failures.at(-1)!.start >= earlier) failures.pop();
     failures.push({ message: 'Unexpected token, expected a name', pos: earlier, start });

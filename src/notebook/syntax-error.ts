@@ -49,12 +49,12 @@ function flawOf(token: Token): string | undefined {
 }
 
 /** Completes the parser's "Unexpected token" with the token, and with the bracket that is the likely cause. */
-function unexpected(found: string, expected: string | undefined, { innermost, outdented }: OpenBrackets): string {
+function unexpected(found: string, expected: string | undefined, { innermost, outdented, due }: OpenBrackets): string {
   const start = `Unexpected token "${found.split('\n')[0].slice(0, 40)}"`;
   if (!innermost && isCloser(found)) return `${start}: no bracket is open here.`;
   const closer = innermost && CLOSERS[innermost.text];
   const endsTooSoon = isCloser(found) ? found !== closer : found === ';' && expected !== undefined;
-  const unclosed = outdented ?? (endsTooSoon ? innermost : undefined);
+  const unclosed = outdented ?? (endsTooSoon ? due : undefined);
   const wanted = expected === '","' && closer ? `"," or "${closer}"` : expected;
   const hint = unclosed
     ? ` Is the "${unclosed.text}" on line ${unclosed.line} missing its "${CLOSERS[unclosed.text]}"?`

@@ -54,6 +54,16 @@ it.each([
   expect((await run(lines(...source))).error).toMatchObject({ line, message: expect.stringContaining(message) });
 });
 
+it.each([
+  [['f(() => {', '  g(a));', '});'], 'Unexpected token ")", expected ";".'],
+  [['f(() => {', '  const y = a ? b;', '});'], 'Unexpected token ";", expected ":".'],
+  [['f({', '  a: 1;', '  b: 2,', '});'], 'Unexpected token ";", expected "," or "}".'],
+  [['f(() => {', '  g();', ');'], 'Unexpected token ")". Is the "{" on line 1 missing its "}"?'],
+  [['f([1,', '  2);'], 'Unexpected token ")", expected "," or "]". Is the "[" on line 1 missing its "]"?'],
+])('%j suspects a bracket only where it could have ended', async (source, message) => {
+  expect((await run(lines(...source))).error.message).toBe(message);
+});
+
 it('takes every form of import list, and text that only looks like one', async () => {
   const source = lines(
     "import {} from 'kernelscope';",
