@@ -22,7 +22,7 @@ async function edited(id, edits) {
 const messagesOf = ({ diagnostics, error }) => [...diagnostics, error].map((found) => found?.message).join('\n');
 
 const BARRIER = [["'Barrier', false", "'Barrier', true"]];
-const spare = (choice) => [["'store 0'], 'skip the load'", `'store 0'], '${choice}'`]];
+const spare = (choice) => [["  'skip the load',\n);", `  '${choice}',\n);`]];
 const ONE_BY_ONE = `const head = (4 - ((blockIdx.x * pitch) % 4)) % 4;
   const [x, y, z, w] = head > 0 ? [0, 1, 2, 3].map((i) => row.get(i)) : Object.values(row.as('float4').get(0));`;
 

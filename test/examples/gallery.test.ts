@@ -17,6 +17,10 @@ it('the gallery has unique ids, known groups, and a title and a summary for each
   expect(EXAMPLES.filter(({ title, summary }) => !title || !summary).map(({ id }) => id)).toEqual([]);
 });
 
+it('gallery sources fit the 72 columns that the editor has in a window of 1440 pixels', () => {
+  expect(EXAMPLES.flatMap(({ source }) => source.split('\n').filter((line) => line.length > 72))).toEqual([]);
+});
+
 it('each target has a blank template', () => {
   expect(EXAMPLES.map(({ id }) => id)).toEqual(
     expect.arrayContaining(Object.keys(GROUPS).map((group) => `${group}-template`)),

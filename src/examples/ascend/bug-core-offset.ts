@@ -1,11 +1,14 @@
 // %% [markdown]
 // # Find the bug: three quarters of the output are missing
-// This kernel passed its test on one core. On four, racecheck and initcheck both point at one expression.
+// This kernel passed its test on one core. On four, racecheck and
+// initcheck both point at one expression.
 
 // %%
 import { compare, empty, linspace, slider } from 'kernelscope';
-import { Abs, DataCopy, GetBlockIdx, GetBlockNum, launch } from 'kernelscope/ascendc';
-import { LocalMemAllocator, PIPE_ALL, PipeBarrier, type GlobalTensor } from 'kernelscope/ascendc';
+import {
+  Abs, DataCopy, GetBlockIdx, GetBlockNum, launch, LocalMemAllocator,
+  PIPE_ALL, PipeBarrier, type GlobalTensor,
+} from 'kernelscope/ascendc';
 
 const cores = slider('Cores', { min: 1, max: 4, value: 4 });
 const N = 768;
@@ -21,5 +24,10 @@ function abs(x: GlobalTensor, z: GlobalTensor) {
 }
 
 const x = linspace(-1, 1, N, 'float32');
-const run = launch({ device: 'atlas-a2', numBlocks: cores }, abs, x, empty(N, 'float32'));
+const run = launch(
+  { device: 'atlas-a2', numBlocks: cores },
+  abs,
+  x,
+  empty(N, 'float32'),
+);
 compare(run, x.map(Math.abs));

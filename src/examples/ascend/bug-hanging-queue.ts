@@ -1,10 +1,13 @@
 // %% [markdown]
 // # Find the bug: it hangs on the third tile
-// Two tiles go through. With a third, the device would wait for ever; synccheck says what for.
+// Two tiles go through. With a third, the device would wait for ever;
+// synccheck says what for.
 
 // %%
 import { compare, empty, linspace, slider } from 'kernelscope';
-import { DataCopy, launch, Sqrt, TPipe, TPosition, TQue, type GlobalTensor } from 'kernelscope/ascendc';
+import {
+  DataCopy, launch, Sqrt, TPipe, TPosition, TQue, type GlobalTensor,
+} from 'kernelscope/ascendc';
 
 const tiles = slider('Tiles', { min: 1, max: 4, value: 3 });
 const TILE = 256;
@@ -33,5 +36,10 @@ function root(x: GlobalTensor, z: GlobalTensor) {
 }
 
 const x = linspace(0, 9, tiles * TILE, 'float32');
-const run = launch({ device: 'atlas-a2', numBlocks: 1 }, root, x, empty(x.size, 'float32'));
+const run = launch(
+  { device: 'atlas-a2', numBlocks: 1 },
+  root,
+  x,
+  empty(x.size, 'float32'),
+);
 compare(run, x.map(Math.sqrt), { x });

@@ -1,12 +1,15 @@
 // %% [markdown]
 // # Find the bug: right here, wrong on the device
-// The values below are right, because the simulator runs one call at a time. On the device the pipes run side by
-// side. One pair of flags is missing, and racecheck names the two lines that it belongs between.
+// The values below are right, because the simulator runs one call at a
+// time. On the device the pipes run side by side. One pair of flags is
+// missing, and racecheck names the two lines that it belongs between.
 
 // %%
 import { compare, empty, linspace } from 'kernelscope';
-import { DataCopy, HardEvent, launch, LocalMemAllocator, Relu } from 'kernelscope/ascendc';
-import { SetFlag, WaitFlag, type GlobalTensor } from 'kernelscope/ascendc';
+import {
+  DataCopy, HardEvent, launch, LocalMemAllocator, Relu, SetFlag,
+  WaitFlag, type GlobalTensor,
+} from 'kernelscope/ascendc';
 
 const N = 1024;
 
@@ -20,6 +23,11 @@ function relu(x: GlobalTensor, z: GlobalTensor) {
 }
 
 const x = linspace(-1, 1, N, 'float16');
-const run = launch({ device: 'atlas-a2', numBlocks: 1 }, relu, x, empty(N, 'float16'));
+const run = launch(
+  { device: 'atlas-a2', numBlocks: 1 },
+  relu,
+  x,
+  empty(N, 'float16'),
+);
 const expected = x.map((value) => Math.max(value, 0));
 compare(run, expected, { x });

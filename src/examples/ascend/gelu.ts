@@ -1,14 +1,23 @@
 // %% [markdown]
 // # Which Gelu mode should I use?
-// Ascend C's `Gelu` has two flags. Each combination runs here on the same half-precision input, on a simulated device.
+// Ascend C's `Gelu` has two flags. Each combination runs here on the
+// same half-precision input, on a simulated device.
 //
-// $$\mathrm{Gelu}(x) = \frac{x}{1 + e^{-1.59577\,(x + 0.044715\,x^3)}}$$
+// $$
+// \mathrm{Gelu}(x) = \frac{x}{1 + e^{-1.59577\,(x + 0.044715\,x^3)}}
+// $$
 
 // %%
-import { compare, linspace, reference, select, slider, timeline, tradeoff } from 'kernelscope';
+import {
+  compare, linspace, reference, select, slider, timeline, tradeoff,
+} from 'kernelscope';
 import { elementwise, Gelu, type GeluModes } from 'kernelscope/ascendc';
 
-const device = select('Device', ['atlas-a2', 'ascend-950pr', 'kirin-9030']);
+const device = select('Device', [
+  'atlas-a2',
+  'ascend-950pr',
+  'kirin-9030',
+]);
 const cores = slider('Cores', { min: 1, max: 8, value: 4 });
 
 const x = linspace(-6, 6, 65536, 'float16');
@@ -29,7 +38,8 @@ compare(standard, expected, {
 
 // %% [markdown]
 // ## Accuracy against time
-// `highPrecision` works in float. `highPerformance` swaps the division for a 9-bit estimate.
+// `highPrecision` works in float. `highPerformance` swaps the division
+// for a 9-bit estimate.
 
 // %%
 tradeoff(
@@ -45,7 +55,8 @@ tradeoff(
 
 // %% [markdown]
 // ## Where the time goes
-// Each core copies a tile in (MTE2), computes (V) and copies it out (MTE3).
+// Each core copies a tile in (MTE2), computes (V) and copies it out
+// (MTE3).
 
 // %%
 timeline(standard);

@@ -1,12 +1,15 @@
 // %% [markdown]
 // # A tail that is no multiple of 32 bytes
-// `DataCopy` moves whole 32-byte blocks and silently drops the rest. `DataCopyPad` takes a length in bytes, so it moves
-// the last few elements too. Switch it off to see what the checks say.
+// `DataCopy` moves whole 32-byte blocks and silently drops the rest.
+// `DataCopyPad` takes a length in bytes, so it moves the last few
+// elements too. Switch it off to see what the checks say.
 
 // %%
 import { compare, empty, linspace, slider, toggle } from 'kernelscope';
-import { DataCopy, DataCopyPad, launch, Muls } from 'kernelscope/ascendc';
-import { TPipe, TPosition, TQue, type GlobalTensor } from 'kernelscope/ascendc';
+import {
+  DataCopy, DataCopyPad, launch, Muls, TPipe, TPosition, TQue,
+  type GlobalTensor,
+} from 'kernelscope/ascendc';
 
 const n = slider('Elements', { min: 1, max: 400, value: 157 });
 const padded = toggle('Use DataCopyPad', true);
@@ -21,8 +24,18 @@ function double(x: GlobalTensor, z: GlobalTensor) {
 
   for (let at = 0; at < n; at += TILE) {
     const count = Math.min(TILE, n - at);
-    const row = { blockCount: 1, blockLen: count * 2, srcStride: 0, dstStride: 0 };
-    const noPadding = { isPad: false, leftPadding: 0, rightPadding: 0, paddingValue: 0 };
+    const row = {
+      blockCount: 1,
+      blockLen: count * 2,
+      srcStride: 0,
+      dstStride: 0,
+    };
+    const noPadding = {
+      isPad: false,
+      leftPadding: 0,
+      rightPadding: 0,
+      paddingValue: 0,
+    };
 
     const tile = input.AllocTensor('float16');
     if (padded) DataCopyPad(tile, x.offset(at), row, noPadding);
@@ -43,6 +56,11 @@ function double(x: GlobalTensor, z: GlobalTensor) {
 }
 
 const x = linspace(0, 10, n, 'float16');
-const run = launch({ device: 'atlas-a2', numBlocks: 1 }, double, x, empty(n, 'float16'));
+const run = launch(
+  { device: 'atlas-a2', numBlocks: 1 },
+  double,
+  x,
+  empty(n, 'float16'),
+);
 const expected = x.map((value) => 2 * value);
 compare(run, expected, { tolerance: { maxAbs: 0 } });

@@ -1,21 +1,40 @@
 // %% [markdown]
 // # The static style: fixed buffers and flags
-// Without a TPipe, you place the tensors in UB and order the pipes yourself. Where they lie matters: two sources in
-// the same bank groups take two cycles a repeat, and an odd multiple of 256 bytes between them makes it one.
+// Without a TPipe, you place the tensors in UB and order the pipes
+// yourself. Where they lie matters: two sources in the same bank groups
+// take two cycles a repeat, and an odd multiple of 256 bytes between
+// them makes it one.
 
 // %%
 import { empty, randn, show, timeline } from 'kernelscope';
-import { Add, DataCopy, EVENT_ID0, HardEvent, InitSocState, launch } from 'kernelscope/ascendc';
-import { LocalTensor, SetFlag, TPosition, WaitFlag, type GlobalTensor } from 'kernelscope/ascendc';
+import {
+  Add, DataCopy, EVENT_ID0, HardEvent, InitSocState, launch,
+  LocalTensor, SetFlag, TPosition, WaitFlag, type GlobalTensor,
+} from 'kernelscope/ascendc';
 
 const TILE = 8192;
 const BYTES = TILE * 2;
 
-function add(x: GlobalTensor, y: GlobalTensor, z: GlobalTensor, gap: number) {
+function add(
+  x: GlobalTensor,
+  y: GlobalTensor,
+  z: GlobalTensor,
+  gap: number,
+) {
   InitSocState();
   const a = new LocalTensor('float16', TPosition.VECIN, 0, TILE);
-  const b = new LocalTensor('float16', TPosition.VECIN, BYTES + gap, TILE);
-  const sum = new LocalTensor('float16', TPosition.VECOUT, 2 * BYTES + gap, TILE);
+  const b = new LocalTensor(
+    'float16',
+    TPosition.VECIN,
+    BYTES + gap,
+    TILE,
+  );
+  const sum = new LocalTensor(
+    'float16',
+    TPosition.VECOUT,
+    2 * BYTES + gap,
+    TILE,
+  );
 
   // All three buffers start out free.
   SetFlag(HardEvent.V_MTE2, EVENT_ID0);
@@ -43,7 +62,15 @@ function add(x: GlobalTensor, y: GlobalTensor, z: GlobalTensor, gap: number) {
 const n = 4 * TILE;
 const x = randn(n, 'float16', { seed: 1 });
 const y = randn(n, 'float16', { seed: 2 });
-const run = (gap: number) => launch({ device: 'atlas-a2', numBlocks: 1 }, add, x, y, empty(n, 'float16'), gap);
+const run = (gap: number) =>
+  launch(
+    { device: 'atlas-a2', numBlocks: 1 },
+    add,
+    x,
+    y,
+    empty(n, 'float16'),
+    gap,
+  );
 
 const runs = { 'back to back': run(0), '256 bytes apart': run(256) };
 show(

@@ -1,16 +1,20 @@
 // %% [markdown]
 // # A reduction, step by step
-// Four ways for a block to sum its elements, each faster than the last: end the bank conflicts, add while loading,
-// and trade barriers for warp shuffles.
+// Four ways for a block to sum its elements, each faster than the last:
+// end the bank conflicts, add while loading, and trade barriers for
+// warp shuffles.
 
 // %%
 import { compare, empty, randn, show, timeline } from 'kernelscope';
-import { __shfl_down_sync, __syncthreads, blockIdx, launch, shared, threadIdx } from 'kernelscope/cuda';
-import type { Ptr } from 'kernelscope/cuda';
+import {
+  blockIdx, launch, shared, __shfl_down_sync, __syncthreads, threadIdx,
+  type Ptr,
+} from 'kernelscope/cuda';
 
 const block = 256;
 
-// Neighbouring threads reach further and further apart, and so into the same banks.
+// Neighbouring threads reach further and further apart, and so into the
+// same banks.
 function* strided(values: Ptr, sums: Ptr) {
   const partial = shared('float32', block);
   const t = threadIdx.x;
@@ -18,7 +22,8 @@ function* strided(values: Ptr, sums: Ptr) {
   for (let stride = 1; stride < block; stride *= 2) {
     yield* __syncthreads();
     const at = 2 * stride * t;
-    if (at < block) partial.set(at, partial.get(at) + partial.get(at + stride));
+    if (at < block)
+      partial.set(at, partial.get(at) + partial.get(at + stride));
   }
   if (t === 0) sums.set(blockIdx.x, partial.get(0));
 }
@@ -30,7 +35,8 @@ function* fold(value: number, sums: Ptr) {
   partial.set(t, value);
   for (let stride = block / 2; stride >= 1; stride /= 2) {
     yield* __syncthreads();
-    if (t < stride) partial.set(t, partial.get(t) + partial.get(t + stride));
+    if (t < stride)
+      partial.set(t, partial.get(t) + partial.get(t + stride));
   }
   if (t === 0) sums.set(blockIdx.x, partial.get(0));
 }
@@ -39,7 +45,8 @@ function* sequential(values: Ptr, sums: Ptr) {
   yield* fold(values.get(blockIdx.x * block + threadIdx.x), sums);
 }
 
-// Half of the threads had nothing to do after loading, so half as many blocks will do.
+// Half of the threads had nothing to do after loading, so half as many
+// blocks will do.
 function loadTwo(values: Ptr) {
   const i = blockIdx.x * 2 * block + threadIdx.x;
   return values.get(i) + values.get(i + block);
@@ -51,7 +58,8 @@ function* addOnLoad(values: Ptr, sums: Ptr) {
 
 // Lanes of a warp pass values in registers, which leaves one barrier.
 function* warpSum(value: number, lanes: number) {
-  for (let delta = lanes / 2; delta >= 1; delta /= 2) value += yield* __shfl_down_sync(0xffffffff, value, delta);
+  for (let delta = lanes / 2; delta >= 1; delta /= 2)
+    value += yield* __shfl_down_sync(0xffffffff, value, delta);
   return value;
 }
 
@@ -71,7 +79,12 @@ function* shuffles(values: Ptr, sums: Ptr) {
 const n = 216 * block;
 const values = randn(n, 'float32');
 const sum = (kernel: typeof strided, grid: number) =>
-  launch({ device: 'a100', grid, block }, kernel, values, empty(grid, 'float32'));
+  launch(
+    { device: 'a100', grid, block },
+    kernel,
+    values,
+    empty(grid, 'float32'),
+  );
 
 const runs = {
   strided: sum(strided, n / block),
@@ -91,5 +104,10 @@ show(
 timeline(runs);
 
 const all = values.toArray();
-const exact = runs.shuffles.output.map((_, i) => all.slice(2 * block * i, 2 * block * (i + 1)).reduce((a, b) => a + b));
-compare(runs.shuffles, exact, { title: 'Each block’s sum, by shuffles', tolerance: { maxAbs: 1e-4 } });
+const exact = runs.shuffles.output.map((_, i) =>
+  all.slice(2 * block * i, 2 * block * (i + 1)).reduce((a, b) => a + b),
+);
+compare(runs.shuffles, exact, {
+  title: 'Each block’s sum, by shuffles',
+  tolerance: { maxAbs: 1e-4 },
+});

@@ -1,12 +1,16 @@
 // %% [markdown]
 // # Your own kernel: a dense layer with overlapped DMA
-// `tanh(x · Wᵀ + b)` from the operations that the GRU is made of. Each core takes some rows and brings them to its
-// private memory tile by tile. Fetching the next tile before computing this one hides the transfer.
+// `tanh(x · Wᵀ + b)` from the operations that the GRU is made of. Each
+// core takes some rows and brings them to its private memory tile by
+// tile. Fetching the next tile before computing this one hides the
+// transfer.
 
 // %%
 import { compare, empty, randn, tensor, timeline } from 'kernelscope';
-import { dmaCopy, dmaWait, get_core_id, GetCoreNum, GetLogicCoreId, launch } from 'kernelscope/dsp';
-import { matMul, privateMemory, vecTanh, type Ptr } from 'kernelscope/dsp';
+import {
+  dmaCopy, dmaWait, get_core_id, GetCoreNum, GetLogicCoreId, launch,
+  matMul, privateMemory, vecTanh, type Ptr,
+} from 'kernelscope/dsp';
 
 const [rows, k, n] = [256, 64, 64];
 const m = 16; // Rows in a tile.
@@ -18,10 +22,12 @@ function dense(y: Ptr, x: Ptr, w: Ptr, b: Ptr, overlap: boolean) {
 
   const weights = privateMemory('float32');
   const bias = weights.offset(n * k);
-  // Two slots, so that one can be filled or emptied while the other is in use.
+  // Two slots, so that one can be filled or emptied while the other is
+  // in use.
   const tileIn = (i: number) => bias.offset(n + (i % 2) * m * (k + n));
   const tileOut = (i: number) => tileIn(i).offset(m * k);
-  const fetch = (i: number) => dmaCopy(tileIn(i), x.offset((first + i) * m * k), m * k);
+  const fetch = (i: number) =>
+    dmaCopy(tileIn(i), x.offset((first + i) * m * k), m * k);
 
   dmaCopy(weights, w, n * k);
   dmaCopy(bias, b, n);
@@ -29,7 +35,13 @@ function dense(y: Ptr, x: Ptr, w: Ptr, b: Ptr, overlap: boolean) {
   for (let i = 0; i < tiles; i++) {
     dmaWait(arriving);
     if (overlap && i + 1 < tiles) arriving = fetch(i + 1);
-    matMul(tileOut(i), tileIn(i), weights, { m, n, k, transposeB: true, bias });
+    matMul(tileOut(i), tileIn(i), weights, {
+      m,
+      n,
+      k,
+      transposeB: true,
+      bias,
+    });
     vecTanh(tileOut(i), tileOut(i), m * n);
     dmaCopy(y.offset((first + i) * m * n), tileOut(i), m * n);
     if (!overlap && i + 1 < tiles) arriving = fetch(i + 1);
@@ -40,7 +52,15 @@ const x = randn([rows, k], 'float32');
 const w = randn([n, k], 'float32', { seed: 1, std: 0.1 });
 const b = randn(n, 'float32', { seed: 2 });
 const run = (overlap: boolean) =>
-  launch({ device: 'mt7004', coreMask: mask }, dense, empty([rows, n], 'float32'), x, w, b, overlap);
+  launch(
+    { device: 'mt7004', coreMask: mask },
+    dense,
+    empty([rows, n], 'float32'),
+    x,
+    w,
+    b,
+    overlap,
+  );
 
 const overlapped = run(true);
 timeline({ 'in turns': run(false), overlapped });
@@ -53,4 +73,6 @@ const expected = Array.from({ length: rows }, (_, i) =>
     return Math.tanh(sum);
   }),
 );
-compare(overlapped, tensor(expected, 'float64'), { tolerance: { maxAbs: 2e-6 } });
+compare(overlapped, tensor(expected, 'float64'), {
+  tolerance: { maxAbs: 2e-6 },
+});

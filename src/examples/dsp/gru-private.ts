@@ -1,13 +1,19 @@
 // %% [markdown]
 // # The manual's private-memory example
-// `fp_Gru_p` on one core, with the arrays in its own AM, at the addresses that the library's manual gives them. No barrier
-// is needed, and nothing crosses the DDR bus.
+// `fp_Gru_p` on one core, with the arrays in its own AM, at the
+// addresses that the library's manual gives them. No barrier is needed,
+// and nothing crosses the DDR bus.
 //
-// These addresses are MT7004's. On FT78NE, core 0's private memory starts at `0x10800000`.
+// These addresses are MT7004's. On FT78NE, core 0's private memory
+// starts at `0x10800000`.
 
 // %%
-import { compare, empty, reference, show, timeline, toggle, uniform } from 'kernelscope';
-import { at, fp_Gru_p, gruParameter, launch, memcpy, ptr, ptrArray } from 'kernelscope/dsp';
+import {
+  compare, empty, reference, show, timeline, toggle, uniform,
+} from 'kernelscope';
+import {
+  at, fp_Gru_p, gruParameter, launch, memcpy, ptr, ptrArray,
+} from 'kernelscope/dsp';
 
 const [T, B, I, H] = [2, 2, 2, 2];
 const D = toggle('Bidirectional', false) ? 2 : 1;
@@ -39,15 +45,28 @@ function* kernel() {
   param.input_col_align_ = H;
   param.state_col_align_ = H;
   param.check_seq_len_ = T;
-  yield* fp_Gru_p(output, input, weight_g, weight_r, input_bias, state_bias, final_state, buffer, param, core_mask);
+  yield* fp_Gru_p(
+    output,
+    input,
+    weight_g,
+    weight_r,
+    input_bias,
+    state_bias,
+    final_state,
+    buffer,
+    param,
+    core_mask,
+  );
 }
 
 // %% [markdown]
 // ## Load the memory and run
-// `at` puts a tensor at an address before the cores start, as a debugger would. The `empty` ones come back as outputs.
+// `at` puts a tensor at an address before the cores start, as a
+// debugger would. The `empty` ones come back as outputs.
 
 // %%
-const random = (shape: number[], seed: number) => uniform(shape, 'float32', { seed, low: -1, high: 1 });
+const random = (shape: number[], seed: number) =>
+  uniform(shape, 'float32', { seed, low: -1, high: 1 });
 const x = random([T, B, I], 1);
 const hiddenState = random([D, B, H], 2);
 const layer = {
@@ -71,6 +90,9 @@ const run = launch(
 );
 
 const expected = reference.gru(x, [layer], { hiddenState });
-compare(run, expected.output, { title: 'The output', tolerance: { maxAbs: 2e-5 } });
+compare(run, expected.output, {
+  title: 'The output',
+  tolerance: { maxAbs: 2e-5 },
+});
 show(run.outputs[1], { title: 'The final state' });
 timeline(run);

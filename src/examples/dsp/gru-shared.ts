@@ -1,15 +1,21 @@
 // %% [markdown]
 // # The manual's shared-memory example
-// `fp_Gru_s` on four cores, with the manual's sizes, and arrays 1 MiB apart in DDR as there. Logical core 0 fills in
-// the parameters and the list of buffers, and the others wait for it at `sys_bar`.
+// `fp_Gru_s` on four cores, with the manual's sizes, and arrays 1 MiB
+// apart in DDR as there. Logical core 0 fills in the parameters and the
+// list of buffers, and the others wait for it at `sys_bar`.
 //
-// With two hidden units, only two cores have a product to compute. The table at the end shows how long each waits in
-// barriers: on average, more than half of the time.
+// With two hidden units, only two cores have a product to compute. The
+// table at the end shows how long each waits in barriers: on average,
+// more than half of the time.
 
 // %%
-import { compare, empty, reference, show, timeline, toggle, uniform } from 'kernelscope';
-import { at, fp_Gru_s, get_core_id, GetCoreNum, GetLogicCoreId, gruParameter } from 'kernelscope/dsp';
-import { launch, memcpy, ptr, ptrArray, sys_bar } from 'kernelscope/dsp';
+import {
+  compare, empty, reference, show, timeline, toggle, uniform,
+} from 'kernelscope';
+import {
+  at, fp_Gru_s, get_core_id, GetCoreNum, GetLogicCoreId, gruParameter,
+  launch, memcpy, ptr, ptrArray, sys_bar,
+} from 'kernelscope/dsp';
 
 const [T, B, I, H] = [2, 2, 2, 2];
 const D = toggle('Bidirectional', false) ? 2 : 1;
@@ -44,15 +50,28 @@ function* kernel() {
     param.check_seq_len_ = T;
   }
   yield* sys_bar(0, GetCoreNum(core_mask));
-  yield* fp_Gru_s(output, input, weight_g, weight_r, input_bias, state_bias, final_state, buffer, param, core_mask);
+  yield* fp_Gru_s(
+    output,
+    input,
+    weight_g,
+    weight_r,
+    input_bias,
+    state_bias,
+    final_state,
+    buffer,
+    param,
+    core_mask,
+  );
 }
 
 // %% [markdown]
 // ## Load the memory and run
-// `at` puts a tensor at an address before the cores start, as a debugger would. The `empty` ones come back as outputs.
+// `at` puts a tensor at an address before the cores start, as a
+// debugger would. The `empty` ones come back as outputs.
 
 // %%
-const random = (shape: number[], seed: number) => uniform(shape, 'float32', { seed, low: -1, high: 1 });
+const random = (shape: number[], seed: number) =>
+  uniform(shape, 'float32', { seed, low: -1, high: 1 });
 const x = random([T, B, I], 1);
 const hiddenState = random([D, B, H], 2);
 const layer = {
@@ -76,19 +95,26 @@ const run = launch(
 );
 
 const expected = reference.gru(x, [layer], { hiddenState });
-compare(run, expected.output, { title: 'The output', tolerance: { maxAbs: 2e-5 } });
+compare(run, expected.output, {
+  title: 'The output',
+  tolerance: { maxAbs: 2e-5 },
+});
 show(run.outputs[1], { title: 'The final state' });
 timeline(run);
 
 // %% [markdown]
 // ## Time in barriers
-// A core with no pipe busy is in a barrier. Its pipes may work side by side, so the true share can be a little higher.
+// A core with no pipe busy is in a barrier. Its pipes may work side by
+// side, so the true share can be a little higher.
 
 // %%
 show(
-  run.cores.map(({ id, cycles, busy }) => ({
-    core: id,
-    'cycles, modelled': Math.round(cycles),
-    'in barriers, at least': `${Math.floor(100 * (1 - (busy.Scalar + busy.DMA + busy.Compute) / cycles))}%`,
-  })),
+  run.cores.map(({ id, cycles, busy }) => {
+    const idle = 1 - (busy.Scalar + busy.DMA + busy.Compute) / cycles;
+    return {
+      core: id,
+      'cycles, modelled': Math.round(cycles),
+      'in barriers, at least': `${Math.floor(100 * idle)}%`,
+    };
+  }),
 );

@@ -10,12 +10,21 @@
 import { compare, linspace, select, slider } from 'kernelscope';
 
 const dtype = select('Type', ['bfloat16', 'float16', 'float32']);
-const count = slider('Points', { min: 100, max: 2000, step: 100, value: 400 });
+const count = slider('Points', {
+  min: 100,
+  max: 2000,
+  step: 100,
+  value: 400,
+});
 
 const x = linspace(-3, 3, count, 'float32');
 const exact = x.map(Math.sin); // float64
 
-compare(exact.astype(dtype), exact, { title: `sin x in ${dtype}`, x, tolerance: { maxUlp: 0.5 } });
+compare(exact.astype(dtype), exact, {
+  title: `sin x in ${dtype}`,
+  x,
+  tolerance: { maxUlp: 0.5 },
+});
 
 // %% [markdown]
 // A ULP is the gap between neighbouring values of a type, so

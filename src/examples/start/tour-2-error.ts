@@ -6,24 +6,30 @@
 
 // %%
 import { compare, explain, linspace, toggle } from 'kernelscope';
-import { Adds, Div, Duplicate, elementwise, Exp, Muls, Reciprocal, scratch } from 'kernelscope/ascendc';
+import {
+  Adds, Div, Duplicate, elementwise, Exp, Muls, Reciprocal, scratch,
+} from 'kernelscope/ascendc';
 
 const divide = toggle('Use Div');
 const x = linspace(-8, 8, 4096, 'float16');
 
 // elementwise copies each tile in and out around this function.
-const run = elementwise({ device: 'atlas-a2' }, [x], (dst, src, count) => {
-  Muls(dst, src, -1, count);
-  Exp(dst, dst, count);
-  Adds(dst, dst, 1, count);
-  if (divide) {
-    const one = scratch('float16');
-    Duplicate(one, 1, count);
-    Div(dst, one, dst, count);
-  } else {
-    Reciprocal(dst, dst, count);
-  }
-});
+const run = elementwise(
+  { device: 'atlas-a2' },
+  [x],
+  (dst, src, count) => {
+    Muls(dst, src, -1, count);
+    Exp(dst, dst, count);
+    Adds(dst, dst, 1, count);
+    if (divide) {
+      const one = scratch('float16');
+      Duplicate(one, 1, count);
+      Div(dst, one, dst, count);
+    } else {
+      Reciprocal(dst, dst, count);
+    }
+  },
+);
 
 const exact = x.map((value) => 1 / (1 + Math.exp(-value)));
 compare(run, exact, { title: 'Sigmoid in half precision', x });

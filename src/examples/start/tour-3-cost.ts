@@ -7,7 +7,11 @@
 import { linspace, reference, select, sweep } from 'kernelscope';
 import { elementwise, Gelu } from 'kernelscope/ascendc';
 
-const maxAbs = select('Largest error allowed', [0.002, 0.003, 0.02], 0.003);
+const maxAbs = select(
+  'Largest error allowed',
+  [0.002, 0.003, 0.02],
+  0.003,
+);
 
 const x = linspace(-6, 6, 65536, 'float16');
 const exact = reference.gelu(x, { approximate: 'tanh' });
@@ -19,15 +23,24 @@ const MODES = {
 };
 
 const gelu = (mode: keyof typeof MODES) =>
-  elementwise({ device: 'atlas-a2', numBlocks: 2 }, [x], (dst, src, n) => {
-    Gelu(dst, src, n, MODES[mode]);
-  });
+  elementwise(
+    { device: 'atlas-a2', numBlocks: 2 },
+    [x],
+    (dst, src, n) => {
+      Gelu(dst, src, n, MODES[mode]);
+    },
+  );
 
-sweep({ mode: ['default', 'precise', 'fast'] }, ({ mode }) => gelu(mode), exact, {
-  title: 'Three modes of Gelu',
-  x,
-  budget: { maxAbs },
-});
+sweep(
+  { mode: ['default', 'precise', 'fast'] },
+  ({ mode }) => gelu(mode),
+  exact,
+  {
+    title: 'Three modes of Gelu',
+    x,
+    budget: { maxAbs },
+  },
+);
 
 // %% [markdown]
 // Values and times come from the same executed instructions. The

@@ -11,11 +11,15 @@ import { elementwise, Exp, Mul, Muls } from 'kernelscope/ascendc';
 const x = randn(65536, 'float16');
 
 const bell = (bufferNum: number) =>
-  elementwise({ device: 'atlas-a2', numBlocks: 2, tileLength: 4096, bufferNum }, [x], (dst, src, count) => {
-    Mul(dst, src, src, count);
-    Muls(dst, dst, -0.5, count);
-    Exp(dst, dst, count);
-  });
+  elementwise(
+    { device: 'atlas-a2', numBlocks: 2, tileLength: 4096, bufferNum },
+    [x],
+    (dst, src, count) => {
+      Mul(dst, src, src, count);
+      Muls(dst, dst, -0.5, count);
+      Exp(dst, dst, count);
+    },
+  );
 
 timeline({ 'one buffer': bell(1), 'two buffers': bell(2) });
 

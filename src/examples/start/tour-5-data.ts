@@ -15,13 +15,21 @@ import { elementwise, Gelu } from 'kernelscope/ascendc';
 
 const x = linspace(-4, 4, 2048, 'float16');
 const gelu = (highPerformance: boolean) =>
-  elementwise({ device: 'atlas-a2' }, [x], (dst, src, count) => Gelu(dst, src, count, { highPerformance }));
+  elementwise({ device: 'atlas-a2' }, [x], (dst, src, count) =>
+    Gelu(dst, src, count, { highPerformance }),
+  );
 
 // A stand-in for the device's output. Load your own instead.
 const dump = gelu(true).output;
 
-compare(dump, gelu(false), { title: 'The dump against the simulator', x });
-compare(dump, reference.gelu(x, { approximate: 'tanh' }), { title: 'The dump against float64', x });
+compare(dump, gelu(false), {
+  title: 'The dump against the simulator',
+  x,
+});
+compare(dump, reference.gelu(x, { approximate: 'tanh' }), {
+  title: 'The dump against float64',
+  x,
+});
 
 // %% [markdown]
 // **Share** makes a link that holds the source, the controls and

@@ -1,7 +1,7 @@
 // %% [markdown]
 // # Softmax: reductions, broadcasts and passes
-// While whole rows fit in UB, two reductions and two broadcasts fuse into one pass. Longer rows go through global
-// memory three times.
+// While whole rows fit in UB, two reductions and two broadcasts fuse
+// into one pass. Longer rows go through global memory three times.
 
 // %%
 import { compare, randn, reference, show, timeline } from 'kernelscope';
@@ -22,8 +22,9 @@ show(shortRows, { title: '256 rows of 512' });
 
 // %% [markdown]
 // ## The same elements in two long rows
-// Now a tile holds only part of a row. Each reduction leaves partial results for a small second pass, and the cores
-// wait for each other in between.
+// Now a tile holds only part of a row. Each reduction leaves partial
+// results for a small second pass, and the cores wait for each other in
+// between.
 
 // %%
 const long = short.reshape([2, 65536]);
@@ -36,4 +37,6 @@ timeline({ 'short rows': shortRows, 'long rows': longRows });
 // A reduction adds as a tree of pairs, however it is split.
 
 // %%
-compare(longRows, reference.softmax(long), { tolerance: { maxRel: 2e-6 } });
+compare(longRows, reference.softmax(long), {
+  tolerance: { maxRel: 2e-6 },
+});

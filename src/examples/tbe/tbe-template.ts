@@ -1,8 +1,10 @@
 // %% [markdown]
 // # Blank TBE operator
-// A graph of DSL calls, scheduled and run on a simulated chip. Put your own calls in `operator`.
+// A graph of DSL calls, scheduled and run on a simulated chip. Put your
+// own calls in `operator`.
 //
-// Tensors that meet must have equal shapes: use `broadcast` to stretch one.
+// Tensors that meet must have equal shapes: use `broadcast` to stretch
+// one.
 
 // %%
 import { compare, linspace, select, show, timeline } from 'kernelscope';
