@@ -134,6 +134,20 @@ function errorLine(errors: Point[], y: Scale, look: Omit<Series & { kind: 'line'
   return dots.length > 0 ? [line, { kind: 'marks', colour: look.colour, points: dots, radius: 2.5 }] : [line];
 }
 
+/** The part of an error axis over which the rows of several runs' marks are spread. */
+const MARK_ROWS_SPAN = 0.11;
+
+/** Among several runs, each has a row of marks in its own colour, and the legend has one grey entry for each shape. */
+function marksByRun(lines: readonly ErrorCurve[], kinds: readonly Omission[], x: Scale, y: Scale): Series[] {
+  const step = (MARK_ROWS_SPAN * (y.domain[1] - y.domain[0])) / (lines.length - 1);
+  const rows = lines.map(({ curves }, n) => omissionMarks(curves, kinds, x, y.place(Infinity) - n * step));
+  const legend = new Map(rows.flat().map((marks) => [marks.name, { ...marks, colour: MUTED, points: [] }]));
+  const coloured = rows.flatMap((row, n) =>
+    row.map((marks) => ({ ...marks, name: undefined, colour: lines[n].colour, radius: 2.5 })),
+  );
+  return [...legend.values(), ...coloured];
+}
+
 /** The largest error in each bucket, under a row of marks for the elements that have none. A lone curve is filled. */
 export function errorPanel(
   lines: readonly ErrorCurve[],
@@ -160,12 +174,7 @@ export function errorPanel(
   const behind = pinned
     ? errorLine(dashed, y, { name: 'Pinned', colour: MUTED, stroke: { strokeWidth: 1.25, strokeDasharray: '3 2' } })
     : [];
-  // Among several runs a mark takes its run's colour, and the legend says whose it is.
-  const marks = lines.flatMap(({ name, colour, curves }) =>
-    omissionMarks(curves, kinds, x, y.place(Infinity)).map((row) =>
-      isAlone ? row : { ...row, colour, name: `${row.name}: ${name}` },
-    ),
-  );
+  const marks = isAlone ? omissionMarks(lines[0].curves, kinds, x, y.place(Infinity)) : marksByRun(lines, kinds, x, y);
   const panel: Panel = {
     y: { ...y, label: AXIS_LABELS[metric] },
     height,

@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import { omissionsOf } from '../../../analysis/omissions.ts';
 import { bySpeed, errorOf, paretoFront } from '../../../analysis/pareto.ts';
 import { MOST_CURVES, type Metric, type TradeoffDisplay, type TradeoffRow } from '../../../analysis/schema/accuracy.ts';
 import { formatFigure, METRIC_NAMES } from '../../../analysis/words.ts';
@@ -18,9 +17,19 @@ interface ParetoChartProps {
   onMetric(metric: Metric): void;
 }
 
-function hasSpecialValues({ omitted }: TradeoffRow): boolean {
-  return omissionsOf('abs').some((kind) => omitted[kind] > 0);
-}
+/** A square around a run's point warns of what its error leaves out. A run gets the first that applies. */
+const CAUTIONS: readonly { name: string; colour: string; applies(row: TradeoffRow): boolean }[] = [
+  {
+    name: 'Has NaN, ∞ or an error finding',
+    colour: ALARM,
+    applies: ({ errorFindings, omitted }) => errorFindings + omitted.nonFinite + omitted.overflowed > 0,
+  },
+  {
+    name: 'NaN or ∞ on both sides',
+    colour: MUTED,
+    applies: ({ omitted }) => omitted.bothNaN + omitted.bothInfinite > 0,
+  },
+];
 
 /** Error against time. Down and to the left is better. */
 export function ParetoChart({ display, pinned, metric, onMetric }: ParetoChartProps): ReactElement {
@@ -80,10 +89,11 @@ export function ParetoChart({ display, pinned, metric, onMetric }: ParetoChartPr
       return { kind: 'marks', colour, points: own, radius: isSweep ? 4 : 5 };
     }),
   ];
-  const odd = points.filter((_, i) => i < rows.length && (rows[i].errorFindings > 0 || hasSpecialValues(rows[i])));
-  if (odd.length > 0) {
-    const name = 'Has NaN, ∞ or an error finding';
-    series.push({ kind: 'marks', name, colour: ALARM, points: odd, radius: 7, symbol: 'square', isHollow: true });
+  const cautions = rows.map((row) => CAUTIONS.find(({ applies }) => applies(row)));
+  for (const caution of CAUTIONS.filter((one) => cautions.includes(one))) {
+    const { name, colour } = caution;
+    const own = points.filter((_, i) => cautions[i] === caution);
+    series.push({ kind: 'marks', name, colour, points: own, radius: 7, symbol: 'square', isHollow: true });
   }
   if (best !== undefined) series.push(winnerRing(points[best], 8.5));
   if (pinned) {
