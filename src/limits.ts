@@ -52,6 +52,8 @@ export const LIMITS = {
   proseCharacters: 20_000,
   /** A run in the page. */
   runSeconds: 30,
+  /** How long a run waits for its timers after its last line. */
+  timerSeconds: 2,
 } as const;
 
 /** A job past one of the stated limits. The message names the limit. */

@@ -11,7 +11,7 @@ import { failureOf } from './failure.ts';
 import type { RunEvent } from './output.ts';
 import { createWatch } from './probes.ts';
 import { Session, type Files } from './session.ts';
-import { TIMER_GRACE_MS, trackTimers } from './timers.ts';
+import { trackTimers } from './timers.ts';
 
 export type { Files };
 
@@ -71,7 +71,7 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
     await run({ probes: watch.probes, console: createConsole((level, text) => session.log(level, text)), statement });
     const line = await timers?.drain();
     if (line !== undefined) {
-      const message = `This timer would still be running ${TIMER_GRACE_MS / 1000} s after the notebook's last line, so what it does is not checked. Await it, or clear it.`;
+      const message = `This timer would still be running ${LIMITS.timerSeconds} s after the notebook's last line, so what it does is not checked. Await it, or clear it.`;
       session.report({ check: 'usage', severity: 'warning', message, ...atLine(line) });
     }
     statement(Infinity);

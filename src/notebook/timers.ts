@@ -1,8 +1,6 @@
 // A notebook's last line may leave work waiting on a timer, as an async function does that nobody awaited.
+import { LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
-
-/** How long a run waits for its timers after its last line. */
-export const TIMER_GRACE_MS = 2000;
 
 type Start = (callback: (...args: unknown[]) => void, delay?: number, ...args: unknown[]) => unknown;
 
@@ -11,7 +9,7 @@ const now = performance.now.bind(performance);
 const { setTimeout: later, setInterval, clearTimeout, clearInterval } = globalThis;
 
 export interface Timers {
-  /** Waits for the timers that end within the grace. Gives the line that set one of the others, if any is left. */
+  /** Waits for the timers that end within the limit. Gives the line that set one of the others, if any is left. */
   drain(): Promise<number | undefined>;
   /** Puts the thread's own timer functions back. */
   release(): void;
@@ -44,7 +42,7 @@ export function trackTimers(): Timers {
 
   return {
     async drain() {
-      const deadline = now() + TIMER_GRACE_MS;
+      const deadline = now() + 1000 * LIMITS.timerSeconds;
       const isWorthWaiting = (): boolean => now() < deadline && [...pending.values()].some(({ due }) => due < deadline);
       // An engine reports a rejection that nobody handled only once the current task is over. Chromium then queues
       // the report behind the first timer. So the last round starts with nothing left to wait for.
