@@ -25,8 +25,21 @@ const WRITERS = new Map<string, (tensor: Tensor) => Uint8Array>([
 
 function readText(bytes: Uint8Array, { dtype, shape }: ReadOptions): Contents {
   const { text, notes } = textOf(bytes);
-  const contents = isPrintout(text) ? readPrintout(text, dtype) : readTable(text, dtype, shape);
-  return { ...contents, notes: [...notes, ...contents.notes] };
+  try {
+    const contents = isPrintout(text) ? readPrintout(text, dtype) : readTable(text, dtype, shape);
+    return { ...contents, notes: [...notes, ...contents.notes] };
+  } catch (error) {
+    // An object that has no list, or lists of names and of objects, would be refused for the first key's quotes.
+    if (
+      error instanceof FormatError &&
+      /^\s*(?:\[\s*\{\s*"|\{\s*"(?:[^[]*$|columns":|name":.*"index":|schema":))/.test(text)
+    ) {
+      throw new FormatError(
+        "It is JSON whose values are under keys. Keep one list of numbers, as pandas' to_json(orient='values') writes.",
+      );
+    }
+    throw error;
+  }
 }
 
 function readRaw(bytes: Uint8Array, dtype?: DType): Tensor {

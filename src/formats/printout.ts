@@ -13,7 +13,7 @@ const OPENING =
 
 /** What a library prints beside the values, and a shape that is printed before or after them. */
 const ATTRIBUTE =
-  /(?:,\s*)?(?:\b(?:dtype=['"]?(?:\w+\.)?([<>\w]+)['"]?|device='[^']*'|grad_fn=<\w+>|requires_grad=True)|(?:"?\b(?:shape|size)"? ?[=:] ?|\btorch\.Size\(|(?<=^|[\])] )(?=\([\d, ]*\)$))[[(]([\d\s,]*)[\])])/gm;
+  /(?:,\s*)?(?:\b(?:dtype=['"]?(?:\w+\.)?([<>\w]+)['"]?|device='[^']*'|grad_fn=<\w+>|requires_grad=True)|(?:"?\b(?:shape|size)"? ?[=:] ?|\btorch\.Size\(|(?<=^|[\])] )(?=\([\d, ]*\)(?: (?:torch\.)?(?:b?float|u?int|bool)\d*)?$))[[(]([\d\s,]*)[\])])/gm;
 
 const isBalanced = (text: string): boolean => text.split(/[[{]/).length === text.split(/[\]}]/).length;
 
@@ -123,7 +123,8 @@ export function readPrintout(whole: string, asked?: DType): Contents {
     const [lastLine, after] = [lineAt(text, end), text.slice(end)];
     if (after.search(OPENING) >= 0 || !isBalanced(text.slice(0, start) + after))
       throw new FormatError(
-        `More follows the array that ends on line ${lastLine}, or a bracket is unpaired. Keep one array in a file.`,
+        `More follows the array that ends on line ${lastLine}, or a bracket is unpaired. Keep one array in a file, ` +
+          'or put [ and ] around arrays of one shape.',
       );
     const linesFrom = (part: string, first: number): Line[] =>
       part.split('\n').map((text, index) => ({ line: first + index, text }));
@@ -135,6 +136,8 @@ export function readPrintout(whole: string, asked?: DType): Contents {
 
   for (const { line, text } of around) {
     const tokens = tokensOf(text);
+    if (/\de[-+]\d+ \*\s*$/.test(text))
+      throw new FormatError(`Line ${line} has a factor for all the values. Delete it, and multiply after loading.`);
     if (2 * tokens.filter(isNumber).length > tokens.length)
       throw new FormatError(`Line ${line} has numbers outside the array. Move them into it, or put # before them.`);
   }

@@ -16,14 +16,15 @@ const hasOpenQuote = (text: string): boolean => text.includes('"') && text.split
 /** Lines are not kept, since a table may have millions. A quoted heading may have line breaks in it. */
 export function* linesOf(text: string, from: number = 1): Generator<Line> {
   const endAfter = (at: number): number => (text.indexOf('\n', at) + 1 || text.length + 1) - 1;
+  const hasQuotes = text.includes('"');
   for (let start = 0, line = 1; start < text.length; line++) {
     let content = text.slice(start, endAfter(start));
-    if (hasOpenQuote(content)) {
+    if (hasQuotes && hasOpenQuote(content)) {
       const joined = text.slice(start, endAfter(text.indexOf('"', start + content.length)));
       if (joined !== '' && !hasOpenQuote(joined)) content = joined;
     }
     if (line >= from && content !== REMARK) yield { line, text: content };
-    if (content.includes('\n')) line += content.split('\n').length - 1;
+    if (hasQuotes && content.includes('\n')) line += content.split('\n').length - 1;
     start += content.length + 1;
   }
 }
@@ -51,12 +52,16 @@ function split(text: string, separator: string): string[] {
   return hasStrayQuote ? text.split(separator) : dsvFormat(separator).parseRows(tight)[0];
 }
 
+/** pandas writes a NaN that is alone on its line as "", so that it is no empty line. */
+export const isLoneGap = (text: string): boolean => /^[\s;]*"\s*"[\s;]*$/.test(text);
+
 export function rowOf({ line, text }: Line, separator: string): Row {
+  // A long column is the commonest large table, and its lines need no splitting.
+  if (/^[-+.\w]+$/.test(text)) return { line, text, cells: [text], width: 1 };
   // MATLAB ends each row with a semicolon, and Markdown with a bar.
   const cells = split(separator === ';' ? text : text.replace(/[;|]\s*$/, ''), separator).map((cell) => cell.trim());
   const width = cells.length;
-  // pandas writes a NaN that is alone on its line as "", so that it is no empty line.
-  while (cells.at(-1) === '' && text !== '""') cells.pop();
+  while (cells.at(-1) === '' && !isLoneGap(text)) cells.pop();
   return { line, text, cells, width };
 }
 

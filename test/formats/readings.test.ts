@@ -1,4 +1,5 @@
 // A text gives all of its values or is refused, and what was skipped is said.
+import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { describeFile, readTensor, writeTensor } from '../../src/formats/index.ts';
@@ -48,7 +49,15 @@ it.each([
   ['a,b/1,5/2,25', [2, 2], [1, 5, 2, 25], [/header 'a,b'/]],
   ['1,2/3,4', [2, 2], [1, 2, 3, 4], []],
   ['0,1,2/3,4,5', [2, 3], [0, 1, 2, 3, 4, 5], [/Read the 0,1,2 on line 1 as data/]],
-  ['0/7/9', [3], [0, 7, 9], [/Read the 0 on line 1 as data/]],
+  ['c0,c1/75,31/3,69', [2, 2], [75, 31, 3, 69], [/header 'c0,c1'/]],
+  ['acc/100/95', [2], [100, 95], [/header 'acc'/]],
+  ['(1, 2) float32/[[1.5 2.5]]', [1, 2], [1.5, 2.5], [/label 'float32'/]],
+  [',y/0,/1,2.5', [2], [NaN, 2.5], [/header/, /index/, /line 2 as NaN/]],
+  [',,0/0,0,1.5/0,1,2.5', [2], [1.5, 2.5], [/header/, /index in the first 2 columns/]],
+  ['0/""/1.5', [2], [NaN, 1.5], [/header '0'/, /line 2 as NaN/]],
+  ['1.5/""/3.5', [3], [1.5, NaN, 3.5], [/line 2 as NaN/]],
+  ['1.5/"" /3.5', [3], [1.5, NaN, 3.5], [/line 2 as NaN/]],
+  [',1.5/,2.5', [2], [1.5, 2.5], [/1 empty column on the left/]],
 ])('reads %j whole, and says what it skipped', (text, shape, values, notes) => {
   expect(readText(lines(text))).toMatchObject({ shape, values });
   expect(described(lines(text)).tensors[0].notes ?? []).toEqual(notes.map((note) => expect.stringMatching(note)));
@@ -59,7 +68,13 @@ it.each([
   ['a,b/1.5,2/,/3.5,4', /empty line 3/, [1.5, 2, NaN, NaN, 3.5, 4], [1.5, 2, 3.5, 4]],
   ['1,5/2,25/-3,75/0,125', /'1,5' on line 1/, [1.5, 2.25, -3.75, 0.125], [1, 5, 2, 25, -3, 75, 0, 125]],
   ['1,5;/2,5;', /decimal mark/, [1.5, 2.5], [1, 5, 2, 5]],
-  ['1,50/2,25', /decimal mark/, [1.5, 2.25], [1, 50, 2, 25]],
+  ['1,5/2,5/3,5', /decimal mark/, [1.5, 2.5, 3.5], [1, 5, 2, 5, 3, 5]],
+  ['     y;/2  1.5/5  2.5', /is an index/, [1.5, 2.5], [2, 1.5, 5, 2.5]],
+  ['3,14/2,71', /decimal mark/, [3.14, 2.71], [3, 14, 2, 71]],
+  ['0/0,599/0,04', /header that pandas writes/, [0.599, 0.04], [0, 0.599, 0.04]],
+  ['0/0.5/1.0/1.5', /header that pandas writes/, [0.5, 1, 1.5], [0, 0.5, 1, 1.5]],
+  ['max error/1.5//3.5', /empty line 3/, [1.5, NaN, 3.5], [1.5, 3.5]],
+  [',,y/0,0,1.5/0,1,2.5', /first 2 columns/, [1.5, 2.5], [0, 0, 1.5, 0, 1, 2.5]],
   [',y/3,0.5/10,0.75', /line 1 does not name/, [0.5, 0.75], [3, 0.5, 10, 0.75]],
   ['a b/0 1.5 2.5/1 3.5 4.5', /is an index/, [1.5, 2.5, 3.5, 4.5], [0, 1.5, 2.5, 1, 3.5, 4.5]],
   ['0/0.25/0.5', /header that pandas writes/, [0.25, 0.5], [0, 0.25, 0.5]],
@@ -80,11 +95,59 @@ it.each([
   ['Result 1.5 2.5/3.5 4.5', /Line 1.*title or a row/, '1.5 2.5/3.5 4.5', 4],
   ['loss: 0.5/0.25', /Line 1/, '0.5/0.25', 2],
   ['ff/10/20', /line 1, 'ff', may be a header or hexadecimal/, '0xff/0x10/0x20', 3],
-  ['3f/10/20', /'3f', may be a header or hexadecimal/, '0x3f/0x10/0x20', 3],
+  ['3f/10/20', /'3f', looks hexadecimal/, '0x3f/0x10/0x20', 3],
+  ['{"y":{"0":1.5,"1":2.5}}', /JSON whose values are under keys/, '[[1.5],[2.5]]', 2],
+  ['[{"y":1.5},{"y":2.5}]', /JSON whose values are under keys/, '[[1.5],[2.5]]', 2],
+  ['tensor(1.00000e-04 */[1.5, 2.5])', /factor for all the values/, 'tensor(/[1.5, 2.5])', 2],
+  ['       y/0 0  1.5/  1  2.5', /MultiIndex/, '1.5/2.5', 2],
   ['11,25/12,37/13', /Line 3 has 1 value|two readings/, '11,25/12,37/13,nan', 6],
 ])('refuses %j with its cause, and reads it once it is mended', (text, cause, mended, size) => {
   expect(() => readText(lines(text))).toThrow(cause);
   expect(readTensor('x.txt', utf8(lines(mended))).size).toBe(size);
+});
+
+it.each([
+  ['1,10/2,15', [1, 10, 2, 15], [1.1, 2.15]],
+  ['75,31/3,69', [75, 31, 3, 69], [75.31, 3.69]],
+  ['1,1/2,4/3,9/4,16', [1, 1, 2, 4, 3, 9, 4, 16], [1.1, 2.4, 3.9, 4.16]],
+  ['0/7/9', [0, 7, 9], [7, 9]],
+  ['1.5//3.5/', [1.5, 3.5], [1.5, NaN, 3.5]],
+  ['x//1.5/3.5', [1.5, 3.5], [NaN, 1.5, 3.5]],
+  ['a,b/1.5,2/,/', [1.5, 2], [1.5, 2, NaN, NaN]],
+  [',/1.5,2', [1.5, 2], [NaN, NaN, 1.5, 2]],
+  ['0    0.5/1   -1.5', [0, 0.5, 1, -1.5], [0.5, -1.5]],
+])('reads %j the usual way, and a note gives the shape of the other reading', (text, usual, other) => {
+  expect(readText(lines(text)).values).toEqual(usual);
+  const shape = JSON.parse(/shape: (\[.*?\])/.exec(described(lines(text)).tensors[0].notes.join())[1]);
+  expect(readText(lines(text), { shape }).values).toEqual(other);
+});
+
+it('reads back the whole numbers that it saved, with no options', () => {
+  const cell = fc.oneof(fc.nat(2), fc.integer({ min: -20, max: 130 }));
+  const tables = fc
+    .integer({ min: 1, max: 3 })
+    .chain((columns) =>
+      fc.array(fc.array(cell, { minLength: columns, maxLength: columns }), { minLength: 1, maxLength: 4 }),
+    );
+  const tricky = [
+    [
+      [0, 1, 2],
+      [5, 7, 9],
+    ],
+    [
+      [1, 5],
+      [2, 25],
+    ],
+    Array.from({ length: 3000 }, (_, row) => [-row, 5]),
+    Array.from({ length: 3000 }, (_, row) => [row, 1, 2]),
+  ];
+  fc.assert(
+    fc.property(tables, fc.constantFrom('x.csv', 'x.tsv', 'x.txt'), (rows, name) => {
+      const x = tensor(rows, 'int32');
+      expect(readTensor(name, writeTensor(name, x)).toArray()).toEqual(x.toArray());
+    }),
+    { numRuns: 1000, seed: 1, examples: tricky.map((rows) => [rows, 'x.csv']) },
+  );
 });
 
 it('offers two columns for 1,101, and does not guess between decimals and thousands for one', () => {
