@@ -20,14 +20,21 @@ export function whereElse(member: string, imports: Imports): string {
   return found ? `Did you mean ${found.name} from ${found.from}?` : '';
 }
 
+function addHint(error: ReferenceError, imports: Imports): void {
+  // The second wording is Safari's.
+  const name = /^(\w+) is not defined$|^Can't find variable: (\w+)$/.exec(error.message)?.slice(1).join('');
+  const found = name && findExport(name, imports);
+  if (!found) return;
+  const fix = found.name === name ? `Import it: import { ${name} } from ${found.from}.` : whereElse(name, imports);
+  error.message = `${name} is not defined. ${fix}`;
+}
+
 /** Adds the fix to an engine's error for an unknown name, and gives back whatever was thrown. */
 export function hintAtImport(thrown: unknown, imports: Imports): unknown {
-  if (!(thrown instanceof ReferenceError)) return thrown;
-  // The second wording is Safari's.
-  const name = /^(\w+) is not defined$|^Can't find variable: (\w+)$/.exec(thrown.message)?.slice(1).join('');
-  const found = name && findExport(name, imports);
-  if (!found) return thrown;
-  const fix = found.name === name ? `Import it: import { ${name} } from ${found.from}.` : whereElse(name, imports);
-  thrown.message = `${name} is not defined. ${fix}`;
+  try {
+    if (thrown instanceof ReferenceError) addHint(thrown, imports);
+  } catch {
+    // A notebook may throw a value that itself throws when it is looked at.
+  }
   return thrown;
 }

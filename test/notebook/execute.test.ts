@@ -56,7 +56,7 @@ describe('a thrown error', () => {
 
   it('leaves nothing behind for the next run', async () => {
     await run('globalThis.kept = undefined; const a = 1; throw a;');
-    expect(ambient).toEqual({ line: 0, core: undefined, report: undefined });
+    expect(ambient).toEqual({ line: 0, core: undefined, report: undefined, isRerun: false });
     expect(host().showsDisplays).toBe(false);
     expect((await run('console.log(typeof a)')).logs).toEqual(['undefined']);
   });
