@@ -62,7 +62,7 @@ test("the site's notices cover its scripts and fonts", () => {
   );
   const candidates = withDependencies(imported);
   const quoted = quotedIn(DIST, candidates);
-  expect(quoted).toEqual(expect.arrayContaining(['sucrase', 'acorn', 'ts-interface-checker', 'monaco-editor']));
+  expect(quoted).toEqual(expect.arrayContaining(['sucrase', 'acorn', 'react-dom', 'monaco-editor']));
 
   const FONT = /\.(woff2?|ttf)$/;
   const fontOwners = new Map(

@@ -24,7 +24,7 @@ export const GLOBALS = `
   /** Milliseconds on this computer. A Run's \`microseconds\` is the modelled time on the device. */
   declare const performance: { now(): number };
   declare function structuredClone<T>(value: T): T;
-  /** A run does not wait for a timer, unless it awaits a promise that the timer resolves. */
+  /** After its last line, a run waits briefly for timers. For a longer one, await a promise that it resolves. */
   declare function setTimeout(callback: (...values: any[]) => void, milliseconds?: number, ...values: unknown[]): number;
   declare function clearTimeout(timer?: number): void;
   declare function queueMicrotask(callback: () => void): void;
