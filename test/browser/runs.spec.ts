@@ -23,7 +23,7 @@ test('an edit runs by itself, unless that is turned off, and Ctrl+Enter always r
   await sourceOf(page).fill('console.log(3 + 3)');
   await page.clock.fastForward(3000);
   await expect(page.locator('[data-run-state]')).toHaveText('Edited since the last run');
-  await expect(page.locator('[data-stale]')).toHaveText(/^Stale.*4$/);
+  await expect(page.locator('[data-stale]')).toHaveText(/4Stale/);
   await page.keyboard.press('Control+Enter');
   await expect(logs(page)).toHaveText('6');
   await expect(page.locator('[data-stale]')).toHaveCount(0);
@@ -135,7 +135,7 @@ test('an error appears in its cell with its line, and the earlier results stay, 
   await runSource(page, notebook('throw new RangeError("too far");'));
   await ran(page, 'error');
   await expect(secondCell.getByRole('alert')).toContainText(/RangeError line 3\s*too far/);
-  await expect(page.locator('.output[data-stale]')).toHaveText([/^Stale.*Sine/, /^Stale.*last$/]);
+  await expect(page.locator('.output[data-stale]')).toHaveText([/Sine.*Stale/, /lastStale/]);
 
   await runSource(page, notebook('const = 3;'));
   await expect(secondCell.getByRole('alert')).toContainText('SyntaxError line 3');

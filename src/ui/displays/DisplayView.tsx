@@ -2,11 +2,11 @@ import { Component, lazy, memo, Suspense, type ReactElement, type ReactNode } fr
 import type { Display } from '../../analysis/display.ts';
 import { CompareView } from './compare/CompareView.tsx';
 import { PageContext, type DisplayContext } from './context.ts';
-import { TimelineView } from './timeline/TimelineView.tsx';
 import { TradeoffView } from './tradeoff/TradeoffView.tsx';
 import './displays.css';
 
 const ExplainView = lazy(() => import('./explain/ExplainView.tsx'));
+const TimelineView = lazy(() => import('./timeline/TimelineView.tsx'));
 const ShowView = lazy(() => import('./show/ShowView.tsx'));
 
 interface GuardProps {

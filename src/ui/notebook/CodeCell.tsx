@@ -79,8 +79,11 @@ export const CodeCell = memo(function CodeCell({ index, hasFirstControls }: Prop
         const stale = block[0].run < currentRun;
         return (
           <div key={block[0].key} className="output" data-stale={stale || undefined}>
-            {stale && <span className="stale-tag">Stale: from an earlier run</span>}
             {contentOf(block, stale)}
+            {/* It comes last, since Chromium restyles all that follows an inserted element. */}
+            {stale && !isOutput('missing-file')(block[0]) && (
+              <span className="stale-tag">Stale: from an earlier run</span>
+            )}
           </div>
         );
       })}

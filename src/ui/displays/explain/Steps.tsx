@@ -38,74 +38,76 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
   return (
     <>
       {verdict}
-      <Table
-        label="Instructions"
-        head={[
-          'Instruction',
-          'Source',
-          'Operands',
-          ['Result'],
-          ['In float64'],
-          ['Own ULP'],
-          ...(hasCosts ? [COST] : []),
-        ]}
-        isStacked
-        rows={steps}
-        first={Math.max(60, (worst?.step ?? 0) + 1)}
-        row={(step, i) => (
-          <Fragment key={i}>
-            <tr className="d-tight d-step" data-marked={i === worst?.step ? 'warn' : undefined}>
-              <td className="d-name d-instruction">
-                <code>{step.instruction}</code>
-                <span className="muted">
-                  {step.count > 1 && ` ×${formatCount(step.count)}`}
-                  {hasTypes && step.dtype !== steps[i - 1]?.dtype && ` ${step.dtype}`}
-                  {hasCores && ` core ${step.core}`}
-                </span>
-                {i === worst?.step && <span className="d-tag">{capitalise(worst.cause)}</span>}
-              </td>
-              <td className="d-standing d-source">
-                <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
-                <LineLink line={step.line} />
-              </td>
-              <td className="d-prose d-operands">
-                {step.operands.slice(0, OPERANDS_SHOWN).map((operand, n) => (
-                  <Fragment key={n}>
-                    <span>
-                      <ValueButton value={typed(operand)} onPick={pick} />
-                      {n < Math.min(step.operandCount, OPERANDS_SHOWN) - 1 && ','}
-                    </span>{' '}
-                  </Fragment>
-                ))}
-                {step.operandCount > OPERANDS_SHOWN && (
-                  <span className="muted"> … {formatCount(step.operandCount)} in all</span>
+      <div className="d-steps">
+        <Table
+          label="Instructions"
+          head={[
+            'Instruction',
+            'Source',
+            'Operands',
+            ['Result'],
+            ['In float64'],
+            ['Own ULP'],
+            ...(hasCosts ? [COST] : []),
+          ]}
+          isStacked
+          rows={steps}
+          first={Math.max(60, (worst?.step ?? 0) + 1)}
+          row={(step, i) => (
+            <Fragment key={i}>
+              <tr className="d-tight d-step" data-marked={i === worst?.step ? 'warn' : undefined}>
+                <td className="d-name d-instruction">
+                  <code>{step.instruction}</code>
+                  <span className="muted">
+                    {step.count > 1 && ` ×${formatCount(step.count)}`}
+                    {hasTypes && step.dtype !== steps[i - 1]?.dtype && ` ${step.dtype}`}
+                    {hasCores && ` core ${step.core}`}
+                  </span>
+                  {i === worst?.step && <span className="d-tag">{capitalise(worst.cause)}</span>}
+                </td>
+                <td className="d-standing d-source">
+                  <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
+                  <LineLink line={step.line} />
+                </td>
+                <td className="d-prose d-operands">
+                  {step.operands.slice(0, OPERANDS_SHOWN).map((operand, n) => (
+                    <Fragment key={n}>
+                      <span>
+                        <ValueButton value={typed(operand)} onPick={pick} />
+                        {n < Math.min(step.operandCount, OPERANDS_SHOWN) - 1 && ','}
+                      </span>{' '}
+                    </Fragment>
+                  ))}
+                  {step.operandCount > OPERANDS_SHOWN && (
+                    <span className="muted"> … {formatCount(step.operandCount)} in all</span>
+                  )}
+                </td>
+                <td className="num d-strong" data-label="→">
+                  <ValueButton value={typed(step)} onPick={pick} />
+                </td>
+                <td className="num muted" data-label="float64">
+                  {formatFigure(step.ideal, 9)}
+                </td>
+                <td className="num" data-label="Own ULP">
+                  {ulpText(step.ulp)}
+                </td>
+                {hasCosts && (
+                  <td className="num d-cost" data-label={costText(step) ? 'Cost' : undefined}>
+                    {costText(step)}
+                  </td>
                 )}
-              </td>
-              <td className="num d-strong" data-label="→">
-                <ValueButton value={typed(step)} onPick={pick} />
-              </td>
-              <td className="num muted" data-label="float64">
-                {formatFigure(step.ideal, 9)}
-              </td>
-              <td className="num" data-label="Own ULP">
-                {ulpText(step.ulp)}
-              </td>
-              {hasCosts && (
-                <td className="num d-cost" data-label={costText(step) ? 'Cost' : undefined}>
-                  {costText(step)}
-                </td>
-              )}
-            </tr>
-            {step.note && (
-              <tr className="d-sequel">
-                <td className="muted" colSpan={hasCosts ? 7 : 6}>
-                  {step.note}
-                </td>
               </tr>
-            )}
-          </Fragment>
-        )}
-      />
+              {step.note && (
+                <tr className="d-sequel">
+                  <td className="muted" colSpan={hasCosts ? 7 : 6}>
+                    {step.note}
+                  </td>
+                </tr>
+              )}
+            </Fragment>
+          )}
+        />
+      </div>
       <BitView {...(clicked?.of === explanation ? clicked.value : result)} />
       <p className="d-hint">
         Own ULP is a result's error against float64 on the same rounded operands.{' '}

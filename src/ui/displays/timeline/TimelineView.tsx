@@ -37,7 +37,7 @@ function asPinned(run: TimedRun): TimedRun {
   return { ...run, timeline, lines: [], label: run.label ? `Pinned: ${run.label}` : 'Pinned' };
 }
 
-export function TimelineView({ display }: { display: TimelineDisplay }): ReactElement {
+export default function TimelineView({ display }: { display: TimelineDisplay }): ReactElement {
   const { download } = usePage();
   const pinned = usePinned(display);
   const earlier = pinned === display ? undefined : pinned;
