@@ -102,7 +102,7 @@ export function compare(
   options: { title?: string; x?: Tensor; xLabel?: string; tolerance?: Tolerance } = {},
 ): Comparison {
   checkDisplayOptions(options, 'compare', ['x', 'xLabel', 'tolerance']);
-  checkTolerance(options.tolerance, 'The tolerance');
+  checkTolerance(options.tolerance, "compare's tolerance");
   const pair = pairOf(actual, expected, options.x, 'The actual value');
   if (!host().showsDisplays) {
     const judge = collectJudgement(pair.actual.dtype, options.tolerance, false);
@@ -124,7 +124,7 @@ export function tradeoff(
   options: { title?: string; x?: Tensor; xLabel?: string; budget?: Tolerance } = {},
 ): { rows: TradeoffRow[]; best?: string } {
   checkDisplayOptions(options, 'tradeoff', ['x', 'xLabel', 'budget']);
-  checkTolerance(options.budget, 'The budget');
+  checkTolerance(options.budget, "tradeoff's budget");
   const contest = new Contest(options.budget);
   for (const [label, run] of labelledRuns(runs, 'tradeoff', LIMITS.sweepRuns)) {
     contest.add(label, run, pairOf(run, expected, options.x, `The output of '${label}'`));
@@ -151,7 +151,7 @@ export function sweep<const G extends Record<string, readonly unknown[]>>(
   options: { title?: string; x?: Tensor; xLabel?: string; budget?: Tolerance } = {},
 ): SweepResult<SweepParameters<G>> {
   checkDisplayOptions(options, 'sweep', ['x', 'xLabel', 'budget']);
-  checkTolerance(options.budget, 'The budget');
+  checkTolerance(options.budget, "sweep's budget");
   checkFunction(run, "sweep's second argument");
   const { line } = ambient;
   const combinations = combinationsOf(grid);
