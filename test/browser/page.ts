@@ -42,12 +42,15 @@ export const ran = (page, state = 'done') =>
   expect(page.locator('[data-run-state]')).toHaveAttribute('data-run-state', state);
 
 /** What the displays say, without their axes, which depend on the width. */
-export const figures = (page) =>
-  page
+export async function figures(page) {
+  // The code for some kinds of display is fetched when the first of its kind is shown.
+  await expect(page.locator('figure > [aria-busy]')).toHaveCount(0);
+  return page
     .locator('figure')
     .evaluateAll((all) =>
       all.map((one) => [...one.querySelectorAll('dl, table')].map((part) => part.textContent).join()),
     );
+}
 
 export async function openSource(page, source, state = 'done') {
   await page.goto(hashOf(source));

@@ -9,6 +9,12 @@ const ExplainView = lazy(() => import('./explain/ExplainView.tsx'));
 const TimelineView = lazy(() => import('./timeline/TimelineView.tsx'));
 const ShowView = lazy(() => import('./show/ShowView.tsx'));
 
+const LOADING = (
+  <p className="d-hint" aria-busy>
+    Loading…
+  </p>
+);
+
 interface GuardProps {
   display: Display;
   children: ReactNode;
@@ -59,7 +65,7 @@ export function DisplayView(props: { display: Display; stale: boolean; context: 
     <PageContext value={context}>
       <figure className="display" data-display={display.kind} data-stale={stale || undefined}>
         <Guard display={display}>
-          <Suspense>
+          <Suspense fallback={LOADING}>
             <Body display={display} />
           </Suspense>
         </Guard>
