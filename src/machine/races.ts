@@ -32,6 +32,11 @@ export interface History {
    * writes of the same bytes, which the write was not ordered after.
    */
   readonly since: readonly Access[];
+  /**
+   * The access whose place the last of `since` took. What follows that one follows this too, except for its own
+   * instruction: one that works in place goes on to write what it has just read.
+   */
+  readonly replaced?: Access;
 }
 
 export const UNTOUCHED: History = { write: undefined, since: [] };
@@ -46,6 +51,8 @@ export function forEachConflict(history: History, access: Access, visit: (earlie
     if (earlier.kind !== access.kind || earlier.kind === 'write' || earlier.operation !== access.operation)
       visit(earlier);
   }
+  const { replaced, since } = history;
+  if (replaced && replaced.kind !== access.kind && since.at(-1)!.event === access.event) visit(replaced);
 }
 
 /** The history of bytes that `rivals` wrote with the same values as `write`, in no order. Any of them may land last. */
@@ -58,12 +65,17 @@ export function record(history: History, access: Access): History {
   if (history.since.at(-1) === access) return history;
   const known = access.before === history ? access.after : access.others?.get(history);
   if (known) return known;
-  const since = history.since.filter(
-    ({ kind, agent, pipe }) => kind !== access.kind || agent !== access.agent || pipe !== access.pipe,
+  const previous = history.since.find(
+    ({ kind, agent, pipe }) => kind === access.kind && agent === access.agent && pipe === access.pipe,
   );
+  const since = history.since.filter((earlier) => earlier !== previous);
   const isAlike = ({ kind }: Access): boolean => kind === access.kind;
   if (since.push(access) > KEPT && since.filter(isAlike).length > KEPT) since.splice(since.findIndex(isAlike), 1);
-  const after = { write: history.write, since };
+  const after = {
+    write: history.write,
+    since,
+    replaced: previous?.event === access.event ? history.replaced : previous,
+  };
   if (access.before) (access.others ??= new Map()).set(history, after);
   else [access.before, access.after] = [history, after];
   return after;

@@ -25,6 +25,7 @@ describe.each([
   ['V', 'S', (a, b, c) => (C.ReduceMax(a, b, c, 256), C.PipeBarrier('PIPE_V')), (a) => a.GetValue(0)],
   ['V', 'V', (a, b) => C.Abs(a, b, 256), (a, _, c) => C.Abs(c, a, 256)],
   ['V', 'V', (a, b) => C.Abs(a, b, 256), (_, b, c) => C.Abs(b, c, 256)],
+  ['V', 'V', (a, b) => C.Abs(a, b, 256), (_, b) => C.Adds(b, b, 1, 256)],
   ['V', 'V', (a, b) => C.Abs(a, b, 256), (a, _, c) => C.Gelu(c, a, 256)],
   ['V', 'V', (a, b) => C.Silu(a, b, 256), (a, _, c) => C.Abs(c, a, 256)],
   ['S', 'V', (a) => a.SetValue(3, 2), (a, b) => C.Abs(b, a, 256)],
@@ -110,4 +111,31 @@ it('a chip without flags is told of a barrier instead', () => {
     autoSync: false,
   });
   expect(message).toMatch(/put PipeBarrier\(PIPE_ALL\) between/);
+});
+
+it('vector calls race exactly when one writes what another has used since the last barrier', () => {
+  const tile = fc.nat(2);
+  const calls = fc.array(fc.record({ to: tile, from: fc.tuple(tile, tile), isAfterBarrier: fc.boolean() }), {
+    minLength: 2,
+    maxLength: 4,
+  });
+  const clash = (a, b) => a.to === b.to || a.from.includes(b.to) || b.from.includes(a.to);
+  fc.assert(
+    fc.property(calls, (program) => {
+      const groups = [[]];
+      for (const call of program) {
+        if (call.isAfterBarrier) groups.push([]);
+        groups.at(-1).push(call);
+      }
+      const hasRace = groups.some((group) => group.some((a, i) => group.slice(0, i).some((b) => clash(a, b))));
+      const findings = found((...tiles) => {
+        for (const { to, from, isAfterBarrier } of program) {
+          if (isAfterBarrier) C.PipeBarrier('PIPE_V');
+          C.Max(tiles[to], tiles[from[0]], tiles[from[1]], 256);
+        }
+      });
+      expect(findings.length > 0).toBe(hasRace);
+    }),
+    { numRuns: 300, seed: 1 },
+  );
 });
