@@ -120,7 +120,8 @@ describe('integers still wrap, with no finding', () => {
 test.each([
   ['a literal', 1, () => 1e10, 'int32', INT_MAX, INT_MAX, 1410065408],
   ['a large float, scaled', 2e9, (x) => 2 * x, 'int32', INT_MAX, INT_MAX, 4e9 - 2 ** 32],
-  ['a small float, scaled', -1, (x) => 255 * x, 'uint8', 1, 0, 1],
+  ['a small float, scaled', -1, (x) => 255 * x, 'uint8', 0, 0, 1],
+  ['a small float, shifted', 1, (x) => x - 256, 'uint8', 1, 0, 1],
   ['a hash beside floats', 1, () => 2 ** 32 + 5, 'uint32', 5, UINT_MAX, 5],
 ])(
   '%s could be either, so it is reported, and both fixes settle it',
@@ -201,6 +202,19 @@ describe('the threads that share a conversion settle its type together', () => {
     expect(outcome(scaled)).toMatchObject([[INT_MAX, INT_MIN, 0x60000000], [{ severity: 'warning' }]]);
     const constant = mapped(samples, 'float32', 'int32', (_, out, t) => out.set(t, 0x80000000));
     expect(outcome(constant)).toEqual([[INT_MIN, INT_MIN, INT_MIN], []]);
+  });
+
+  test.each([
+    ['int32', [0.25, 1.125, -1.25], (x) => Math.round(x * INT_MAX), [2 ** 29, INT_MAX, INT_MIN]],
+    ['int32', [3.5, -2.25], (x) => x * 1e9, [INT_MAX, INT_MIN]],
+    ['uint32', [-0.25, 0.5, -2.75], (x) => x * 100, [0, 50, 0]],
+    ['uint32', [-0.25, 0.5, -2.25], Math.floor, [0, 0, 0]],
+    ['uint32', [0.25, 1, -0.375], (x) => x * 2 ** 32, [2 ** 30, UINT_MAX, 0]],
+    ['uint8', [0.5, -0.003, -0.25], (x) => Math.round(x * 255), [128, 0, 0]],
+  ])('a float that was scaled or rounded saturates as %s, with a warning: %j', (dtype, values, scale, expected) => {
+    const run = mapped(values, 'float32', dtype, (x, out, t) => (line(1), out.set(t, scale(x))));
+    line(0);
+    expect(outcome(run)).toMatchObject([expected, [{ message: expect.stringContaining('taken for a float') }]]);
   });
 
   test.each([0, 1])('two statements keep their own types, with line numbers or without (%i)', (numbered) => {

@@ -17,10 +17,16 @@ export class Conversion {
   readonly who: string;
   /** The `verdict` of an earlier run of the same launch. */
   readonly settled: Kind | undefined;
+  /** Whether that verdict, a float, rests on guesses alone. */
+  readonly isUnproven: boolean;
   /** Whether some value could only be a float: a fraction, an infinity, NaN, or one from 2^64 up. */
   hasFraction: boolean = false;
   /** Whether some whole number was taken for an integer, on grounds good enough to overrule other threads. */
   hasInteger: boolean = false;
+  /** Whether some -1 was taken for an integer. It yields to a guessed float, since a float may round to -1. */
+  hasMinusOne: boolean = false;
+  /** Whether some whole number was taken for a float because it looked like one. */
+  hasGuessedFloat: boolean = false;
   /** Whether some whole number was a float beyond doubt. */
   hasCertainFloat: boolean = false;
   /** How whole numbers were taken, where it made a difference. */
@@ -31,10 +37,11 @@ export class Conversion {
   #isMixed = false;
   #visitor = -1;
 
-  constructor(dtype: DType, who: string, settled: Kind | undefined) {
+  constructor(dtype: DType, who: string, earlier: Conversion | undefined) {
     this.dtype = dtype;
     this.who = who;
-    this.settled = settled;
+    this.settled = earlier?.verdict;
+    this.isUnproven = this.settled === 'float' && !earlier!.hasFraction;
   }
 
   visit({ grid, index }: Thread): void {
@@ -51,7 +58,8 @@ export class Conversion {
   get verdict(): Kind | undefined {
     if (this.settled || this.#isMixed) return this.settled;
     if (this.hasFraction && this.#misfits.size > 1) return 'float';
-    return this.hasInteger && !this.hasCertainFloat ? 'integer' : undefined;
+    if (this.hasCertainFloat || !(this.hasInteger || this.hasMinusOne)) return undefined;
+    return this.hasGuessedFloat && !this.hasInteger ? 'float' : 'integer';
   }
 
   /** Whether all that speaks for a float is that the threads had a float -1 whenever they converted -1. */
@@ -77,7 +85,7 @@ export class Conversions {
     let conversion: Conversion | undefined = places.get(key);
     if (!conversion) {
       const earlier = this.#earlier && this.#earlier.#places[dtype]?.get(key);
-      conversion = new Conversion(dtype, thread.grid.nameOf(thread.index), earlier?.verdict);
+      conversion = new Conversion(dtype, thread.grid.nameOf(thread.index), earlier);
       places.set(key, conversion);
     }
     conversion.visit(thread);

@@ -11,6 +11,9 @@ import type { RecentValues } from './recent.ts';
 /** A whole number is seldom a multiple of one this large by chance. */
 const LARGE_FACTOR = 2 ** 16;
 
+/** What floats are multiplied by on their way to fixed point: 1, powers of ten and of two, and such as 255. */
+const SCALES = Array.from({ length: 33 }, (_, n) => [2 ** n, 2 ** (n + 1) - 1, 10 ** Math.min(n, 12)]).flat();
+
 const isUnsigned = (dtype: DType): boolean => dtype.startsWith('u');
 
 /** The result is a bigint for the 64-bit types. */
@@ -59,7 +62,10 @@ function guess(recent: RecentValues | undefined, dtype: DType, value: number): {
   const round = huge && fitsFloat && !recent?.find((_, type) => !isFloat(type));
   // Such as 1.0 times 2^31, on its way to fixed point.
   const fullScale = dtype === 'int32' && fitsFloat && recent?.find((x, type) => isFloat(type) && value % x === 0);
-  if (scaled || round || fullScale) return { kind: 'float', isDoubtful: true };
+  // Math.round and Math.floor of a scaled float. The sentinel -1 is too close to too many floats to tell.
+  const quantised =
+    value !== -1 && recent?.find((x, type) => isFloat(type) && SCALES.some((k) => Math.abs(x * k - value) < 1));
+  if (scaled || round || fullScale || quantised) return { kind: 'float', isDoubtful: true };
   // Bit operations give either sign, and -1 stands for all ones, so those are ordinary even among floats.
   const unusual = huge || (BYTES[dtype] < 4 && isUnsigned(dtype) && value < -1);
   return { kind: 'integer', isDoubtful: unusual && latest !== undefined };
@@ -72,13 +78,15 @@ function kindOf(thread: Thread, conversion: Conversion, value: number, known: DT
     return 'float';
   }
   const { settled, dtype } = conversion;
-  if (known || settled === 'float') return settled ?? 'float';
+  if (known || (settled === 'float' && !conversion.isUnproven)) return settled ?? 'float';
   const { kind, isDoubtful } = guess(thread.recent, dtype, value);
   if (settled && kind !== settled) return settled;
   const { grid, index } = thread;
   if (isDoubtful) reportGuess(grid, { ...conversion, who: grid.nameOf(index) }, value, kind);
+  if (kind === 'float') conversion.hasGuessedFloat = true;
+  else if (value === -1) conversion.hasMinusOne = true;
   // A doubtful number too large for 32 bits may be a float like its neighbours, so it does not overrule them.
-  if (kind === 'integer' && (!isDoubtful || BYTES[dtype] < 4)) conversion.hasInteger = true;
+  else if (!isDoubtful || BYTES[dtype] < 4) conversion.hasInteger = true;
   return kind;
 }
 
