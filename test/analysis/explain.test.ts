@@ -72,6 +72,7 @@ describe('the marked step', () => {
   it.each([
     ['ascend-950pr', C.Sqrt, 2 ** -17, 'underflow', /^Sqrt flushes the subnormal .* so it gives 0 for 0.00276/],
     ['ascend-950pr', C.Ln, 2 ** -17, 'underflow', /^Ln flushes the subnormal .* -Infinity for -11.78/],
+    ['ascend-950pr', C.Exp, -12, 'underflow', /^Exp flushes its subnormal result .*6.*14.* to 0/],
     ['atlas-a2', C.Reciprocal, 2 ** -17, 'overflow', /^Reciprocal overflows/],
     ['ascend-910', C.Sqrt, -1, 'invalid operation', /^Sqrt is given -1, .* gives 0 in place of NaN/],
     ['atlas-a2', (d, s, n) => C.Muls(d, s, 1e5, n), 0.001, 'overflow', /scalar .* too large for float16/],

@@ -85,6 +85,8 @@ function finding(c: Calculation, node: Node, cause: StepCause): string {
       const flushed = flushedOperand(c, node);
       if (flushed !== undefined)
         return `flushes the subnormal ${textOf(c, flushed)} to 0, so it gives ${got} for ${wanted}`;
+      if (value === 0 && isFloat(dtype) && ROUND[dtype](exact) !== 0)
+        return `flushes its subnormal result ${wanted} to 0`;
       return `underflows: ${wanted} is too small for ${dtype}${value === 0 ? '' : ' to keep all its digits'}, and becomes ${got}`;
     }
     case 'estimate':
