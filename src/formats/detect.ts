@@ -39,8 +39,10 @@ const IMPOSTORS: readonly [start: RegExp, message: string][] = [
 ];
 
 /** Raw values soon have a byte that no text has, and they hardly ever spell one number after another. */
-function spellsNumbers(start: string): boolean {
-  const tokens = tokensOf(start);
+function spellsNumbers(bytes: string): boolean {
+  // PowerShell's `>` writes UTF-16, which is text too and is refused as such.
+  const start = bytes.startsWith('\xff\xfe') ? bytes.slice(2).replaceAll('\0', '') : bytes;
+  const tokens = tokensOf(start.replace(/[=:]/g, ' '));
   const numbers = tokens.filter(isNumber).length;
   return !/[^\t\n\r -\xff]/.test(start) && /\d\.\d|\d\r?\n|\d\s+-?\d/.test(start) && 4 * numbers >= tokens.length;
 }

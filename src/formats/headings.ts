@@ -36,7 +36,7 @@ export function divide(text: string): { headings: Line[]; values: Line[]; label?
   if (values.length > 0) return { headings, values };
 
   // Every line has a word in it. The table is taken to be the lines that are as long as the last with a number.
-  const rows = headings.filter(({ text }) => tokensOf(text).some((token) => /^[-+.]*\d|:-?\d/.test(token)));
+  const rows = headings.filter(({ text }) => tokensOf(text).some((token) => /^[-+.]*\d|[:=]-?\d/.test(token)));
   const row = rows.find(({ text }) => tokensOf(text).length === tokensOf(rows.at(-1)!.text).length);
   if (row)
     throw notANumber(

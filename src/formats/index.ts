@@ -12,7 +12,7 @@ import { npzEntries } from './npz.ts';
 import { isPrintout, readPrintout } from './printout.ts';
 import { safetensorsEntries } from './safetensors.ts';
 import { readTable } from './table.ts';
-import { textOf } from './text.ts';
+import { checkUnqualified, hexadecimalNotes, textOf } from './text.ts';
 import { writeTable } from './write-table.ts';
 
 const WRITERS = new Map<string, (tensor: Tensor) => Uint8Array>([
@@ -25,9 +25,10 @@ const WRITERS = new Map<string, (tensor: Tensor) => Uint8Array>([
 
 function readText(bytes: Uint8Array, { dtype, shape }: ReadOptions): Contents {
   const { text, notes } = textOf(bytes);
+  checkUnqualified(text);
   try {
     const contents = isPrintout(text) ? readPrintout(text, dtype) : readTable(text, dtype, shape);
-    return { ...contents, notes: [...notes, ...contents.notes] };
+    return { ...contents, notes: [...notes, ...contents.notes, ...hexadecimalNotes(text, dtype)] };
   } catch (error) {
     // An object that has no list, or lists of names and of objects, would be refused for the first key's quotes.
     if (

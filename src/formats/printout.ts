@@ -136,8 +136,6 @@ export function readPrintout(whole: string, asked?: DType): Contents {
 
   for (const { line, text } of around) {
     const tokens = tokensOf(text);
-    if (/\de[-+]\d+ \*\s*$/.test(text))
-      throw new FormatError(`Line ${line} has a factor for all the values. Delete it, and multiply after loading.`);
     if (2 * tokens.filter(isNumber).length > tokens.length)
       throw new FormatError(`Line ${line} has numbers outside the array. Move them into it, or put # before them.`);
   }

@@ -51,6 +51,29 @@ export function textOf(bytes: Uint8Array): { text: string; notes: string[] } {
   return { text, notes: skipped('comment', first, count) };
 }
 
+/** Labels that change what the values mean, and so cannot be skipped. */
+const QUALIFIERS: readonly [pattern: RegExp, message: string][] = [
+  [/\de[-+]\d{1,3} \*[ \t]*$/m, 'has a factor for all the values. Delete it, and multiply after loading.'],
+  [/fortran_order['"]: ?true/i, 'says that the values go column by column. Save them row by row, or with np.save.'],
+];
+
+export function checkUnqualified(text: string): void {
+  for (const [pattern, message] of QUALIFIERS) {
+    const at = text.search(pattern);
+    if (at >= 0) throw new FormatError(`Line ${lineAt(text, at)} ${message}`);
+  }
+}
+
+/** A dump of floats in hexadecimal is likely to be of their bits. */
+export function hexadecimalNotes(text: string, dtype: DType | undefined): string[] {
+  const found = dtype && isFloat(dtype) && /\b0x[\da-f]{1,16}\b/i.exec(text)?.[0];
+  if (!found) return [];
+  return [
+    `Read ${found} as the number ${BigInt(found)}, not as the bits of a ${dtype}. For bits, load the file with an ` +
+      'unsigned dtype, save that as .bin, and load the .bin.',
+  ];
+}
+
 const DECIMAL = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 export const WHOLE = /^[-+]?\d+$/;
 

@@ -168,6 +168,31 @@ it('reads printed numbers as text whatever the ending, and raw values as bytes t
   expect(describeFile('dump.dat', fixture('input_x.bin')).format).toBe('raw');
 });
 
+it.each([
+  [utf8('i=0 v=1.500\ni=1 v=2.500\n'), /Line 1 has 'i=0'/],
+  [utf8('y[0]:1.5\ny[1]:2.5\n'), /Line 1/],
+  [new Uint8Array(Buffer.from('\uFEFF0.5\r\n1.5\r\n', 'utf16le')), /not UTF-8/],
+])('takes no log for raw values: %#', (bytes, cause) => {
+  expect(() => readTensor('run.out', bytes, { dtype: 'float16' })).toThrow(cause);
+});
+
+it.each([
+  ['x =\n\n   1.0e+03 *\n\n    1.5000    2.5000    3.5000\n', /Line 3 has a factor/],
+  ['{"shape":[2,3],"fortran_order":true,"data":[1,4,2,5,3,6]}', /Line 1 .* column by column/],
+])('refuses a label that changes what the values mean: %j', (text, cause) => {
+  expect(() => readText(text)).toThrow(cause);
+});
+
+it('says that it read hexadecimal as numbers, where a float’s bits may be meant', () => {
+  const notesOf = (dtype) => {
+    let heard = [];
+    readTensor('x.txt', utf8('0x3c00\n0x4000\n'), { dtype }, (notes) => (heard = notes));
+    return heard;
+  };
+  expect(notesOf('float16')).toEqual([expect.stringMatching(/0x3c00 as the number 15360, not as the bits/)]);
+  expect(notesOf('uint16')).toEqual([]);
+});
+
 it('reads back its own CSV of an empty tensor, and of whole numbers that look like a header', () => {
   const empty = writeTensor('x.csv', zeros([0, 3], 'float32'));
   expect(readTensor('x.csv', empty).shape).toEqual([0]);
