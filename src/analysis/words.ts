@@ -72,3 +72,15 @@ export function speedChange(before: number, after: number): string {
   if (!Number.isFinite(factor)) return direction;
   return `${factor >= 2 ? `${formatFigure(factor, 2)}×` : formatShare(Math.abs(after / before - 1))} ${direction}`;
 }
+
+/** An error is shown with three digits, and one more keeps the values' own rounding out of those. */
+const ERROR_DIGITS = 4;
+
+/** A finite value, with at least `fewest` digits and as many as it takes to see an error of this size in it. */
+export function formatBeside(value: number, error: number, fewest: number): string {
+  const place = (figure: number): number => Math.floor(Math.log10(Math.abs(figure)));
+  const needed = error > 0 && error < Infinity ? place(value) - place(error) + ERROR_DIGITS : 0;
+  const [significand, exponent] = value.toPrecision(Math.max(fewest, needed)).split('e');
+  const trimmed = significand.includes('.') ? significand.replace(/\.?0+$/, '') : significand;
+  return exponent ? `${trimmed}e${Number(exponent)}` : trimmed;
+}

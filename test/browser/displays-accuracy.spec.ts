@@ -214,3 +214,24 @@ compare(flat.map(() => ${height}), flat.map(() => 1), { title: '${note}' });`;
   await expect(ticks).toContainText('800');
   expect(await page.evaluate(() => window.wasRedrawn)).toBeUndefined();
 });
+
+test("one element's tooltip has figures that subtract", async ({ page }) => {
+  await openSource(page, `${IMPORTS}compare(tensor([2147483647, 1], 'int32'), tensor([2147483646, 1], 'int32'));`);
+  await probeOf(page).press('Home');
+  await expect(probeOf(page)).toHaveAttribute('aria-valuetext', /2147483647.*2147483646/);
+});
+
+test('charts that were drawn in a wide window are scaled to fit the paper', async ({ page }) => {
+  await page.setViewportSize({ width: 1800, height: 900 });
+  await page.goto('#example=gelu');
+  await expect(figure(page, 'timeline').locator('canvas').first()).toBeVisible();
+  const widths = await page.evaluate(() => {
+    // Printing lays the page out anew, with no time for a chart to be drawn again.
+    const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+    for (const rule of rules) if (rule.conditionText === 'print') rule.media.mediaText = 'all';
+    const pictures = document.querySelectorAll('.d-picture, .d-lanes canvas');
+    return [...pictures].map((picture) => picture.getBoundingClientRect().width);
+  });
+  expect(widths.length).toBeGreaterThan(3);
+  expect(Math.max(...widths)).toBeCloseTo(600, -1);
+});

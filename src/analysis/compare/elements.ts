@@ -4,7 +4,7 @@ import { formatValue } from '../../numeric/format.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { UNBOUNDED, type Omission } from '../omissions.ts';
 import { byMetric, METRICS, type ByMetric, type Element, type Metric } from '../schema/accuracy.ts';
-import { coreNoun } from '../words.ts';
+import { coreNoun, formatBeside } from '../words.ts';
 import { omissionAt, scan, wideInteger, type Chunk, type Collector, type Pair } from './pair.ts';
 
 const WORST = 6;
@@ -14,16 +14,8 @@ export function textAt(tensor: Tensor, index: number): string {
   return wideInteger(tensor, index)?.toString() ?? formatValue(tensor.reader()(index), tensor.dtype);
 }
 
-/** An error is shown with three digits, and one more keeps the values' own rounding out of those. */
-const ERROR_DIGITS = 4;
 /** A float64 reference has 17 digits, which are noise beside a large error. */
 const REFERENCE_DIGITS = 6;
-
-function withDigits(value: number, digits: number): string {
-  const [significand, exponent] = value.toPrecision(digits).split('e');
-  const trimmed = significand.includes('.') ? significand.replace(/\.?0+$/, '') : significand;
-  return exponent ? `${trimmed}e${Number(exponent)}` : trimmed;
-}
 
 /**
  * The two values, written so that a reader who subtracts them gets the error. The shortest decimals will not do:
@@ -34,9 +26,7 @@ function shownAt({ actual, expected }: Pair, index: number, error: number): Elem
   function write(tensor: Tensor, fewest: number): string {
     const value = tensor.reader()(index);
     if (!isFloat(tensor.dtype) || !Number.isFinite(value) || value === 0) return textAt(tensor, index);
-    const place = (figure: number): number => Math.floor(Math.log10(Math.abs(figure)));
-    const needed = Number.isFinite(error) ? place(value) - place(error) + ERROR_DIGITS : 0;
-    return withDigits(value, Math.max(fewest, needed));
+    return formatBeside(value, error, fewest);
   }
   const ownDigits = textAt(actual, index).replace(/^[-0.]+|e.*|\D/g, '').length || 1;
   return { actual: write(actual, ownDigits), expected: write(expected, Math.max(ownDigits, REFERENCE_DIGITS)) };

@@ -10,6 +10,7 @@ import { usePreferences } from '../storage/preferences.ts';
 import { Notices } from './Notices.tsx';
 import { COMMAND_KEY, RunStatus } from './RunControls.tsx';
 import './shell.css';
+import './print.css';
 import { Splitter } from './Splitter.tsx';
 import { Toolbar } from './Toolbar.tsx';
 import { NARROW, TOUCH, useMedia } from './use-media.ts';

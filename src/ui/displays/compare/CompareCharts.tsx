@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import type { CompareDisplay, Metric } from '../../../analysis/schema/accuracy.ts';
-import { capitalise, formatFigure, METRIC_NAMES } from '../../../analysis/words.ts';
+import type { CompareDisplay, Curves, Metric } from '../../../analysis/schema/accuracy.ts';
+import { capitalise, formatBeside, formatFigure, METRIC_NAMES } from '../../../analysis/words.ts';
+import type { DType } from '../../../numeric/dtype.ts';
 import { formatValue } from '../../../numeric/format.ts';
 import { seriesColour } from '../parts/colours.ts';
 import { useWidth } from '../parts/hooks.ts';
@@ -26,6 +27,18 @@ function rangeText(low: number, high: number, text: (value: number) => string): 
   return low === high ? text(low) : `${text(low)} to ${text(high)}`;
 }
 
+/** A bucket's outputs and references. Those of one element have the digits for a reader to subtract them. */
+function valueTexts(curves: Curves, i: number, dtype: DType): [output: string, reference: string] {
+  const { count, actualLow, actualHigh, expectedLow, expectedHigh, peaks } = curves;
+  const error = peaks.abs.error[i];
+  if (count[i] === 1 && error > 0)
+    return [formatBeside(actualLow[i], error, 6), formatBeside(expectedLow[i], error, 6)];
+  return [
+    rangeText(actualLow[i], actualHigh[i], (value) => formatValue(value, dtype)),
+    rangeText(expectedLow[i], expectedHigh[i], (value) => formatFigure(value, count[i] > 1 ? 5 : 10)),
+  ];
+}
+
 /** The values above their error, on one horizontal axis. With no error and nothing to mark, the values alone. */
 export function CompareCharts({ display, pinned, metric, onMetric, onPick }: CompareChartsProps): ReactElement {
   const size = useWidth();
@@ -47,18 +60,8 @@ export function CompareCharts({ display, pinned, metric, onMetric, onPick }: Com
   });
 
   const tipRows = (i: number): TipContent['rows'] => [
-    {
-      name: 'Output',
-      colour: OUTPUT,
-      value: rangeText(curves.actualLow[i], curves.actualHigh[i], (value) => formatValue(value, display.dtype)),
-    },
-    {
-      name: 'Reference',
-      colour: REFERENCE,
-      value: rangeText(curves.expectedLow[i], curves.expectedHigh[i], (value) =>
-        formatFigure(value, curves.count[i] > 1 ? 5 : 9),
-      ),
-    },
+    { name: 'Output', colour: OUTPUT, value: valueTexts(curves, i, display.dtype)[0] },
+    { name: 'Reference', colour: REFERENCE, value: valueTexts(curves, i, display.dtype)[1] },
     {
       name: curves.count[i] > 1 ? `Largest ${METRIC_NAMES[metric]}` : capitalise(METRIC_NAMES[metric]),
       colour: ERROR,

@@ -11,7 +11,10 @@ export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
     const element = ref.current!;
     function measure(): void {
       const { width: measured } = element.getBoundingClientRect();
-      if (measured > 0) setWidth(Math.floor(measured));
+      if (measured === 0) return;
+      setWidth(Math.floor(measured));
+      // A chart is not drawn again for paper, so `print.css` scales it.
+      element.style.setProperty('--drawn-width', String(measured));
     }
     const observer = new ResizeObserver(measure);
     observer.observe(element);
