@@ -25,8 +25,12 @@ function accuracyChange(before: Accuracy, after: Accuracy): string {
 
   const [old, current] = [formatFigure(was.maxAbs), formatFigure(now.maxAbs)];
   const [oldUlp, ulp] = [formatFigure(was.maxUlp), formatFigure(now.maxUlp)];
+  const [oldMean, mean] = [formatFigure(was.meanUlp), formatFigure(now.meanUlp)];
   let size = `${now.maxAbs < was.maxAbs ? 'smaller' : 'larger'} error (${current}, was ${old})`;
-  if (old === current) size = oldUlp === ulp ? 'same error' : `same absolute error, but ${ulp} ULP (was ${oldUlp})`;
+  if (old === current) {
+    if (oldUlp !== ulp) size = `same absolute error, but ${ulp} ULP (was ${oldUlp})`;
+    else size = oldMean === mean ? 'same error' : `same largest error, but a mean of ${mean} ULP (was ${oldMean})`;
+  }
   const lasting = omissionTexts(after.omitted, ['nonFinite', 'overflowed', 'bothNaN']).map((text) => `still ${text}`);
   return [size, ...lasting].join(', ');
 }

@@ -126,12 +126,13 @@ describe('against a pinned run', () => {
   }
 
   test('the same absolute error does not hide a change in ULP', () => {
-    const withUlp = (maxUlp) => ({ error: { comparison: { size: 1, maxAbs: 1, maxUlp }, omitted: {} } });
+    const withUlp = (maxUlp) => ({ error: { comparison: { size: 1, maxAbs: 1, maxUlp, meanUlp: 1 }, omitted: {} } });
     expect(changeText(withUlp(2), withUlp(900))).toBe('same absolute error, but 900 ULP (was 2)');
   });
 
   test.each([
     ['12% faster, same error', 880, [1, 0], true],
+    ['as fast, same largest error, but a mean of 7.14e44 ULP (was 3.57e44)', 1000, [1, 1], true],
     ['2.5× slower, smaller error (0.5, was 1)', 2500, [0, 0.5], true],
     ['as fast, a stray NaN or infinity at 1 element (was 0)', 1000, [NaN, 0], true],
     ['10% slower, same output', 1100, [0, 1], false],
