@@ -92,7 +92,7 @@ export function defineElement(page: URL): void {
       const check = (): void => {
         if (answered || signal.aborted) return;
         this.#fail(
-          `${page.href} did not load. Put all of Kernelscope’s dist folder beside embed.js, on a server that lets it be framed.`,
+          `${page.href} did not load. Put the whole dist folder beside embed.js, on a server that lets it be framed.`,
         );
       };
       frame.addEventListener('load', () => setTimeout(check, GRACE_MS));
