@@ -148,6 +148,27 @@ test('where storage is blocked the playground runs, and says that it cannot save
   await expect(page.getByRole('alert')).toContainText('could not save');
 });
 
+test('work that could not be saved outlasts opening something else, and the tab asks before it closes', async ({
+  page,
+}) => {
+  await page.addInitScript(() => delete window.indexedDB);
+  await openSource(page, SLIDER);
+  await runSource(page, titled('Unsaved'));
+  await choose(page, button(page, 'Attach'), file('x.csv', '1'));
+  await expect(page.getByText('1 attached')).toBeVisible();
+  await choose(page, button(page, 'Open'), file('other.ts', titled('Other')));
+  await expect(logs(page)).toHaveText('Other');
+  await expect(page.getByText('“Unsaved” is not saved')).toBeVisible();
+  await button(page, 'Return to it').click();
+  await expect(logs(page)).toHaveText('Unsaved');
+  await expect(page.getByText('1 attached')).toBeVisible();
+  await expect(page.getByText('Not saved', { exact: true })).toBeVisible();
+
+  const [dialog] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+  expect(dialog.type()).toBe('beforeunload');
+  await dialog.dismiss();
+});
+
 test('a .ts file from Windows opens as a new draft, and downloads again', async ({ page }) => {
   await writeDraft(page, 'Before');
   await choose(page, button(page, 'Open'), file('kernel.ts', `\uFEFF${titled('My 核').replaceAll('\n', '\r\n')}`));

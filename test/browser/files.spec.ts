@@ -42,6 +42,9 @@ test('picked files show their dtype and shape, and Insert writes a call that rea
 
   await button(page, 'Remove two.npz').click();
   await expect(button(page, 'Choose two.npz')).toBeVisible();
+  await button(page, 'Undo').click();
+  await expect(row(page, 'two.npz')).toContainText('int32 [3]');
+  await expect(button(page, 'Choose two.npz')).toHaveCount(0);
 });
 
 test('a dropped file is attached, and a truncated one gets its cause', async ({ page }) => {

@@ -123,6 +123,17 @@ test.describe('one draft in two tabs', () => {
     await expect(page).toHaveTitle('New name · Kernelscope');
   });
 
+  test('keeps both files when each tab attaches one under the same name', async ({ page }) => {
+    await choose(page, button(page, 'Attach'), file('y.csv', '3,4'));
+    await expect(page.getByText('float64 [2]')).toBeVisible();
+    await saved(page);
+    await choose(other, button(other, 'Attach'), file('y.csv', '5,6,7'));
+    await expect(other).toHaveTitle('Untitled notebook (copy) · Kernelscope');
+    await expect(other.getByText('float64 [3]')).toBeVisible();
+    await page.reload();
+    await expect(page.getByText('float64 [2]')).toBeVisible();
+  });
+
   test('keeps the newer text and files when the older tab moves a slider', async ({ page }) => {
     await runSource(other, SLIDER.replace('n is', 'newer'));
     await choose(other, button(other, 'Attach'), file('x.csv', '1'));

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mergeWork } from '../../src/ui/storage/merge.ts';
+import { filesClash, mergeWork } from '../../src/ui/storage/merge.ts';
 
 const file = (name, blob = name) => ({ name, blob });
 const base = { source: 'base', controls: { a: 1, b: 1, c: 1 }, files: [file('x'), file('y')], leftOut: [] };
@@ -18,4 +18,15 @@ it('takes each change from the tab that made it', () => {
 
 it('does not choose between two edits of the source', () => {
   expect(mergeWork(base, { ...base, source: 'ours' }, { ...base, source: 'theirs' })).toBeUndefined();
+});
+
+it.each([
+  [undefined, 'ours', 'them', true],
+  ['base', 'ours', 'them', true],
+  ['base', 'ours', 'base', false],
+  ['base', 'same', 'same', false],
+  [undefined, 'ours', undefined, false],
+])('a file that was %s, is %s here and %s there clashes: %s', async (before, ours, theirs, clashes) => {
+  const lists = [before, ours, theirs].map((text) => (text ? [file('x', new Blob([text]))] : []));
+  expect(await filesClash(...lists)).toBe(clashes);
 });

@@ -5,11 +5,12 @@ import { BYTES, type DType, DTYPES } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
 import type { FileSummary } from '../sandbox/protocol.ts';
 import { revealLine } from '../state/caret.ts';
-import { type AttachedFile, editSource, removeFile, useNotebook } from '../state/notebook.ts';
-import { messageOf } from '../state/notices.ts';
+import { type AttachedFile, attachFile, editSource, removeFile, useNotebook } from '../state/notebook.ts';
+import { dismiss, messageOf, notify } from '../state/notices.ts';
 import { DownloadAs } from './DownloadAs.tsx';
 import { dtypeInSource, type LoadRequest, withLoadCall } from './insert-call.ts';
 import { describeFile } from './inspect.ts';
+import { unusedName } from './names.ts';
 import { Replaced } from './Replaced.tsx';
 import { download } from './transfer.ts';
 
@@ -76,6 +77,16 @@ function Tensor({ dtype, shape, ...request }: FileSummary['tensors'][number] & L
   );
 }
 
+/** Pasted data may exist nowhere else. */
+function removeWithUndo(file: AttachedFile): void {
+  removeFile(file.name);
+  const undo = (): void => {
+    attachFile({ ...file, name: unusedName(file.name) });
+    dismiss('files');
+  };
+  notify('files', `Removed ${file.name}.`, 'info', { label: 'Undo', act: undo });
+}
+
 /** An attached file with its dtype and shape, or with the reason why it cannot be read. */
 export function FileRow({ file }: { file: AttachedFile }): ReactElement {
   const [read, setRead] = useState<{ file: AttachedFile; summary?: FileSummary; fault?: string }>();
@@ -121,7 +132,7 @@ export function FileRow({ file }: { file: AttachedFile }): ReactElement {
           >
             <Download size={14} />
           </button>
-          <button className="quiet" aria-label={`Remove ${name}`} title="Remove" onClick={() => removeFile(name)}>
+          <button className="quiet" aria-label={`Remove ${name}`} title="Remove" onClick={() => removeWithUndo(file)}>
             <X size={14} />
           </button>
         </span>

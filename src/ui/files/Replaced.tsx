@@ -2,12 +2,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { formatBytes } from '../../limits.ts';
 import { type AttachedFile, attachFile } from '../state/notebook.ts';
 import { unusedName } from './names.ts';
-
-async function haveSameBytes(one: Blob, other: Blob): Promise<boolean> {
-  if (one.size !== other.size) return false;
-  const [a, b] = (await Promise.all([one.arrayBuffer(), other.arrayBuffer()])).map((bytes) => new Uint8Array(bytes));
-  return a.every((byte, at) => byte === b[at]);
-}
+import { haveSameBytes } from './same-bytes.ts';
 
 /** Says that `file` took the place of another of its name, and keeps that one until the user has decided. */
 export function Replaced({ file }: { file: AttachedFile }): ReactElement | undefined {
@@ -19,7 +14,7 @@ export function Replaced({ file }: { file: AttachedFile }): ReactElement | undef
   const [lost, setLost] = useState<AttachedFile>();
   useEffect(() => {
     if (!earlier) return;
-    const compared = haveSameBytes(earlier.blob, file.blob).catch(() => false);
+    const compared = haveSameBytes(earlier.blob, file.blob);
     void compared.then((isSame) => setLost(isSame ? undefined : earlier));
   }, [earlier, file]);
   if (!earlier || earlier !== lost) return undefined;

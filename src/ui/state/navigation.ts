@@ -1,7 +1,7 @@
 // The address bar always names what is open: `#example=<id>`, a link, or once that is edited, `#draft=<id>`.
 import { DEFAULT_EXAMPLE } from '../../examples/index.ts';
 import { decodeLink, encodeLink } from '../../notebook/link.ts';
-import { leaveDraft, prepareDraft, saveDraft, useDraft } from '../storage/autosave.ts';
+import { leaveDraft, prepareDraft, saveDraft, unsavedDrafts, useDraft } from '../storage/autosave.ts';
 import { listDrafts } from '../storage/drafts.ts';
 import { prepareLink } from './links.ts';
 import { openNotebook, unchangedExample, useNotebook, type Work } from './notebook.ts';
@@ -40,6 +40,14 @@ async function homeHash(): Promise<string> {
   return latest ? draftHash(latest.id) : exampleHash(DEFAULT_EXAMPLE);
 }
 
+/** Call it when a notebook has been opened, which clears the notices of the one before. */
+function remindOfUnsaved(): void {
+  const left = unsavedDrafts().findLast(({ id }) => id !== useDraft.getState().id);
+  if (!left) return;
+  const action = { label: 'Return to it', act: (): void => go(draftHash(left.id)) };
+  notify('unsaved', `“${left.name}” is not saved, and is kept only until this tab is closed.`, 'error', action);
+}
+
 async function visit(): Promise<void> {
   const current = ++lastVisit;
   clearTimeout(addressTimer);
@@ -50,6 +58,7 @@ async function visit(): Promise<void> {
     if (current !== lastVisit) return;
     open();
     setAddress(hash);
+    remindOfUnsaved();
   } catch (error) {
     if (current !== lastVisit) return;
     if (useNotebook.getState().opening > 0)
@@ -77,6 +86,7 @@ export function openNewDraft(work: Partial<Work> & { source: string }, name?: st
   openNotebook(work);
   saveDraft(name);
   history.pushState(null, '', draftHash(useDraft.getState().id!));
+  remindOfUnsaved();
 }
 
 /** Follows the address, and saves each change to the open notebook. Resolves once the first one is open. */
@@ -87,6 +97,9 @@ export function startNavigation(): Promise<void> {
     if (href?.startsWith('#') && !href.includes('=')) event.preventDefault();
   });
   addEventListener('hashchange', visit);
+  addEventListener('beforeunload', (event) => {
+    if (unsavedDrafts().length > 0) event.preventDefault();
+  });
   useNotebook.subscribe((now, before) => {
     if (now.opening !== before.opening) return;
     const example = useDraft.getState().id ? undefined : unchangedExample(now);

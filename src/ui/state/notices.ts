@@ -2,7 +2,7 @@ import { create } from 'zustand';
 
 export interface Notice {
   /** A newer notice on the same topic replaces the older. */
-  topic: 'opening' | 'files' | 'drafts' | 'download' | 'lines';
+  topic: 'opening' | 'files' | 'drafts' | 'unsaved' | 'download' | 'lines';
   tone: 'error' | 'info';
   text: string;
   /** A button beside the text. */

@@ -4,7 +4,7 @@ import { type AttachedFile, openNotebook, titleOf, useNotebook, type Work } from
 import { dismiss, messageOf, notify } from '../state/notices.ts';
 import { type DraftRecord, eraseDraft, readDraft, writeDraft, writeDraftName } from './drafts.ts';
 import { readLocal, writeLocal } from './local.ts';
-import { mergeWork } from './merge.ts';
+import { filesClash, mergeWork } from './merge.ts';
 
 interface OpenDraft {
   /** Absent until an example or a link is edited. */
@@ -40,13 +40,21 @@ interface Hold {
   storedFiles?: readonly AttachedFile[];
   /** Another tab's changes are being read. */
   catchingUp?: boolean;
-  failed?: boolean;
 }
 
 let open: Hold | undefined;
+/** By id: the drafts whose last save failed. Only this tab has all of their work, so it keeps them. */
+const unsaved = new Map<string, Hold>();
+
+const nameOf = ({ name, work }: Hold): string => name ?? titleOf(work.source);
+
+export function unsavedDrafts(): { id: string; name: string }[] {
+  return [...unsaved.values()].map((hold) => ({ id: hold.id, name: nameOf(hold) }));
+}
 
 function show(hold: Hold, status: 'saving' | 'saved'): void {
-  if (hold === open) useDraft.setState({ id: hold.id, name: hold.name, status: hold.failed ? 'failed' : status }, true);
+  if (hold === open)
+    useDraft.setState({ id: hold.id, name: hold.name, status: unsaved.has(hold.id) ? 'failed' : status }, true);
 }
 
 /** The open notebook is no longer a draft. Its next save makes a new one. */
@@ -57,6 +65,14 @@ export function leaveDraft(): void {
 
 /** Reads a draft, and returns the step that opens it. */
 export async function prepareDraft(id: string): Promise<() => void> {
+  const kept = unsaved.get(id);
+  if (kept) {
+    return () => {
+      leaveDraft();
+      openNotebook(kept.work);
+      save((open = kept));
+    };
+  }
   const seenStamp = stampOf(id);
   const draft = await readDraft(id);
   if (!draft) {
@@ -86,16 +102,16 @@ async function write(hold: Hold): Promise<void> {
     if (!hold.storedFiles) return;
     hold.base = work;
     if (work !== hold.work) return;
-    if (hold.failed && hold === open) dismiss('drafts');
-    hold.failed = false;
+    if (unsaved.delete(id) && hold === open) dismiss('drafts');
   } catch (error) {
     const advice =
       hold === open
         ? 'Download the notebook to keep it, or delete drafts to make room.'
-        : `It was “${name ?? titleOf(work.source)}”, which you had open before.`;
-    if (!hold.failed) notify('drafts', `This browser could not save all of the draft (${messageOf(error)}). ${advice}`);
+        : `It was “${nameOf(hold)}”, which you had open before. Back returns to it until this tab is closed.`;
+    if (!unsaved.has(id))
+      notify('drafts', `This browser could not save all of the draft (${messageOf(error)}). ${advice}`);
     hold.storedFiles = undefined;
-    hold.failed = true;
+    unsaved.set(id, hold);
   }
   show(hold, 'saved');
 }
@@ -105,7 +121,8 @@ async function catchUp(hold: Hold): Promise<void> {
   hold.catchingUp = true;
   const stamp = stampOf(hold.id);
   const theirs = await readDraft(hold.id).catch(() => undefined);
-  const merged = theirs && mergeWork(hold.base, hold.work, theirs.work);
+  const canJoin = theirs && !(await filesClash(hold.base.files, hold.work.files, theirs.work.files));
+  const merged = canJoin && mergeWork(hold.base, hold.work, theirs.work);
   if (merged) {
     const tookSource = merged.source !== hold.work.source;
     Object.assign(hold, {
@@ -119,9 +136,10 @@ async function catchUp(hold: Hold): Promise<void> {
     if (hold === open && tookSource)
       notify('drafts', 'This draft was edited in another tab. Those edits are now here too.', 'info');
   } else {
-    const name = `${theirs?.name ?? hold.name ?? titleOf(hold.work.source)} (copy)`;
+    const name = `${theirs?.name ?? nameOf(hold)} (copy)`;
     const what = stamp === DELETED ? 'deleted' : 'changed';
     notify('drafts', `Another tab has ${what} this draft, so your edits here are saved as “${name}”.`, 'info');
+    unsaved.delete(hold.id);
     Object.assign(hold, { id: randomId(), name, seenStamp: undefined, storedFiles: undefined });
   }
   hold.catchingUp = false;
@@ -156,6 +174,7 @@ export async function renameDraft(record: DraftRecord, text: string): Promise<vo
 
 export async function deleteDraft(id: string): Promise<void> {
   await eraseDraft(id);
+  unsaved.delete(id);
   writeLocal(`stamp:${id}`, DELETED);
   if (open?.id !== id) return;
   open = undefined;

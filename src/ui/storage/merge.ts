@@ -1,4 +1,5 @@
 // Joins what two tabs have done to one draft.
+import { haveSameBytes } from '../files/same-bytes.ts';
 import type { Work } from '../state/notebook.ts';
 
 type Entries<Value> = readonly (readonly [string, Value])[];
@@ -27,4 +28,14 @@ export function mergeWork(base: Work, ours: Work, theirs: Work): Work | undefine
     files: mergeNamed(base.files, ours.files, theirs.files),
     leftOut: mergeNamed(base.leftOut, ours.leftOut, theirs.leftOut),
   };
+}
+
+/** Whether both tabs have put a file under one name since `base`, and not the same one. */
+export async function filesClash(base: Work['files'], ours: Work['files'], theirs: Work['files']): Promise<boolean> {
+  for (const { name, blob } of ours.filter((file) => !base.includes(file))) {
+    const [before, other] = [base, theirs].map((files) => files.find((file) => file.name === name)?.blob);
+    if (!other || (before && (await haveSameBytes(before, other)))) continue;
+    if (!(await haveSameBytes(blob, other))) return true;
+  }
+  return false;
 }
