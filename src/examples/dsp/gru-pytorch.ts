@@ -9,9 +9,10 @@
 // on the page, and change the name.
 //
 // ```python
-// from safetensors.torch import save_file y, _ = model.gru(x)  # x is
-// [T, B, I] save_file({**model.state_dict(), 'x': x, 'y':
-// y.contiguous()}, 'model.safetensors')
+// from safetensors.torch import save_file
+// y, _ = model.gru(x)  # x is [T, B, I]
+// tensors = {**model.state_dict(), 'x': x, 'y': y.contiguous()}
+// save_file(tensors, 'model.safetensors')
 // ```
 
 // %%
