@@ -26,6 +26,9 @@ it.each([
   ['base', 'ours', 'base', false],
   ['base', 'same', 'same', false],
   [undefined, 'ours', undefined, false],
+  ['base', undefined, 'them', true],
+  ['base', undefined, 'base', false],
+  [undefined, undefined, 'them', false],
 ])('a file that was %s, is %s here and %s there clashes: %s', async (before, ours, theirs, clashes) => {
   const lists = [before, ours, theirs].map((text) => (text ? [file('x', new Blob([text]))] : []));
   expect(await filesClash(...lists)).toBe(clashes);

@@ -30,12 +30,12 @@ export function mergeWork(base: Work, ours: Work, theirs: Work): Work | undefine
   };
 }
 
-/** Whether both tabs have put a file under one name since `base`, and not the same one. */
+/** Whether the other tab has put a file under a name whose file this tab has since set otherwise, or removed. */
 export async function filesClash(base: Work['files'], ours: Work['files'], theirs: Work['files']): Promise<boolean> {
-  for (const { name, blob } of ours.filter((file) => !base.includes(file))) {
-    const [before, other] = [base, theirs].map((files) => files.find((file) => file.name === name)?.blob);
-    if (!other || (before && (await haveSameBytes(before, other)))) continue;
-    if (!(await haveSameBytes(blob, other))) return true;
+  for (const { name, blob } of theirs) {
+    const [before, now] = [base, ours].map((files) => files.find((file) => file.name === name)?.blob);
+    if (now === before || (before && (await haveSameBytes(before, blob)))) continue;
+    if (!now || !(await haveSameBytes(now, blob))) return true;
   }
   return false;
 }
