@@ -5,7 +5,7 @@ import { formatShape } from '../numeric/format.ts';
 import { FormatError, type Contents } from './file.ts';
 import { CELL_FIX, checkHeading, isValue } from './headings.ts';
 import { isLoneGap, linesOf, rowOf, spellingOf, withDecimalComma, type Row } from './rows.ts';
-import { lineAt, notANumber, skipped, TensorBuilder, tokensOf, type Line } from './text.ts';
+import { lineAt, linesText, notANumber, skipped, TensorBuilder, tokensOf, type Line } from './text.ts';
 
 /** A text with one choice of separator, and of the line where its headings end. */
 export interface Table {
@@ -169,10 +169,6 @@ export function readingsOf(table: Table): Reading[] {
           if (!builder.add(cell === '' ? 'nan' : respell(cell), line)) throw notANumber(cell, line, CELL_FIX);
         }
       }
-      const lines = (all: Iterable<number>): string => {
-        const [line, ...more] = all;
-        return `line ${line}${more.length > 0 ? ` and ${plural(more.length, 'more line')}` : ''}`;
-      };
       const full = formatShape(shapeOf(rows + empties.length, width));
       const notes = [
         ...skipped('title', hasHeader ? headings.slice(0, -1) : headings),
@@ -180,10 +176,12 @@ export function readingsOf(table: Table): Reading[] {
         ...(levels > 0 ? [`Skipped the index in the first ${levels > 1 ? `${levels} columns` : 'column'}.`] : []),
         ...(left > 0 && separator !== '|' ? [`Skipped ${plural(left, 'empty column')} on the left.`] : []),
         ...(dropped.length > 0
-          ? [`Skipped the empty ${lines(dropped)}. To read NaN there, give load { shape: ${full} }.`]
+          ? [
+              `Skipped the empty ${linesText(dropped[0], dropped.length)}. To read NaN there, give load { shape: ${full} }.`,
+            ]
           : []),
         ...skipped('footer', footer ? [footer] : []),
-        ...(missing.size > 0 ? [`Read the empty cells on ${lines(missing)} as NaN.`] : []),
+        ...(missing.size > 0 ? [`Read the empty cells on ${linesText([...missing][0], missing.size)} as NaN.`] : []),
         ...(respell === withDecimalComma ? ['Read commas as decimal marks.'] : []),
       ];
       return { tensor: builder.finish(shape), notes };

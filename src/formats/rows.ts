@@ -65,7 +65,7 @@ export function rowOf({ line, text }: Line, separator: string): Row {
   return { line, text, cells, width };
 }
 
-export const withDecimalPoint = (cell: string): string =>
+const withDecimalPoint = (cell: string): string =>
   /^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$/.test(cell) ? cell.replaceAll(',', '') : cell;
 
 export function withDecimalComma(cell: string): string {

@@ -21,12 +21,16 @@ const REMARKS =
 
 export const lineAt = (text: string, index: number): number => text.slice(0, index).split('\n').length;
 
+/** Names the first of `count` lines: "line 3 and 2 more lines". */
+export function linesText(first: number, count: number): string {
+  return `line ${first}${count > 1 ? ` and ${plural(count - 1, 'more line')}` : ''}`;
+}
+
 /** The note that tells the user of lines that were not read as values, if there are any. */
 export function skipped(kind: string, lines: readonly Line[], count: number = lines.length): string[] {
-  const more = count > 1 ? ` and ${plural(count - 1, 'more line')}` : '';
   return lines
     .slice(0, 1)
-    .map(({ line, text }) => `Skipped the ${kind} ${describe(text.trim())} on line ${line}${more}.`);
+    .map(({ line, text }) => `Skipped the ${kind} ${describe(text.trim())} on ${linesText(line, count)}.`);
 }
 
 /** The text with plain punctuation and without its comments. Line numbers stay. */
@@ -69,8 +73,8 @@ export function hexadecimalNotes(text: string, dtype: DType | undefined): string
   const found = dtype && isFloat(dtype) && /\b0x[\da-f]{1,16}\b/i.exec(text)?.[0];
   if (!found) return [];
   return [
-    `Read ${found} as the number ${BigInt(found)}, not as the bits of a ${dtype}. For bits, load the file with an ` +
-      'unsigned dtype, save that as .bin, and load the .bin.',
+    `Read ${found} as the number ${BigInt(found)}, not as the bits of a ${dtype}. For bits, load the file as ` +
+      `uint${8 * BYTES[dtype]}, and call .view('${dtype}').`,
   ];
 }
 

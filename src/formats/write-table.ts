@@ -1,5 +1,5 @@
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
-import { dataViewOf } from '../numeric/codec.ts';
+import { concatenate, wideInteger } from '../numeric/codec.ts';
 import { isFloat } from '../numeric/dtype.ts';
 import { formatValue } from '../numeric/format.ts';
 import type { Tensor } from '../numeric/tensor.ts';
@@ -14,10 +14,9 @@ export function writeTable(tensor: Tensor, separator: string): Uint8Array {
   const { dtype, shape, size } = tensor;
   const columns = shape.length > 1 ? shape.at(-1)! : 1;
   const read = tensor.reader();
-  const view = dataViewOf(tensor.bytes);
   const cell = (index: number): string => {
-    if (dtype === 'int64') return String(view.getBigInt64(8 * index, true));
-    if (dtype === 'uint64') return String(view.getBigUint64(8 * index, true));
+    const whole = wideInteger(tensor, index);
+    if (whole !== undefined) return String(whole);
     const text = formatValue(read(index), dtype).replace('Infinity', 'inf').replace('NaN', 'nan');
     // As NumPy prints them. A row of 0, 1, 2 would otherwise look like a header.
     return isFloat(dtype) && WHOLE.test(text) ? `${text}.0` : text;
@@ -51,7 +50,5 @@ export function writeTable(tensor: Tensor, separator: string): Uint8Array {
       );
     }
   }
-  const bytes = new Uint8Array(written);
-  for (const piece of pieces.reverse()) bytes.set(piece, (written -= piece.length));
-  return bytes;
+  return concatenate(pieces);
 }

@@ -11,6 +11,7 @@ import CRC32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
 import type { ControlValues } from '../api/control.ts';
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
+import { concatenate } from '../numeric/codec.ts';
 import { type Contents, packContents, type PackedFile, unpackContents } from './contents.ts';
 
 const VERSION = 1;
@@ -32,12 +33,6 @@ export class LinkError extends Error {
     super(message);
     this.reason = reason;
   }
-}
-
-function concatenate(parts: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
 }
 
 /** The files that fit in a link, smallest first. Only these need their `bytes` read for `encodeLink`. */

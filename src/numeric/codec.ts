@@ -110,3 +110,15 @@ export function reinterpret(value: number, from: DType, to: DType): number {
   CODECS[from].set(cell, 0, value);
   return CODECS[to].get(cell, 0);
 }
+
+/** An element of a 64-bit integer tensor, whole. Undefined for other types. */
+export function wideInteger({ dtype, bytes }: { dtype: DType; bytes: Uint8Array }, index: number): bigint | undefined {
+  if (dtype === 'int64') return dataViewOf(bytes).getBigInt64(8 * index, true);
+  return dtype === 'uint64' ? dataViewOf(bytes).getBigUint64(8 * index, true) : undefined;
+}
+
+export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}

@@ -191,6 +191,8 @@ it('says that it read hexadecimal as numbers, where a float’s bits may be mean
   };
   expect(notesOf('float16')).toEqual([expect.stringMatching(/0x3c00 as the number 15360, not as the bits/)]);
   expect(notesOf('uint16')).toEqual([]);
+  expect(notesOf('float16')[0]).toContain("as uint16, and call .view('float16')");
+  expect(readTensor('x.txt', utf8('0x3c00\n0x4000\n'), { dtype: 'uint16' }).view('float16').toArray()).toEqual([1, 2]);
 });
 
 it('reads back its own CSV of an empty tensor, and of whole numbers that look like a header', () => {

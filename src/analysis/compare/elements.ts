@@ -1,11 +1,12 @@
 import { detailsOf, type Share } from '../../machine/run.ts';
+import { wideInteger } from '../../numeric/codec.ts';
 import { isFloat } from '../../numeric/dtype.ts';
 import { formatValue } from '../../numeric/format.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { UNBOUNDED, type Omission } from '../omissions.ts';
 import { byMetric, METRICS, type ByMetric, type Element, type Metric } from '../schema/accuracy.ts';
 import { coreNoun, formatBeside } from '../words.ts';
-import { omissionAt, scan, wideInteger, type Chunk, type Collector, type Pair } from './pair.ts';
+import { omissionAt, scan, type Chunk, type Collector, type Pair } from './pair.ts';
 
 const WORST = 6;
 

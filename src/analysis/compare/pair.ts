@@ -1,6 +1,6 @@
 // Two tensors side by side, read a chunk at a time, so that comparing needs no memory beyond the tensors' own.
 import { isRun, type Run } from '../../machine/run.ts';
-import { dataViewOf, decode, shortValues } from '../../numeric/codec.ts';
+import { decode, shortValues, wideInteger } from '../../numeric/codec.ts';
 import { BYTES, isFloat, type DType } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
 import { exponentOf, powerOfTwo, ROUND, roundHalfEven, spacing } from '../../numeric/rounding.ts';
@@ -135,12 +135,6 @@ function measure(chunk: Chunk, dtype: DType): void {
   }
   chunk.exact = exact;
   chunk.hasOmissions = hasOmissions;
-}
-
-/** An element of a 64-bit integer tensor, whole. Undefined for other types. */
-export function wideInteger({ dtype, bytes }: Tensor, index: number): bigint | undefined {
-  if (dtype === 'int64') return dataViewOf(bytes).getBigInt64(8 * index, true);
-  return dtype === 'uint64' ? dataViewOf(bytes).getBigUint64(8 * index, true) : undefined;
 }
 
 /** Past 2^53, different integers are the same float64. */

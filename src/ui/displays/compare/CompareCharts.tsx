@@ -28,14 +28,19 @@ function rangeText(low: number, high: number, text: (value: number) => string): 
 }
 
 /** A bucket's outputs and references. Those of one element have the digits for a reader to subtract them. */
-function valueTexts(curves: Curves, i: number, dtype: DType): [output: string, reference: string] {
+function valueRows(curves: Curves, i: number, dtype: DType): TipContent['rows'] {
   const { count, actualLow, actualHigh, expectedLow, expectedHigh, peaks } = curves;
   const error = peaks.abs.error[i];
-  if (count[i] === 1 && error > 0)
-    return [formatBeside(actualLow[i], error, 6), formatBeside(expectedLow[i], error, 6)];
+  const [output, reference] =
+    count[i] === 1 && error > 0
+      ? [formatBeside(actualLow[i], error, 6), formatBeside(expectedLow[i], error, 6)]
+      : [
+          rangeText(actualLow[i], actualHigh[i], (value) => formatValue(value, dtype)),
+          rangeText(expectedLow[i], expectedHigh[i], (value) => formatFigure(value, count[i] > 1 ? 5 : 10)),
+        ];
   return [
-    rangeText(actualLow[i], actualHigh[i], (value) => formatValue(value, dtype)),
-    rangeText(expectedLow[i], expectedHigh[i], (value) => formatFigure(value, count[i] > 1 ? 5 : 10)),
+    { name: 'Output', colour: OUTPUT, value: output },
+    { name: 'Reference', colour: REFERENCE, value: reference },
   ];
 }
 
@@ -60,8 +65,7 @@ export function CompareCharts({ display, pinned, metric, onMetric, onPick }: Com
   });
 
   const tipRows = (i: number): TipContent['rows'] => [
-    { name: 'Output', colour: OUTPUT, value: valueTexts(curves, i, display.dtype)[0] },
-    { name: 'Reference', colour: REFERENCE, value: valueTexts(curves, i, display.dtype)[1] },
+    ...valueRows(curves, i, display.dtype),
     {
       name: curves.count[i] > 1 ? `Largest ${METRIC_NAMES[metric]}` : capitalise(METRIC_NAMES[metric]),
       colour: ERROR,
