@@ -235,3 +235,9 @@ test('charts that were drawn in a wide window are scaled to fit the paper', asyn
   expect(widths.length).toBeGreaterThan(3);
   expect(Math.max(...widths)).toBeCloseTo(600, -1);
 });
+
+test("an exact element's tooltip gives one figure for both sides", async ({ page }) => {
+  await openSource(page, `${IMPORTS}compare(tensor([0.1, 1], 'float32'), tensor([0.1, 2], 'float32'));`);
+  await probeOf(page).press('Home');
+  await expect(figure(page, 'compare').locator('.d-tip')).toContainText(/Output0\.1Reference0\.1[A-Z]/);
+});

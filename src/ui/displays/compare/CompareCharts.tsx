@@ -40,7 +40,7 @@ function valueRows(curves: Curves, i: number, dtype: DType): TipContent['rows'] 
         ];
   return [
     { name: 'Output', colour: OUTPUT, value: output },
-    { name: 'Reference', colour: REFERENCE, value: reference },
+    { name: 'Reference', colour: REFERENCE, value: count[i] === 1 && error === 0 ? output : reference },
   ];
 }
 
