@@ -2,7 +2,7 @@ const MiB = 2 ** 20;
 
 /** Every limit of the product. `docs/limits.md` lists them for users. */
 export const LIMITS = {
-  /** Notebook source, and what a link may inflate to. */
+  /** A notebook with its C++ files, what one build reads, and what a link may inflate to. */
   sourceBytes: MiB,
   /** One tensor or attached file. */
   tensorBytes: 512 * MiB,
@@ -27,6 +27,21 @@ export const LIMITS = {
   waits: 2 ** 18,
   /** The same for all threads of one CUDA block together, since 1024 of them would take minutes to reach `waits`. */
   blockWaits: 2 ** 24,
+  /** The compiler's memory, and its time for one build. */
+  compilerBytes: 768 * MiB,
+  compileSeconds: 120,
+  /** Templates inside templates. */
+  templateDepth: 128,
+  /** The memory and the stack of compiled code. The stack is Linux's usual one. */
+  programBytes: 2047 * MiB,
+  stackBytes: 8 * MiB,
+  /** Passes through loops that compiled code makes: on the host between two launches, and in one block of a kernel. */
+  hostLoopPasses: 2 ** 30,
+  kernelLoopPasses: 2 ** 26,
+  /** Launches of one program. */
+  programLaunches: 1000,
+  /** What one program or launch prints. */
+  printedBytes: 16 * MiB,
   displays: 200,
   consoleLines: 1000,
   /** One console line or error message. The rest is cut. */
