@@ -20,6 +20,7 @@ async function buildCode() {
   const input = {
     ...Object.fromEntries(modules.map((name) => [name, fromRoot(`src/api/${name}.ts`)])),
     node: fromRoot('src/cli/node.ts'),
+    'node-ascendc': fromRoot('src/cli/node-ascendc.ts'),
     cli: fromRoot('src/cli/main.ts'),
     'cli-worker': fromRoot('src/cli/worker.ts'),
   };

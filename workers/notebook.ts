@@ -1,6 +1,7 @@
 // The notebook worker. It runs inside the sandbox, once.
 import { expose, transfer } from 'comlink';
-import { type Execution, execute } from '../src/notebook/execute.ts';
+import { normalise } from '../src/compiler/paths.ts';
+import { type Execution, execute, type Files } from '../src/notebook/execute.ts';
 import { MODULES } from '../src/notebook/modules.ts';
 import { eventTransferables, type RunEvent } from '../src/notebook/output.ts';
 import type { WorkerApi } from '../src/ui/sandbox/protocol.ts';
@@ -20,9 +21,11 @@ const api: WorkerApi = {
   },
 
   async run({ source, controls, files }, events) {
-    const get = (name: string): Uint8Array | undefined => {
-      const file = files.find((attached) => attached.name === name);
-      return file && bytesOf(file);
+    const byName = new Map(files.map((file) => [normalise(file.name), file]));
+    const attached: Files = {
+      get: (name) => (byName.has(name) ? bytesOf(byName.get(name)!) : undefined),
+      has: (name) => byName.has(name),
+      keys: () => byName.keys(),
     };
     isWanted = true;
     await formats;
@@ -30,7 +33,7 @@ const api: WorkerApi = {
     removeStorage();
     const port = ownPort(events);
     const emit = (event: RunEvent): void => port.postMessage(event, eventTransferables(event));
-    execution = execute({ source, controls, files: { get }, stray: strayErrors() }, emit);
+    execution = execute({ source, controls, files: attached, stray: strayErrors() }, emit);
     await execution;
   },
 

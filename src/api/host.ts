@@ -1,4 +1,5 @@
 import type { Detail, DetailRequest, Display } from '../analysis/display.ts';
+import type { Workspace } from '../compiler/workspace.ts';
 import type { Tensor } from '../numeric/tensor.ts';
 import type { Control, ControlValue } from './control.ts';
 
@@ -12,7 +13,7 @@ export interface Progress {
 }
 
 /** Whatever is running the library: a notebook in the page or on the command line, or a program of the user's. */
-export interface Host {
+export interface Host extends Workspace {
   /** False outside a notebook, where a display need not be built at all. */
   readonly showsDisplays: boolean;
   /** Adds a display to the current cell. It may take the display's transferable arrays away. */
@@ -20,16 +21,18 @@ export interface Host {
   progress(progress: Progress): void;
   /** Shows a control, whose `value` is its default, and gives the value that the reader chose. */
   control(control: Control): ControlValue;
-  /** The bytes of a file, which nobody writes to afterwards. Throws if there is no such file. */
-  readFile(name: string): Uint8Array;
   /** Hears what `load` skipped in a file, such as a header. */
   noteFile(name: string, notes: readonly string[]): void;
-  /** Takes `bytes` as its own. They are `tensor` in the format of the name's ending. */
-  saveFile(name: string, bytes: Uint8Array, tensor: Tensor): void;
+  /** Takes `bytes` as its own. Where `save` wrote them, they are `tensor` in the format of the name's ending. */
+  saveFile(name: string, bytes: Uint8Array, tensor?: Tensor): void;
 }
 
 function noFiles(name: string): never {
   throw new Error(`There is nowhere to keep '${name}': files need a notebook, or the package running in Node.`);
+}
+
+export async function noCompiler(): Promise<never> {
+  throw new Error('Compiling needs a notebook, or the package running in Node.');
 }
 
 let current: Host = {
@@ -37,9 +40,13 @@ let current: Host = {
   display() {},
   progress() {},
   control: ({ value }) => value,
+  findFile: noFiles,
   readFile: noFiles,
+  listFiles: noFiles,
   noteFile() {},
   saveFile: noFiles,
+  print: (stream, line) => console[stream === 'stdout' ? 'log' : 'error'](line),
+  build: noCompiler,
 };
 
 export function host(): Host {

@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { type Dirent, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { joinPath } from '../compiler/paths.ts';
 import { checkFileSize } from '../formats/file.ts';
 import { LimitError } from '../limits.ts';
 
@@ -17,6 +18,34 @@ export function readDataFile(path: string, fix: string = ''): Uint8Array {
     if (error instanceof LimitError) throw error;
     throw new Error(`Cannot read ${path}: ${reasonOf(error)}. ${fix}`.trimEnd(), { cause: error });
   }
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function entriesOf(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * The files in `folder` and below it, named relative to `base`. Hidden folders and node_modules hold nobody's kernels,
+ * and a link to a folder could lead in a circle, so none of those is entered.
+ */
+export function filesBelow(base: string, folder: string): string[] {
+  return entriesOf(resolve(base, folder)).flatMap((entry) => {
+    const name = joinPath(folder, entry.name);
+    if (!entry.isDirectory()) return entry.isFile() || isFile(resolve(base, name)) ? [name] : [];
+    return entry.name.startsWith('.') || entry.name === 'node_modules' ? [] : filesBelow(base, name);
+  });
 }
 
 export function writeDataFile(path: string, bytes: Uint8Array): void {

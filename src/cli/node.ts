@@ -1,7 +1,4 @@
-// `kernelscope` as a Node program imports it: `load` and `save` use files, relative to the working directory.
-import { host, installHost } from '../api/host.ts';
-import { readDataFile, writeDataFile } from './disk.ts';
-
-installHost({ ...host(), readFile: readDataFile, saveFile: writeDataFile });
+// `kernelscope` as a Node program imports it, with files.
+import './node-host.ts';
 
 export * from '../api/index.ts';

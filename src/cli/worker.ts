@@ -5,10 +5,12 @@ import { ambient } from '../machine/ambient.ts';
 import { atLine, lineOf, type Site } from '../machine/site.ts';
 import { execute } from '../notebook/execute.ts';
 import { eventTransferables, type RunEvent } from '../notebook/output.ts';
-import { readDataFile, writeDataFile } from './disk.ts';
+import { writeDataFile } from './disk.ts';
+import { notebookFiles } from './notebook-files.ts';
 import type { FileEvent, ThreadJob } from './thread.ts';
 
-const { source, controls, attached, folder, paths, line } = workerData as ThreadJob;
+const job = workerData as ThreadJob;
+const { source, controls, folder, line } = job;
 
 // The main thread can read the line even while this one is stuck in a loop.
 if (line) {
@@ -26,17 +28,10 @@ function note(name: string, notes: readonly string[]): void {
   parentPort!.postMessage({ type: 'read', name, notes: [...notes], ...atLine(ambient.site) } satisfies FileEvent);
 }
 
-function get(name: string): Uint8Array {
-  note(name, []);
-  const fix = `Put it there, or pass --file ${name}=PATH.`;
-  if (Object.hasOwn(paths, name)) return readDataFile(paths[name], fix);
-  return attached.find((file) => file.name === name)?.bytes?.slice() ?? readDataFile(resolve(folder, name), fix);
-}
-
 function emit(event: RunEvent): void {
   // Written here, so that a failure is an error on the line that saved.
   if (event.type === 'saved') writeDataFile(resolve(folder, event.name), event.bytes);
   parentPort!.postMessage(event, eventTransferables(event));
 }
 
-void execute({ source, controls, files: { get, note }, stray }, emit);
+void execute({ source, controls, files: notebookFiles(job, note), stray }, emit);

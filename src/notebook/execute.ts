@@ -1,11 +1,11 @@
 import type { Detail, DetailRequest } from '../analysis/display.ts';
 import type { ControlValues } from '../api/control.ts';
-import { installHost } from '../api/host.ts';
+import { type Host, installHost } from '../api/host.ts';
 import { LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
 import { DeviceError } from '../machine/diagnostic.ts';
 import { diagnosticOf } from '../machine/findings.ts';
-import { lineOf, NO_SITE, type Site } from '../machine/site.ts';
+import { lineOf, NO_SITE, positionOf, type Site } from '../machine/site.ts';
 import { cellAt, splitCells, type Cell } from './cells.ts';
 import { compile, type Notebook } from './compile.ts';
 import { createConsole } from './console.ts';
@@ -21,6 +21,8 @@ export interface Job {
   source: string;
   controls?: ControlValues;
   files?: Files;
+  /** Without it, a notebook that compiles source fails. */
+  build?: Host['build'];
   /** Rejecting it fails the run with that reason. It is for errors outside the notebook's own flow, as in a timer. */
   stray?: Promise<never>;
 }
@@ -90,7 +92,7 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
   } catch (thrown) {
     // A generator that stood in for a number, or a barrier that never ran, is the cause of whatever came after.
     const cause = watch.unstarted() ?? thrown;
-    const failure = failureOf(cause, lineOf(watch.siteThatThrew(cause) ?? ambient.site));
+    const failure = failureOf(cause, positionOf(watch.siteThatThrew(cause) ?? ambient.site));
     if (failure.fault && cause instanceof DeviceError) {
       for (const found of cause.diagnostics) if (found !== cause.diagnostic) session.report(found);
     }
@@ -110,20 +112,20 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
  * not run another after one that it does not trust, since a notebook can change the thread's globals.
  */
 export async function execute(
-  { source, controls = {}, files = new Map(), stray }: Job,
+  { source, controls = {}, files = new Map(), build, stray }: Job,
   emit: Emit,
 ): Promise<Execution> {
   let over = false;
   // Timers may outlive the run.
   const emitWhileRunning: Emit = (event) => void (over || emit(event));
-  const session = new Session(emitWhileRunning, controls, files);
+  const session = new Session(emitWhileRunning, controls, files, build);
 
   let notebook: Notebook | undefined;
   try {
     notebook = compile(source);
   } catch (error) {
     const cells = splitCells(source.length > LIMITS.sourceBytes ? '' : source);
-    const failure = failureOf(error, 0);
+    const failure = failureOf(error);
     emit({ type: 'cells', cells });
     emit({ type: 'error', cell: cellAt(cells, failure.line ?? 1), ...failure });
   }

@@ -1,7 +1,8 @@
 // The Host of one run: it turns what the library does into events, within the limits.
 import { acceptedValues, acceptValue, type Control, type ControlValue, type ControlValues } from '../api/control.ts';
 import type { Display } from '../analysis/display.ts';
-import type { DetailSource, Host, Progress } from '../api/host.ts';
+import { type DetailSource, type Host, noCompiler, type Progress } from '../api/host.ts';
+import { normalise } from '../compiler/paths.ts';
 import { LimitError, LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
 import { type Diagnostic } from '../machine/diagnostic.ts';
@@ -9,11 +10,15 @@ import { diagnosticOf } from '../machine/findings.ts';
 import { atLine, NO_SITE } from '../machine/site.ts';
 import { describe } from '../numeric/arguments.ts';
 import type { Tensor } from '../numeric/tensor.ts';
+import { clip } from './inspect.ts';
 import type { EventOf, RunEvent } from './output.ts';
 
-/** Attached files by name. A Map will do; `get` may also read on demand, or throw a reason of its own. */
+/** Attached files by their normalised names. A Map will do; `get` may also read on demand, or throw a reason of its own. */
 export interface Files {
   get(name: string): Uint8Array | undefined;
+  has(name: string): boolean;
+  /** It may leave out the names that are not in `folder` or below it. */
+  keys(folder: string): Iterable<string>;
   /** Hears what `load` skipped in a file. The page has no need to, since it lists that beside each file. */
   note?(name: string, notes: readonly string[]): void;
 }
@@ -24,6 +29,7 @@ export class Session implements Host {
   cell = 0;
   /** By display id. */
   readonly details: (DetailSource | undefined)[] = [];
+  readonly build: Host['build'];
   readonly #emit: (event: RunEvent) => void;
   readonly #wanted: ControlValues;
   readonly #files: Files;
@@ -35,7 +41,8 @@ export class Session implements Host {
   #saves = 0;
   #logLines = 0;
 
-  constructor(emit: (event: RunEvent) => void, wanted: ControlValues, files: Files) {
+  constructor(emit: (event: RunEvent) => void, wanted: ControlValues, files: Files, build: Host['build'] = noCompiler) {
+    this.build = build;
     this.#emit = emit;
     this.#wanted = wanted;
     this.#files = files;
@@ -65,6 +72,10 @@ export class Session implements Host {
     if (count !== LIMITS.consoleLines + 1) return;
     const notice = `Later console output is left out: the limit is ${LIMITS.consoleLines} lines in one run.`;
     this.#emit({ type: 'log', ...this.#here, level: 'warn', text: notice });
+  }
+
+  print(stream: 'stdout' | 'stderr', line: string): void {
+    this.log(stream === 'stdout' ? 'log' : 'error', () => clip(line));
   }
 
   /** Several launches often find the same fault. It is shown once. */
@@ -104,8 +115,20 @@ export class Session implements Host {
     return value;
   }
 
+  findFile(name: string): Uint8Array | undefined {
+    const path = normalise(name);
+    return this.#saved.has(path) || this.#files.has(path) ? this.readFile(name) : undefined;
+  }
+
+  listFiles(folder: string): string[] {
+    const path = normalise(folder);
+    const names = new Set([...this.#files.keys(path), ...this.#saved.keys()]);
+    return [...names].filter((name) => path === '' || name.startsWith(`${path}/`)).sort();
+  }
+
   readFile(name: string): Uint8Array {
-    const bytes = this.#saved.get(name) ?? this.#files.get(name);
+    const path = normalise(name);
+    const bytes = this.#saved.get(path) ?? this.#files.get(path);
     if (bytes) return bytes;
     if (this.#missing.size < LIMITS.diagnostics && !this.#missing.has(name)) {
       this.#missing.add(name);
@@ -118,10 +141,11 @@ export class Session implements Host {
     if (notes.length > 0) this.#files.note?.(name, notes);
   }
 
-  saveFile(name: string, bytes: Uint8Array, { dtype, shape }: Tensor): void {
+  saveFile(name: string, bytes: Uint8Array, saved?: Tensor): void {
     if (++this.#saves > LIMITS.savedFiles) throw new LimitError(`A run saves at most ${LIMITS.savedFiles} files.`);
     // A later `load` finds the file in the page too, as it does on a disk.
-    this.#saved.set(name, bytes);
-    this.#emit({ type: 'saved', cell: this.cell, name, bytes: bytes.slice(), tensor: { dtype, shape: [...shape] } });
+    this.#saved.set(normalise(name), bytes);
+    const tensor = saved && { dtype: saved.dtype, shape: [...saved.shape] };
+    this.#emit({ type: 'saved', cell: this.cell, name, bytes: bytes.slice(), tensor });
   }
 }

@@ -2,11 +2,12 @@ import * as v from 'valibot';
 import { execute } from '../../src/notebook/execute.ts';
 import { runEventSchema } from '../../src/notebook/output.ts';
 import { answered } from '../../src/notebook/unknown-names/answered.ts';
+import { build } from '../build.ts';
 
 /** Runs a notebook in this thread. Each event is cloned and parsed, as it is on its way to the page. */
 export async function run(source, job = {}) {
   const sent = [];
-  const execution = await execute({ source, ...job }, (event) => sent.push(structuredClone(event)));
+  const execution = await execute({ source, build, ...job }, (event) => sent.push(structuredClone(event)));
   const parsed = sent.map((event) => v.parse(runEventSchema, event));
   const events = await Promise.all(parsed.map((event) => (event.type === 'error' ? answered(event) : event)));
   const of = (type) => events.filter((event) => event.type === type);

@@ -1,0 +1,12 @@
+// The Host of a Node program that imports the package. Its files are relative to the working directory.
+import { host, installHost } from '../api/host.ts';
+import { normalise } from '../compiler/paths.ts';
+import { filesBelow, isFile, readDataFile, writeDataFile } from './disk.ts';
+
+installHost({
+  ...host(),
+  findFile: (name) => (isFile(name) ? readDataFile(name) : undefined),
+  readFile: readDataFile,
+  listFiles: (folder) => filesBelow('.', normalise(folder)).sort(),
+  saveFile: writeDataFile,
+});
