@@ -1,7 +1,8 @@
 // The things that `show` draws: tensors, runs and the targets' pictures, each cut to what a page can hold.
 import type { Picture } from '../machine/picture.ts';
 import { detailsOf, type Run } from '../machine/run.ts';
-import { lineOf } from '../machine/site.ts';
+import { atLine } from '../machine/site.ts';
+import { compareLines } from '../machine/source-line.ts';
 import { formatShape } from '../numeric/format.ts';
 import { sizeOf } from '../numeric/shape.ts';
 import type { Tensor } from '../numeric/tensor.ts';
@@ -66,11 +67,11 @@ export function cardOf(run: Run): Card {
 export function countersOf(run: Run): Counters {
   const totals = Object.entries(run.counters).map(([name, value]) => ({ name, value }));
   const lines = (detailsOf(run).lineCounters ?? [])
-    .map(({ site, counters }) => ({ line: lineOf(site), counters }))
+    .map(({ site, counters }) => ({ line: 0, ...atLine(site), counters }))
     .filter(({ line }) => line > 0)
-    .sort((a, b) => a.line - b.line)
+    .sort(compareLines)
     .slice(0, MOST_COUNTED_LINES)
-    .map(({ line, counters }) => ({ line, values: totals.map(({ name }) => counters[name] ?? 0) }));
+    .map(({ counters, ...where }) => ({ ...where, values: totals.map(({ name }) => counters[name] ?? 0) }));
   return { totals, lines };
 }
 

@@ -1,6 +1,7 @@
 // The plain data that crosses from a notebook to the page or the command line. The page imports this file, so
 // nothing here may import the simulator.
 import * as v from 'valibot';
+import { compareLines, lineKey, type SourceLine } from '../machine/source-line.ts';
 import { compareDisplay, curves, element, MOST_CURVES, tradeoffDisplay } from './schema/accuracy.ts';
 import { count, finite, list, text } from './schema/basics.ts';
 import { explainDisplay, explanation } from './schema/explain.ts';
@@ -57,13 +58,13 @@ export function failureOf(display: Display): string | undefined {
   return `${display.title ?? 'The output'} misses its tolerance: ${missed.join('; ')}.`;
 }
 
-/** Each notebook line's part, from 0 to 1, of the busy cycles of a timeline's runs. Other displays have none. */
-export function lineShares(display: Display): { line: number; share: number }[] {
+/** Each line's part, from 0 to 1, of the busy cycles of a timeline's runs. Other displays have none. */
+export function lineShares(display: Display): (SourceLine & { share: number })[] {
   if (display.kind !== 'timeline') return [];
-  const cycles = new Map<number, number>();
+  const sums = new Map<string, SourceLine & { cycles: number }>();
   for (const row of display.runs.flatMap((run) => run.lines)) {
-    cycles.set(row.line, (cycles.get(row.line) ?? 0) + row.cycles);
+    sums.set(lineKey(row), { ...row, cycles: (sums.get(lineKey(row))?.cycles ?? 0) + row.cycles });
   }
   const total = display.runs.flatMap((run) => run.busy).reduce((sum, busy) => sum + busy, 0);
-  return [...cycles].map(([line, busy]) => ({ line, share: busy / total })).sort((a, b) => a.line - b.line);
+  return [...sums.values()].map(({ file, line, cycles }) => ({ file, line, share: cycles / total })).sort(compareLines);
 }

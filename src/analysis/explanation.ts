@@ -25,6 +25,8 @@ export interface Step {
   count: number;
   core: number;
   line?: number;
+  /** The source file of `line`. Absent for the notebook itself. */
+  file?: string;
   /** The library call that it belongs to, such as Gelu. */
   call?: string;
   /** Set where the walk back ends early, at a scalar store or at uninitialised memory. */

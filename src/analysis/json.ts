@@ -60,7 +60,7 @@ function figuresOf(display: Display): Record<string, unknown> {
           verdict: run.verdict,
           utilisation: Object.fromEntries(pipeUtilisation(run).map(({ pipe, share }) => [pipe.name, share])),
           counters: Object.fromEntries(run.counters.totals.map(({ name, value }) => [name, value])),
-          lines: run.lines.map(({ line, cycles }) => ({ line, cycles })),
+          lines: run.lines.map(({ file, line, cycles }) => ({ file, line, cycles })),
         })),
       };
     case 'explain':

@@ -1,6 +1,6 @@
-// Where a run's time goes: by lane, by pipe and by notebook line.
+// Where a run's time goes: by lane, by pipe and by line.
 import { detailsOf, type Run } from '../machine/run.ts';
-import { SliceKind, type Lane, type Slices, type Timeline } from '../machine/timeline.ts';
+import { lineAt, SliceKind, type Lane, type Slices, type Timeline } from '../machine/timeline.ts';
 import { dataViewOf } from '../numeric/codec.ts';
 import { cardOf, countersOf } from './blocks.ts';
 import { lastErrorOf } from './compare.ts';
@@ -15,19 +15,25 @@ function busyCycles({ start, end, kind }: Slices, { first, count }: Lane): numbe
   return cycles;
 }
 
-function linesOf({ slices, spans, names }: Timeline): TimedRun['lines'] {
-  const { start, end, kind, line, name, span } = slices;
-  const lines = new Map<number, { cycles: number; names: number[] }>();
+function linesOf(timeline: Timeline): TimedRun['lines'] {
+  const { slices, spans, names, files = [] } = timeline;
+  const { start, end, kind, file, line, name, span } = slices;
+  const lines = new Map<number, { firstSlice: number; cycles: number; names: number[] }>();
   for (let i = 0; i < line.length; i++) {
     if (kind[i] !== SliceKind.Work || line[i] === 0) continue;
-    let row = lines.get(line[i]);
-    if (!row) lines.set(line[i], (row = { cycles: 0, names: [] }));
+    const key = line[i] * (files.length + 1) + file[i];
+    let row = lines.get(key);
+    if (!row) lines.set(key, (row = { firstSlice: i, cycles: 0, names: [] }));
     row.cycles += end[i] - start[i];
     const call = span[i] < 0 ? name[i] : spans.name[span[i]];
     if (row.names.length < NAMES_A_LINE && !row.names.includes(call)) row.names.push(call);
   }
-  return [...lines]
-    .map(([number, row]) => ({ line: number, cycles: row.cycles, names: row.names.map((index) => names[index]) }))
+  return [...lines.values()]
+    .map((row) => ({
+      ...lineAt(timeline, slices, row.firstSlice),
+      cycles: row.cycles,
+      names: row.names.map((index) => names[index]),
+    }))
     .sort((a, b) => b.cycles - a.cycles)
     .slice(0, 1000);
 }

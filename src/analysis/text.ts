@@ -1,4 +1,5 @@
 // Each display as plain text, for the command line.
+import { lineLabel } from '../machine/source-line.ts';
 import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
 import { explainLines } from './explain/text.ts';
@@ -98,11 +99,11 @@ function blockLines(block: Block): string[] {
       return [
         `${block.card.id}: ${formatTime(block.microseconds)} modelled on ${counted(block.cores, coreNoun(block.coreLabel))}`,
         ...table(block.counters.totals.map(({ name, value }) => [name, formatFigure(value, 12)])),
-        ...block.counters.lines.map(({ line, values }) => {
+        ...block.counters.lines.map(({ values, ...where }) => {
           const used = block.counters.totals.flatMap(({ name }, i) =>
             values[i] ? [`${name} ${formatFigure(values[i], 12)}`] : [],
           );
-          return `line ${line}: ${used.join(', ')}`;
+          return `${lineLabel(where)}: ${used.join(', ')}`;
         }),
       ];
     case 'graph':

@@ -8,6 +8,8 @@ const JSON_VERSION = 1;
 export interface Failure {
   reason: 'error' | 'diagnostic' | 'warning' | 'tolerance' | 'budget' | 'trace';
   message: string;
+  /** The source file of `line`. Absent for the notebook itself. */
+  file?: string;
   line?: number;
 }
 
@@ -25,11 +27,11 @@ export function eventsOf<Type extends RunEvent['type']>(events: readonly RunEven
 
 /** The reason, if this event makes the exit status 1. */
 export function failureIn(event: RunEvent, strict: boolean): Failure | undefined {
-  if (event.type === 'error') return { reason: 'error', message: event.message, line: event.line };
+  if (event.type === 'error') return { reason: 'error', message: event.message, file: event.file, line: event.line };
   if (event.type === 'diagnostic') {
-    const { severity, message, line } = event.diagnostic;
+    const { severity, message, file, line } = event.diagnostic;
     if (severity === 'error' || strict)
-      return { reason: severity === 'error' ? 'diagnostic' : 'warning', message, line };
+      return { reason: severity === 'error' ? 'diagnostic' : 'warning', message, file, line };
   }
   if (event.type !== 'display') return undefined;
   const message = failureOf(event.display);
@@ -49,11 +51,13 @@ export function resultsJson(
     file,
     ok: failures.length === 0,
     failures,
-    error: error ? { name: error.name, message: error.message, line: error.line, diagnostic: error.fault } : null,
+    error: error
+      ? { name: error.name, message: error.message, file: error.file, line: error.line, diagnostic: error.fault }
+      : null,
     diagnostics: eventsOf(events, 'diagnostic').map(({ diagnostic }) => diagnostic),
     controls: eventsOf(events, 'control').map(({ control }) => control),
     displays: eventsOf(events, 'display').map(({ display, line }) => ({ ...displayJson(display), line })),
-    logs: eventsOf(events, 'log').map(({ level, text, line }) => ({ level, text, line })),
+    logs: eventsOf(events, 'log').map(({ level, text, file, line }) => ({ level, text, file, line })),
     saved: eventsOf(events, 'saved').map(({ name, bytes }) => ({ name, bytes: bytes.length })),
     notices,
   };

@@ -1,10 +1,12 @@
 import { dirname, resolve } from 'node:path';
+import { normalise } from '../compiler/paths.ts';
 import { chromeTrace } from '../formats/trace.ts';
 import type { RunEvent } from '../notebook/output.ts';
 import { answered } from '../notebook/unknown-names/answered.ts';
 import { describe, listOf } from '../numeric/arguments.ts';
 import { writeDataFile } from './disk.ts';
 import { eventsOf, failureIn, resultsJson, type Failure, type Notice } from './results.ts';
+import { sourceFinder } from './find-source.ts';
 import { printable, TextReport } from './text.ts';
 import { runInThread } from './thread.ts';
 import { readNotebook, sizeOfArgument, UsageError, type NotebookOptions, type Pairs } from './usage.ts';
@@ -44,7 +46,7 @@ export async function runCommand(notebook: string, options: RunOptions): Promise
   if (trace !== undefined && resolve(trace) === resolve(notebook))
     throw new UsageError('--trace names the notebook itself.');
 
-  const text = new TextReport(notebook, source);
+  const text = new TextReport(notebook, source, sourceFinder(dirname(notebook), file, attached));
   const report = json ? undefined : text;
   const notices: Notice[] = [];
   const read = new Set<string>();
@@ -71,7 +73,7 @@ export async function runCommand(notebook: string, options: RunOptions): Promise
   }
   checkLabels(set, events);
   const others = read.size > 0 ? ` It asked for ${listOf([...read].slice(0, 8).map(describe), 'and')}.` : '';
-  for (const name of Object.keys(file).filter((name) => !read.has(name)))
+  for (const name of Object.keys(file).filter((name) => !read.has(normalise(name))))
     notify({
       file: name,
       message: `The notebook never read it, so --file ${name}=${file[name]} had no effect.${others}`,

@@ -2,6 +2,7 @@
 import { displayText, failureOf } from '../analysis/display.ts';
 import { formatBytes } from '../limits.ts';
 import type { Diagnostic } from '../machine/diagnostic.ts';
+import { lineKey, type SourceLine } from '../machine/source-line.ts';
 import { linesOf, type Cell } from '../notebook/cells.ts';
 import type { EventOf, RunEvent } from '../notebook/output.ts';
 import { listOf, plural } from '../numeric/arguments.ts';
@@ -19,18 +20,23 @@ const FAILURE_NOUNS: Record<Failure['reason'], string> = {
   trace: 'missing trace',
 };
 
+/** Where a source file is, as the report should name it, and its text if that can be read. */
+export type FindSource = (name: string) => { path: string; text?: string };
+
 export class TextReport {
   readonly #file: string;
-  readonly #lines: string[];
+  readonly #source: string;
+  readonly #findSource: FindSource;
   #cells: readonly Cell[] = [];
   #nextCell = 0;
   #warnings = 0;
   /** Consecutive events of one type stand together, and a blank line parts the rest. */
   #previous: string | undefined;
 
-  constructor(file: string, source: string) {
+  constructor(file: string, source: string, findSource: FindSource = (path) => ({ path })) {
     this.#file = file;
-    this.#lines = linesOf(source);
+    this.#source = source;
+    this.#findSource = findSource;
   }
 
   #print(text: string, group?: string, stream: NodeJS.WriteStream = process.stdout): void {
@@ -39,27 +45,40 @@ export class TextReport {
     this.#previous = group ?? '';
   }
 
-  #problem(heading: string, message: string, ...lines: (number | undefined)[]): void {
-    const quoted = [...new Set(lines)].flatMap((line) => {
-      const text = line && this.#lines[line - 1]?.trim();
-      return text ? [`${String(line).padStart(6)} | ${text.slice(0, 200)}`] : [];
+  #find(file: string | undefined): ReturnType<FindSource> {
+    return file === undefined ? { path: this.#file, text: this.#source } : this.#findSource(file);
+  }
+
+  /** Quotes each line. One in another file than the first comes after that file's name. */
+  #problem(heading: string, message: string, ...lines: Partial<SourceLine>[]): void {
+    const [first = {}] = lines;
+    const distinct = new Map(lines.map(({ file, line = 0 }) => [lineKey({ file, line }), { file, line }]));
+    const quoted = [...distinct.values()].flatMap(({ file, line }) => {
+      const { path, text = '' } = this.#find(file);
+      const code = linesOf(text)[line - 1]?.trim().slice(0, 200);
+      // The compiler's own messages quote their line.
+      if (!code || (message.includes('\n') && message.includes(code))) return [];
+      return [...(file === first.file ? [] : [`  in ${path}:`]), `${String(line).padStart(6)} | ${code}`];
     });
-    const place = lines[0] ? `${this.#file}:${lines[0]}` : this.#file;
+    const { path } = this.#find(first.file);
+    const place = first.line ? `${path}:${first.line}` : path;
     this.#print([`${place}: ${heading}: ${message}`, ...quoted].join('\n'), undefined, process.stderr);
   }
 
   #diagnostic(
-    { check, severity, code, message, line, otherLine, count }: Diagnostic,
+    { check, severity, code, message, file, line, otherFile, otherLine, count }: Diagnostic,
     heading: string = severity,
   ): void {
     if (severity === 'warning') this.#warnings++;
-    const text = [message, count && `(${count} times)`, code && `[${code}]`].filter(Boolean).join(' ');
-    this.#problem(`${heading} [${check}]`, text, line, otherLine);
+    const notes = [count && ` (${count} times)`, code && ` [${code}]`].filter(Boolean).join('');
+    // The notes end the first line, since a compile error goes on to quote code with a caret under it.
+    const text = code === 'compile-error' ? message.replace(/$/m, notes) : message + notes;
+    this.#problem(`${heading} [${check}]`, text, { file, line }, { file: otherFile, line: otherLine });
   }
 
-  #error({ fault, name, message, line }: EventOf<'error'>): void {
-    if (fault) this.#diagnostic({ ...fault, line }, name);
-    else this.#problem(name, message, line);
+  #error({ fault, name, message, file, line }: EventOf<'error'>): void {
+    if (fault) this.#diagnostic({ ...fault, file, line }, name);
+    else this.#problem(name, message, { file, line });
   }
 
   /** Prose is left out, but for its headings, which say what the figures below are about. */
@@ -86,7 +105,7 @@ export class TextReport {
     else if (event.type === 'display') {
       this.#print(displayText(event.display));
       const failure = failureOf(event.display);
-      if (failure) this.#problem('failed', failure, event.line);
+      if (failure) this.#problem('failed', failure, event);
     }
   }
 

@@ -1,7 +1,7 @@
 // Timelines in the Trace Event Format, which Perfetto and chrome://tracing open. Each core is a process, and each of
 // its pipes a thread.
 import type { TimedRun } from '../analysis/schema/time.ts';
-import { SliceKind, type Timeline } from '../machine/timeline.ts';
+import { lineAt, SliceKind, type Timeline } from '../machine/timeline.ts';
 
 type TracedRun = Pick<TimedRun, 'label' | 'timeline'>;
 
@@ -23,11 +23,8 @@ function* named(kind: 'process' | 'thread', ids: { pid: number; tid?: number }, 
 }
 
 /** Calls on one core may overlap without nesting, which a thread cannot show, so each takes the first free thread. */
-function* callEvents(
-  { spans, names, clockMHz }: Timeline,
-  pids: Map<number, number>,
-  newId: () => number,
-): Generator<object> {
+function* callEvents(timeline: Timeline, pids: Map<number, number>, newId: () => number): Generator<object> {
+  const { spans, names, clockMHz } = timeline;
   const threads = new Map<number, { tid: number; freeAt: number }[]>([...pids.keys()].map((core) => [core, []]));
   for (const i of [...spans.start.keys()].sort((a, b) => spans.start[a] - spans.start[b])) {
     const [pid, own] = [pids.get(spans.core[i]), threads.get(spans.core[i])];
@@ -39,7 +36,7 @@ function* callEvents(
     }
     thread.freeAt = spans.end[i];
     const time = interval(spans.start[i], spans.end[i], clockMHz);
-    const args = { line: spans.line[i] || undefined };
+    const args = { ...lineAt(timeline, spans, i), line: spans.line[i] || undefined };
     yield { ph: 'X', name: names[spans.name[i]], cat: 'call', pid, tid: thread.tid, ...time, args };
   }
 }
@@ -58,7 +55,11 @@ function* runEvents({ label, timeline }: TracedRun, newId: () => number): Genera
     for (let i = first; i < first + count; i++) {
       const cat = CATEGORIES[slices.kind[i] as keyof typeof CATEGORIES];
       const name = cat === 'work' ? names[slices.name[i]] : `wait: ${names[slices.name[i]]}`;
-      const args = { line: slices.line[i] || undefined, [unit]: slices.amount[i] || undefined };
+      const args = {
+        ...lineAt(timeline, slices, i),
+        line: slices.line[i] || undefined,
+        [unit]: slices.amount[i] || undefined,
+      };
       yield { ph: 'X', name, cat, ...ids, ...interval(slices.start[i], slices.end[i], clockMHz), args };
     }
   }

@@ -1,4 +1,5 @@
 // What every core was doing: one format for all targets. Times are modelled cycles from the launch.
+import type { SourceLine } from './source-line.ts';
 
 export interface Pipe {
   /** The vendor's name, such as MTE2. */
@@ -35,8 +36,10 @@ export interface Slices {
   readonly kind: Uint8Array;
   /** Index into `names`. */
   readonly name: Uint16Array;
-  /** Notebook line, or 0. */
+  /** The line that it comes from, or 0. */
   readonly line: Uint32Array;
+  /** The file of that line: 0 for the notebook, or else 1 + an index into `files`. */
+  readonly file: Uint16Array;
   /** Bytes on a memory pipe, elements or operations on the others; 0 where neither applies. */
   readonly amount: Uint32Array;
   /** For a wait, the slice that it waited for. Otherwise, or when unknown, -1. */
@@ -53,6 +56,7 @@ export interface Spans {
   /** Index into `names`. */
   readonly name: Uint16Array;
   readonly line: Uint32Array;
+  readonly file: Uint16Array;
 }
 
 export interface Timeline {
@@ -64,6 +68,8 @@ export interface Timeline {
   /** By core, then by pipe. A pipe with no slices may have no lane. */
   readonly lanes: readonly Lane[];
   readonly names: readonly string[];
+  /** The source files that slices and spans come from. */
+  readonly files?: readonly string[];
   readonly slices: Slices;
   readonly spans: Spans;
 }
@@ -75,6 +81,7 @@ export function allocateSlices(count: number): Slices {
     kind: new Uint8Array(count),
     name: new Uint16Array(count),
     line: new Uint32Array(count),
+    file: new Uint16Array(count),
     amount: new Uint32Array(count),
     cause: new Int32Array(count).fill(-1),
     span: new Int32Array(count).fill(-1),
@@ -88,5 +95,18 @@ export function allocateSpans(count: number): Spans {
     core: new Uint32Array(count),
     name: new Uint16Array(count),
     line: new Uint32Array(count),
+    file: new Uint16Array(count),
   };
+}
+
+/** Records where a slice or a span comes from. A file that `files` lacks is added to it. */
+export function setLine(table: Slices | Spans, index: number, { file, line }: SourceLine, files: string[]): void {
+  table.line[index] = line;
+  if (file !== undefined) table.file[index] = files.indexOf(file) + 1 || files.push(file);
+}
+
+/** Where a slice or a span comes from. */
+export function lineAt({ files }: Timeline, table: Slices | Spans, index: number): SourceLine {
+  const [file, line] = [files?.[table.file[index] - 1], table.line[index]];
+  return file === undefined ? { line } : { file, line };
 }

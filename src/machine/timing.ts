@@ -2,8 +2,8 @@
 import type { CoreKind, Model } from './model.ts';
 import type { Run, RunDetails } from './run.ts';
 import { schedule, type Schedule } from './scheduler.ts';
-import { lineOf, type Site } from './site.ts';
-import { allocateSlices, allocateSpans, SliceKind, type Lane, type Spans, type Timeline } from './timeline.ts';
+import { positionOf, type Site } from './site.ts';
+import { allocateSlices, allocateSpans, setLine, SliceKind, type Lane, type Spans, type Timeline } from './timeline.ts';
 import type { Trace } from './trace.ts';
 
 function coreTotals(trace: Trace, { start, end }: Schedule, model: Model, kinds: readonly CoreKind[]): Run['cores'] {
@@ -27,7 +27,7 @@ function coreTotals(trace: Trace, { start, end }: Schedule, model: Model, kinds:
 }
 
 /** Calls that did no work are left out, so `indexOf` maps a trace's span to its place in the result. */
-function spansOf(trace: Trace, schedule: Schedule): { spans: Spans; indexOf: Int32Array } {
+function spansOf(trace: Trace, schedule: Schedule, files: string[]): { spans: Spans; indexOf: Int32Array } {
   const indexOf = new Int32Array(trace.spans.length).fill(-1);
   const isWork = (event: number): boolean => trace.span[event] >= 0 && trace.kind[event] === SliceKind.Work;
   let count = 0;
@@ -39,7 +39,7 @@ function spansOf(trace: Trace, schedule: Schedule): { spans: Spans; indexOf: Int
   trace.spans.forEach(({ name, site, core }, span) => {
     if (indexOf[span] < 0) return;
     spans.name[indexOf[span]] = trace.nameIndex(name);
-    spans.line[indexOf[span]] = lineOf(site);
+    setLine(spans, indexOf[span], positionOf(site), files);
     spans.core[indexOf[span]] = core;
   });
   for (let event = 0; event < trace.count; event++) {
@@ -51,7 +51,7 @@ function spansOf(trace: Trace, schedule: Schedule): { spans: Spans; indexOf: Int
   return { spans, indexOf };
 }
 
-function drawingOf(trace: Trace, schedule: Schedule): Pick<Timeline, 'lanes' | 'names' | 'slices' | 'spans'> {
+function drawingOf(trace: Trace, schedule: Schedule): Pick<Timeline, 'lanes' | 'names' | 'files' | 'slices' | 'spans'> {
   const sliceOf = new Int32Array(trace.count).fill(-1);
   const lanes: Lane[] = [];
   let count = 0;
@@ -64,7 +64,8 @@ function drawingOf(trace: Trace, schedule: Schedule): Pick<Timeline, 'lanes' | '
     if (count > first) lanes.push({ core, pipe: lane % trace.pipes, first, count: count - first });
   });
 
-  const { spans, indexOf } = spansOf(trace, schedule);
+  const files: string[] = [];
+  const { spans, indexOf } = spansOf(trace, schedule, files);
   const slices = allocateSlices(count);
   sliceOf.forEach((slice, event) => {
     if (slice < 0) return;
@@ -72,13 +73,13 @@ function drawingOf(trace: Trace, schedule: Schedule): Pick<Timeline, 'lanes' | '
     slices.end[slice] = schedule.end[event];
     slices.kind[slice] = trace.kind[event];
     slices.name[slice] = trace.name[event];
-    slices.line[slice] = lineOf(trace.site[event] as Site);
+    setLine(slices, slice, positionOf(trace.site[event] as Site), files);
     slices.amount[slice] = trace.amount[event];
     const cause = schedule.cause[event];
     if (cause >= 0 && cause !== event) slices.cause[slice] = sliceOf[cause];
     if (trace.span[event] >= 0) slices.span[slice] = indexOf[trace.span[event]];
   });
-  return { lanes, names: [...trace.names], slices, spans };
+  return { lanes, names: [...trace.names], files, slices, spans };
 }
 
 /** Apart from the machine, so that a Run keeps no more alive than its displays need. */

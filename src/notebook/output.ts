@@ -8,6 +8,8 @@ import { lookupsSchema } from './unknown-names/lookups.ts';
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 /** 1-based. Absent when it is not known. */
 const line = v.optional(count);
+/** The source file of `line`. Absent for the notebook itself. */
+const file = v.optional(v.string());
 /** An index into the run's cells. */
 const cell = count;
 
@@ -26,9 +28,9 @@ const diagnosticSchema = v.object({
   // A notebook may throw a DeviceError of its own making, with no code.
   code: v.optional(v.string(), ''),
   line,
-  file: v.optional(v.string()),
+  file,
   otherLine: line,
-  otherFile: v.optional(v.string()),
+  otherFile: file,
   core: v.optional(count),
   count: v.optional(count),
 });
@@ -39,9 +41,9 @@ export const runEventSchema = v.variant('type', [
   // Each code cell starts and ends, in order. One that throws does not end.
   v.object({ type: v.literal('cell-start'), cell }),
   v.object({ type: v.literal('cell-end'), cell, milliseconds: v.number() }),
-  v.object({ type: v.literal('log'), cell, line, level: v.picklist(['log', 'warn', 'error']), text: v.string() }),
+  v.object({ type: v.literal('log'), cell, file, line, level: v.picklist(['log', 'warn', 'error']), text: v.string() }),
   // `id` counts displays from 0, and names this one in a request for detail.
-  v.object({ type: v.literal('display'), cell, line, id: count, display: Display }),
+  v.object({ type: v.literal('display'), cell, file, line, id: count, display: Display }),
   // `control.value` is the value in force. `rejected` says why the one that was asked for is not.
   v.object({ type: v.literal('control'), cell, line, control: controlSchema, rejected: v.optional(v.string()) }),
   v.object({ type: v.literal('diagnostic'), cell, diagnostic: diagnosticSchema }),
@@ -60,6 +62,7 @@ export const runEventSchema = v.variant('type', [
   v.object({
     type: v.literal('error'),
     cell,
+    file,
     line,
     column: line,
     name: v.string(),

@@ -33,7 +33,7 @@ export function explainLines({
     formatFigure(step.ideal, 9),
     formatFigure(step.ulp),
     costText(step),
-    String(step.line ?? ''),
+    [step.file, step.line].filter(Boolean).join(':'),
     step.note ?? '',
   ]);
   const head = ['', 'instruction', 'operands', 'result', 'float64', 'ULP', 'cost', 'line', ''];

@@ -28,6 +28,9 @@ export function column<T extends { length: number }>(
   return v.custom<T>((value) => value instanceof type && (value as T).length <= most);
 }
 
+/** The source file of a `line` beside it. Absent for the notebook itself. */
+export const file = v.optional(text);
+
 export const shape = list(count, LIMITS.axes);
 
 export const card = v.object({
@@ -51,6 +54,6 @@ export const MOST_COUNTED_LINES = 200;
 /** A run's counters. Each line's `values` follow `totals`. */
 export const counters = v.object({
   totals: list(v.object({ name: text, value: real }), 64),
-  lines: list(v.object({ line: count, values: list(real, 64) }), MOST_COUNTED_LINES),
+  lines: list(v.object({ file, line: count, values: list(real, 64) }), MOST_COUNTED_LINES),
 });
 export type Counters = v.InferOutput<typeof counters>;

@@ -1,6 +1,6 @@
 // What explain sends to the page.
 import * as v from 'valibot';
-import { count, dtype, list, real, shape, text } from './basics.ts';
+import { count, dtype, file, list, real, shape, text } from './basics.ts';
 
 const step = v.object({
   instruction: text,
@@ -15,6 +15,7 @@ const step = v.object({
   count,
   core: count,
   line: v.optional(count),
+  file,
   call: v.optional(text),
   note: v.optional(text),
 });

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { LIMITS } from '../../limits.ts';
 import type { Timeline } from '../../machine/timeline.ts';
 import { accuracy } from './accuracy.ts';
-import { card, column, count, counters, finite, list, real, text } from './basics.ts';
+import { card, column, count, counters, file, finite, list, real, text } from './basics.ts';
 
 const MOST_LANES = 4096;
 const MOST_SLICES = 2 ** 25;
@@ -36,17 +36,19 @@ const timeline: v.GenericSchema<Timeline> = v.pipe(
     pipes: list(v.object({ name: text, role: v.picklist(['scalar', 'compute', 'memory']), description: text }), 16),
     lanes: list(v.object({ core: count, pipe: count, first: count, count }), MOST_LANES),
     names: list(text, 2 ** 16),
+    files: v.optional(list(text, 2 ** 16)),
     slices: v.object({
       start: float64,
       end: float64,
       kind: column(Uint8Array, MOST_SLICES),
       name: uint16,
       line: uint32,
+      file: uint16,
       amount: uint32,
       cause: int32,
       span: int32,
     }),
-    spans: v.object({ start: float64, end: float64, core: uint32, name: uint16, line: uint32 }),
+    spans: v.object({ start: float64, end: float64, core: uint32, name: uint16, line: uint32, file: uint16 }),
   }) as v.GenericSchema<Timeline>,
   v.check(isConsistent),
 );
@@ -60,8 +62,8 @@ const timedRun = v.object({
   verdict: text,
   /** Busy cycles of each lane. */
   busy: list(real, MOST_LANES),
-  /** Busy cycles by notebook line over all cores and pipes, the largest first. */
-  lines: list(v.object({ line: count, cycles: real, names: list(text, 8) }), 1000),
+  /** Busy cycles by line over all cores and pipes, the largest first. */
+  lines: list(v.object({ file, line: count, cycles: real, names: list(text, 8) }), 1000),
   /** A hash of the outputs' bits, by which a pinned run is known to give the same result. */
   fingerprint: count,
   /** From the last `compare` or `tradeoff` of this run. */

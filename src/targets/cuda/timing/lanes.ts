@@ -1,7 +1,7 @@
 // The schedule as a timeline. Blocks on one SM overlap, so a lane shows when any of them had its pipe busy.
 import type { Run } from '../../../machine/run.ts';
-import { lineOf } from '../../../machine/site.ts';
-import { allocateSlices, allocateSpans, type Lane, type Timeline } from '../../../machine/timeline.ts';
+import { positionOf } from '../../../machine/site.ts';
+import { allocateSlices, allocateSpans, setLine, type Lane, type Timeline } from '../../../machine/timeline.ts';
 import { Schedule, type Listener, type Plan } from './schedule.ts';
 import { PIPES, type Part } from './work.ts';
 
@@ -67,16 +67,27 @@ function timelineOf(plan: Plan, cycles: number, sliceCounts: Uint32Array): Timel
   });
   const slices = allocateSlices(total);
   const names: string[] = [];
+  const files: string[] = [];
   const record: Draw = (lane, start, end, { name, site }, amount) => {
     const at = cursors[lane]++;
     if (!names.includes(name)) names.push(name);
     slices.start[at] = start;
     slices.end[at] = end;
     slices.name[at] = names.indexOf(name);
-    slices.line[at] = lineOf(site);
+    setLine(slices, at, positionOf(site), files);
     slices.amount[at] = Math.round(amount);
   };
   new Schedule(plan, drawing(plan, record));
   const clockMHz = plan.profile.clockMHz.value;
-  return { clockMHz, cycles, coreLabel: CORE_LABEL, pipes: PIPES, lanes, names, slices, spans: allocateSpans(0) };
+  return {
+    clockMHz,
+    cycles,
+    coreLabel: CORE_LABEL,
+    pipes: PIPES,
+    lanes,
+    names,
+    files,
+    slices,
+    spans: allocateSpans(0),
+  };
 }
