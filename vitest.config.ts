@@ -1,11 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { compilerFingerprint } from './vite/compiler-fingerprint.ts';
 import { exportNames } from './vite/export-names.ts';
 
 const api = fileURLToPath(new URL('./src/api', import.meta.url));
 
 export default defineConfig({
-  plugins: [exportNames()],
+  plugins: [exportNames(), compilerFingerprint()],
   resolve: {
     alias: [
       { find: /^kernelscope$/, replacement: `${api}/index.ts` },

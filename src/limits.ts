@@ -30,6 +30,11 @@ export const LIMITS = {
   /** The compiler's memory, and its time for one build. */
   compilerBytes: 768 * MiB,
   compileSeconds: 120,
+  /** Requests to build that one run makes in the page. */
+  builds: 200,
+  /** What is kept of compiled modules and of precompiled headers, in the browser and on disk alike. */
+  cachedModuleBytes: 64 * MiB,
+  cachedHeaderBytes: 192 * MiB,
   /** Templates inside templates. */
   templateDepth: 128,
   /** The memory and the stack of compiled code. The stack is Linux's usual one. */

@@ -1,18 +1,14 @@
-// The compiler for unit tests. It runs in the test's own thread, and is loaded by the first request.
-let builder;
-let last = Promise.resolve();
+let loaded;
 
 async function load() {
+  const { default: fingerprint } = await import('virtual:compiler-fingerprint');
   const { createBuilder } = await import('../src/builder/index.ts');
-  const { compilerAssets } = await import('./compiler-assets.ts');
-  const headers = new Map();
-  const cache = { get: async (key) => headers.get(key), set: async (key, bytes) => void headers.set(key, bytes) };
-  return createBuilder(await compilerAssets(), cache);
+  const { localBuild } = await import('../vite/local-build.ts');
+  return localBuild(fingerprint, createBuilder);
 }
 
-/** A Host's `build`. */
-export function build(request) {
-  const result = last.then(async () => (await (builder ??= load()))(request));
-  last = result.catch(() => {});
-  return result;
-}
+/**
+ * A Host's `build` for unit tests. The compiler is loaded by the first request, and runs in the test's own thread.
+ * Its results are kept in node_modules/.cache until our headers or our code around it change.
+ */
+export const build = async (request) => (await (loaded ??= load()))(request);

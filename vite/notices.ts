@@ -1,9 +1,10 @@
-// The licences of all that a build bundles. Vite's own list sees one module graph, and the site is made of five:
-// the pages, the notebook worker, embed.js and Monaco's two workers.
+// The licences of all that a build bundles. Vite's own list sees one module graph, and the site is made of six:
+// the pages, the notebook's and the compiler's workers, embed.js and Monaco's two workers.
 import { readdirSync, readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
 import { fromRoot } from './bundle.ts';
+import { CLANG_PACKAGE } from './compiler-files.ts';
 
 const installed = (name: string): string => `node_modules/${name}`;
 const manifestOf = (folder: string) => JSON.parse(readFileSync(fromRoot(`${folder}/package.json`), 'utf8'));
@@ -22,6 +23,16 @@ their names reserved. They are licensed under the SIL Open Font License, Version
   'monaco-editor': `The codicon font (https://github.com/microsoft/vscode-codicons) is Copyright (c) Microsoft Corporation, and is
 licensed under Creative Commons Attribution 4.0 International (https://creativecommons.org/licenses/by/4.0/).`,
 };
+
+/** Both builds use the compiler in dist/. Its package has no licence texts, so they are kept in vite/licences. */
+function compilerNotices(): string[] {
+  const { name, version } = manifestOf(CLANG_PACKAGE);
+  const text = (file: string): string => readFileSync(fromRoot(`vite/licences/${file}`), 'utf8').trim();
+  return [
+    `## LLVM, Clang and libc++, from ${name} - ${version} (Apache-2.0 WITH LLVM-exception)\n\n${text('llvm.txt')}`,
+    `## wasi-libc, from ${name} - ${version} (MIT, and others below)\n\n${text('wasi-libc.txt')}`,
+  ];
+}
 
 /** The packages that a bundled file comes from, as folders below the checkout. */
 function packagesOf(file: string): string[] {
@@ -73,7 +84,7 @@ export function notices(fileName: string): { collect(): Plugin; write: Plugin } 
           this.emitFile({
             type: 'asset',
             fileName,
-            source: `${[head, ...[...folders].map(noticeOf).sort()].join('\n\n')}\n`,
+            source: `${[head, ...[...folders].map(noticeOf).sort(), ...compilerNotices()].join('\n\n')}\n`,
           });
         },
       },

@@ -23,7 +23,8 @@ const formatsOnDemand: Plugin = {
 
 /**
  * Gives the page the notebook worker as text, because the sandbox has no network and runs classic workers only.
- * Each target is a part of its own, and so are the file formats: a reader downloads only what the notebook uses.
+ * Each target is a part of its own, and so are the file formats and compiled source:
+ * a reader downloads only what the notebook uses.
  * `src/ui/sandbox/worker-source.d.ts` describes the module.
  */
 export function workerSource(plugins: Plugin[]): Plugin {
@@ -63,6 +64,7 @@ export function workerSource(plugins: Plugin[]): Plugin {
 function needOf({ isDynamicEntry, facadeModuleId: path }: Chunk): string | undefined {
   if (!isDynamicEntry || !path) return undefined;
   if (path.endsWith('/src/formats/index.ts')) return 'formats';
+  if (/\/src\/targets\/\w+\/(source|operator)\//.test(path)) return 'source';
   const target = /\/src\/api\/(\w+)\.ts$/.exec(path)?.[1];
   return target && `kernelscope/${target}`;
 }
@@ -78,10 +80,14 @@ function index(chunks: Chunk[]): string {
     return [...found];
   };
 
-  const optional = chunks.filter(needOf).map((chunk) => [needOf(chunk), partsOf(chunk)]);
+  const optional: Record<string, string[]> = {};
+  for (const chunk of chunks) {
+    const need = needOf(chunk);
+    if (need) optional[need] = [...new Set([...(optional[need] ?? []), ...partsOf(chunk)])];
+  }
   const loaders = chunks.map(({ fileName }) => `${JSON.stringify(fileName)}: () => import('${ID}/${fileName}')`);
   return `
     export const core = ${JSON.stringify(partsOf(chunks.find((chunk) => chunk.isEntry)!))};
-    export const optional = ${JSON.stringify(Object.fromEntries(optional))};
+    export const optional = ${JSON.stringify(optional)};
     export const parts = { ${loaders.join(', ')} };`;
 }

@@ -1,15 +1,23 @@
 import { readFileSync } from 'node:fs';
-import { strFromU8, unzipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { failureIn } from '../../src/cli/results.ts';
 import { EXAMPLES, GROUPS } from '../../src/examples/catalogue.ts';
 import { DEFAULT_EXAMPLE, loadExample } from '../../src/examples/index.ts';
 import { samplesFor } from '../../src/examples/samples.ts';
+import { sourcesOf } from '../../src/examples/sources.ts';
 import { run } from '../notebook/run.ts';
 import { ACCEPTANCE_NOTEBOOKS, shared, sharedPath } from '../shared.ts';
 
 /** What would fail `kernelscope run --strict`. */
 const failuresOf = ({ events }) => events.flatMap((event) => failureIn(event, true) ?? []);
+
+/** Runs a gallery notebook with the files that the page would give it. */
+async function runExample({ id, source }) {
+  const files = new Map((await sourcesOf(id)).map(({ name, text }) => [name, strToU8(text)]));
+  for (const { name, blob } of await samplesFor(source)) files.set(name, new Uint8Array(await blob.arrayBuffer()));
+  return run(source, { files });
+}
 
 it('the gallery has unique ids, known groups, and a title and a summary for each notebook', () => {
   expect(new Set(EXAMPLES.map(({ id }) => id)).size).toBe(EXAMPLES.length);
@@ -48,19 +56,14 @@ describe.each([
 ])('%s', (_, notebooks) => {
   const isBug = ({ id }) => id.startsWith('bug-');
 
-  it.each(notebooks.filter((notebook) => !isBug(notebook)))(
-    '$id runs clean and shows something',
-    async ({ source }) => {
-      const files = new Map();
-      for (const { name, blob } of await samplesFor(source)) files.set(name, new Uint8Array(await blob.arrayBuffer()));
-      const result = await run(source, { files });
-      expect(failuresOf(result)).toEqual([]);
-      expect(result.of('display').length + result.logs.length).toBeGreaterThan(0);
-    },
-  );
+  it.each(notebooks.filter((notebook) => !isBug(notebook)))('$id runs clean and shows something', async (notebook) => {
+    const result = await runExample(notebook);
+    expect(failuresOf(result)).toEqual([]);
+    expect(result.of('display').length + result.logs.length).toBeGreaterThan(0);
+  });
 
-  it.each(notebooks.filter(isBug))('$id gives a finding or a device fault, on a line', async ({ source }) => {
-    const { diagnostics, error } = await run(source);
+  it.each(notebooks.filter(isBug))('$id gives a finding or a device fault, on a line', async (notebook) => {
+    const { diagnostics, error } = await runExample(notebook);
     expect(error?.name ?? 'DeviceError').toBe('DeviceError');
     expect([...diagnostics, error].some((found) => found?.line > 0)).toBe(true);
   });

@@ -76,6 +76,17 @@ it('counts the time limit from when the worker is there, unless it is lifted', (
   expect(play([0, { ...RUN, limited: false }], [5, started(1)])).toEqual(['0 start 1']);
 });
 
+it('stops the clock while the run waits for the compiler', () => {
+  const compiling = { type: 'compiling', id: 1 };
+  const script = [
+    [0, started(1)],
+    [10_000, compiling],
+    [100_000, started(1)],
+  ];
+  expect(play([0, RUN], ...script)).toEqual(['0 start 1', '120000 abort 1 time limit']);
+  expect(play([0, { ...RUN, limited: false }], ...script)).toEqual(['0 start 1']);
+});
+
 it('still runs a change that was waiting when the worker was lost or the limit was reached', () => {
   expect(play([0, RUN], [10, ADJUST], [20, lost(1)])).toEqual(['0 start 1', '20 abort 1 worker', '20 start 2']);
   expect(play([0, RUN], [0, started(1)], [29_900, EDIT])).toEqual([

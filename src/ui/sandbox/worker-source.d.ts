@@ -4,6 +4,9 @@ declare module 'virtual:worker-source' {
   export const parts: Record<string, () => Promise<{ default: string }>>;
   /** The parts that every run needs. The first is the entry. */
   export const core: string[];
-  /** The further parts that each `kernelscope/<target>` module needs, and under `formats`, reading and writing files. */
+  /**
+   * The further parts that each `kernelscope/<target>` module needs. Under `formats` are those for reading and writing
+   * files, and under `source` those for running compiled source.
+   */
   export const optional: Record<string, string[]>;
 }

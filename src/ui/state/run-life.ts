@@ -20,11 +20,11 @@ interface Next {
   eager: boolean;
 }
 
-/** `id` is that of the latest run. Later runs have larger ids. */
+/** `id` is that of the latest run. Later runs have larger ids. `left` is the time to its limit while the clock stands. */
 export type RunLife =
   | { phase: 'idle'; id: number }
   | { phase: 'waiting'; id: number; until: number }
-  | { phase: 'running'; id: number; since: number; limited: boolean; limitAt?: number; next?: Next };
+  | { phase: 'running'; id: number; since: number; limited: boolean; limitAt?: number; left?: number; next?: Next };
 
 export type Input =
   | { type: 'opened'; mayRun: boolean }
@@ -36,8 +36,10 @@ export type Input =
   | { type: 'stop' }
   /** Time has passed. It is due at `wakeTime`. */
   | { type: 'tick' }
-  /** The run has its worker. The time limit counts from here, so that a slow download does not use it up. */
+  /** The run has its worker, or its compiled module. The clock runs from here, so that waiting does not use up the limit. */
   | { type: 'started'; id: number }
+  /** The run waits for the compiler, until it is `started` again. */
+  | { type: 'compiling'; id: number }
   | { type: 'ended'; id: number }
   | { type: 'lost'; id: number; message: string };
 
@@ -118,7 +120,9 @@ export function step(life: RunLife, input: Input, now: number): Step {
   if (running?.id !== input.id) return become(life);
   switch (input.type) {
     case 'started':
-      return become(running.limited ? { ...running, limitAt: now + LIMITS.runSeconds * 1000 } : life);
+      return become(running.limited ? { ...running, limitAt: now + (running.left ?? LIMITS.runSeconds * 1000) } : life);
+    case 'compiling':
+      return become(running.limitAt ? { ...running, limitAt: undefined, left: running.limitAt - now } : life);
     case 'ended':
       return moveOn(running, now, [{ type: 'finish', id: input.id }]);
     case 'lost':

@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import type { Host } from '../src/api/host.ts';
+import type { createBuilder } from '../src/builder/index.ts';
+import { BuildService } from '../src/builder/service.ts';
+import { diskStores } from '../src/cli/compiler/disk-store.ts';
+import { llvmBytes, systemFiles } from './compiler-files.ts';
+import { BUILD_CACHE } from './compiler-pack.ts';
+
+/** The compiler for the site's build and for tests. It runs in the caller's thread, and keeps its results in the checkout. */
+export function localBuild(fingerprint: string, create: typeof createBuilder): Host['build'] {
+  const { modules, headers } = diskStores(join(BUILD_CACHE, 'compiled'), fingerprint);
+  const service = new BuildService({
+    fingerprint,
+    modules,
+    async startThread() {
+      const assets = { llvm: await WebAssembly.compile(llvmBytes()), system: systemFiles() };
+      return { build: create(assets, headers), end() {} };
+    },
+  });
+  return (request) => service.build(request);
+}
