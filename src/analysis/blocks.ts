@@ -92,6 +92,9 @@ export function runBlock(run: Run): RunBlock {
 export function pictureBlock(picture: Picture): Block {
   // The casts only drop `readonly`.
   if (picture.kind === 'bytes') return picture as Block;
+  if (picture.kind === 'table') {
+    return { ...picture, rows: picture.rows.slice(0, MOST_TABLE_ROWS), rowCount: picture.rows.length } as Block;
+  }
   if (picture.kind === 'segments') {
     const [rows, segments] = [picture.rows.slice(0, MOST_TABLE_ROWS), picture.segments.slice(0, MOST_TABLE_ROWS)];
     return { ...picture, rows, segments };

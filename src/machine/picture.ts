@@ -45,7 +45,14 @@ export interface BytesPicture {
   }[];
 }
 
-export type Picture = GraphPicture | SegmentsPicture | BytesPicture;
+/** Rows of text. */
+export interface TablePicture {
+  readonly kind: 'table';
+  readonly columns: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+}
+
+export type Picture = GraphPicture | SegmentsPicture | BytesPicture | TablePicture;
 
 /** A value with a method under this key is drawn by `show`. */
 export const PICTURES: unique symbol = Symbol('pictures');
