@@ -36,16 +36,18 @@ export const leanRecharts: Plugin = {
 
 const FORMATTERS = ['format', 'formatPrefix', 'formatSpecifier', 'precisionFixed', 'precisionPrefix', 'precisionRound'];
 
-/** What d3's scales get in place of these two libraries. Our ranges are pixels, never colours, and we word the ticks. */
+/** What d3's scales and interpolators get in place of these libraries. Our ranges are pixels, never colours, and we word the ticks. */
 const FOR_SCALES: Readonly<Record<string, string>> = {
   'd3-interpolate': `export { interpolateNumber as interpolate, interpolateNumber, interpolateRound, piecewise } from 'd3-interpolate';`,
   'd3-format': leftOut('d3-format', FORMATTERS),
+  'd3-color': leftOut('d3-color', ['color', 'cubehelix', 'hcl', 'hsl', 'lab', 'rgb']),
 };
 const LEAN = '\0lean:';
 
 export const leanScales: Plugin = {
   name: 'kernelscope:lean-scales',
   enforce: 'pre',
-  resolveId: (id, importer) => (importer?.includes('/d3-scale/') && id in FOR_SCALES ? LEAN + id : undefined),
+  resolveId: (id, importer) =>
+    /\/d3-(scale|interpolate)\//.test(importer ?? '') && id in FOR_SCALES ? LEAN + id : undefined,
   load: (id) => (id.startsWith(LEAN) ? FOR_SCALES[id.slice(LEAN.length)] : undefined),
 };
