@@ -6,6 +6,7 @@ import { headingOf } from '../notebook/cells.ts';
 import { encodeLink, type LinkFile } from '../notebook/link.ts';
 import { embedCode, linkUrl, markdownLink } from '../notebook/share.ts';
 import { readDataFile } from './disk.ts';
+import { namedSources } from './link-sources.ts';
 import { printable } from './text.ts';
 import { readNotebook, sizeOfArgument, type NotebookOptions, type Pairs } from './usage.ts';
 
@@ -17,7 +18,10 @@ interface LinkOptions extends NotebookOptions {
 
 const note = (text: string): void => console.error(printable(text));
 
-/** The files that `load('…')` names, found without running anything. Those outside the notebook's folder stay private. */
+const noteAbsent = (name: string): void =>
+  note(`${name} is not beside the notebook, so the link goes without it. Add it with --file ${name}=PATH.`);
+
+/** The files that `load('…')` and the calls that compile name, found without running anything. Those outside the notebook's folder stay private. */
 function pathsToAttach(notebook: string, source: string, given: Pairs, held: readonly LinkFile[]): Map<string, string> {
   const paths = new Map(Object.entries(given));
   const code = source.replace(/^[ \t]*\/\/.*/gm, '');
@@ -33,8 +37,14 @@ function pathsToAttach(notebook: string, source: string, given: Pairs, held: rea
     if (paths.has(name) || saved.has(name) || held.some((file) => file.name === name)) continue;
     const path = join(dirname(notebook), name);
     if (!isAbsolute(name) && !name.split(/[\\/]/).includes('..') && existsSync(path)) paths.set(name, path);
-    else note(`${name} is not beside the notebook, so the link goes without it. Add it with --file ${name}=PATH.`);
+    else noteAbsent(name);
   }
+
+  const findGiven = (name: string): Uint8Array | undefined =>
+    Object.hasOwn(given, name) ? readDataFile(given[name]) : held.find((file) => file.name === name)?.bytes;
+  const { found, absent } = namedSources(code, dirname(notebook), findGiven);
+  for (const name of found) paths.set(name, join(dirname(notebook), name));
+  for (const name of absent) if (!held.some((file) => file.name.startsWith(`${name}/`))) noteAbsent(name);
   return paths;
 }
 

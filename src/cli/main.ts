@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { reasonOf } from './disk.ts';
+import { initCommand } from './init.ts';
 import { linkCommand } from './link.ts';
 import { runCommand } from './run.ts';
 import { DEFAULT_PORT, serveCommand } from './serve.ts';
@@ -27,7 +28,7 @@ program
   .allowExcessArguments()
   .action((options, { args: [word] }: Command) => {
     if (word !== undefined)
-      throw new UsageError(`Unknown command '${word}'. Use serve, run or link, as in \`kernelscope run FILE\`.`);
+      throw new UsageError(`Unknown command '${word}'. Use serve, run, init or link, as in \`kernelscope run FILE\`.`);
     return serveCommand(options);
   });
 
@@ -45,8 +46,14 @@ notebookCommand('run')
   )
   .action(runCommand);
 
+program
+  .command('init')
+  .description('write a notebook that runs your own Ascend C: a kernel, a program or an operator project')
+  .argument('<path>', 'a source file or a project folder')
+  .action(initCommand);
+
 notebookCommand('link')
-  .description('print a link that holds the notebook, with the small files that it loads')
+  .description('print a link that holds the notebook, with its source files and the small files that it loads')
   .requiredOption('--base <URL>', 'where the playground is hosted', parseBase)
   .option('--embed', 'print HTML that embeds the notebook')
   .addOption(new Option('--markdown', 'print a Markdown link').conflicts('embed'))

@@ -10,6 +10,7 @@ import { fromByteArray, toByteArray } from 'base64-js';
 import CRC32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
 import type { ControlValues } from '../api/control.ts';
+import { isSource } from '../compiler/paths.ts';
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
 import { concatenate } from '../numeric/codec.ts';
 import { type Contents, packContents, type PackedFile, unpackContents } from './contents.ts';
@@ -35,10 +36,12 @@ export class LinkError extends Error {
   }
 }
 
-/** The files that fit in a link, smallest first. Only these need their `bytes` read for `encodeLink`. */
-export function filesThatTravel<File extends { size: number }>(files: readonly File[]): File[] {
+/** All source files, and the data files that fit, smallest first. Only these need their `bytes` read for `encodeLink`. */
+export function filesThatTravel<File extends { name: string; size: number }>(files: readonly File[]): File[] {
   let total = 0;
-  return files.toSorted((a, b) => a.size - b.size).filter(({ size }) => (total += size) <= LIMITS.linkFileBytes);
+  return files
+    .toSorted((a, b) => a.size - b.size)
+    .filter(({ name, size }) => isSource(name) || (total += size) <= LIMITS.linkFileBytes);
 }
 
 /** The hash, with its `#`, and the names of the files that are too large to travel in it. */

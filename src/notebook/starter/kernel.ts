@@ -1,0 +1,145 @@
+// The starter notebook for a kernel with no main.
+import { BYTES } from '../../numeric/dtype.ts';
+import { bracketed, constantsIn, evaluate, splitList } from './cpp.ts';
+import { dtypeOf, fieldsOf, type Kernel, type Variable } from './declarations.ts';
+import { castOf, guessElements, guessNumber, guessOutputs, guessSizes, type Sizes } from './guesses.ts';
+import { type Settings, settingsFields } from './settings.ts';
+import { createNamer, key, notebookOf, objectOf, quote, randomTensor } from './typescript.ts';
+
+const WORKSPACE_BYTES = '2 ** 24';
+const MOST_NESTING = 4;
+const MOST_LISTED = 64;
+
+/** A number, or an object or array of them. */
+function valueOf(variable: Variable, sizes: Sizes, code: string, depth: number = 0): string {
+  if (variable.length !== undefined) {
+    const count = Math.min(MOST_LISTED, evaluate(variable.length, constantsIn(code)) ?? 1);
+    return `Array(${count}).fill(${valueOf({ ...variable, length: undefined }, sizes, code, depth)})`;
+  }
+  const fields = depth < MOST_NESTING ? fieldsOf(variable.type, code) : undefined;
+  if (!fields) return guessNumber(variable, sizes, code).expression;
+  return objectOf(
+    fields.map((field) => {
+      const value = valueOf(field, sizes, code, depth + 1);
+      return value === field.name ? value : `${key(field.name)}: ${value}`;
+    }),
+  );
+}
+
+/** A tiling struct behind a pointer, as the 32-bit words that it has in memory. */
+function tilingBehind(pointer: Variable, sizes: Sizes, code: string): { comment: string; value: string } {
+  const types = [pointer.type, castOf(pointer.name, code) ?? '', /\bstruct\s+(\w*Tiling\w*)/.exec(code)?.[1] ?? ''];
+  const fields = types.map((type) => fieldsOf(type, code)).find(Boolean) ?? [];
+  const words: string[] = [];
+  for (const field of fields) {
+    const dtype = field.length === undefined ? dtypeOf(field.type, code) : undefined;
+    if (!dtype || BYTES[dtype] < 4 || dtype === 'float64') break;
+    const { expression, value } = guessNumber(field, sizes, code);
+    if (dtype === 'float32') words.push(`0x${new Uint32Array(Float32Array.of(value).buffer)[0].toString(16)}`);
+    else if (BYTES[dtype] === 4) words.push(expression);
+    else words.push(...(words.length % 2 === 1 ? ['0'] : []), expression, '0');
+    if (field !== fields.at(-1)) continue;
+    const comment = `As 32-bit words: ${fields.map(({ name }) => name).join(', ')}.`;
+    return { comment, value: `tensor([${words.join(', ')}], 'uint32')` };
+  }
+  return { comment: 'Put the bytes of the tiling data here.', value: "zeros(256, 'uint32')" };
+}
+
+/** By name: what the file's own launch gives, or the default, or else `half` for a type and a number for the rest. */
+function templateArguments({ name, templateParameters }: Kernel, sizes: Sizes, code: string): Map<string, string> {
+  const use = new RegExp(`\\b${name.split(':').at(-1)}\\s*<(?!<)`).exec(code);
+  const given = use ? splitList(bracketed(code, use.index + use[0].length - 1)) : [];
+  const choose = (parameter: Variable, index: number): string => {
+    const written = given[index] ?? '';
+    if (dtypeOf(written) || written === 'true' || written === 'false') return written;
+    const number = evaluate(written, constantsIn(code));
+    if (number !== undefined) return String(number);
+    if (parameter.type === 'typename' || parameter.type === 'class') return parameter.initial ?? 'half';
+    if (parameter.initial !== undefined) return parameter.initial;
+    return parameter.type === 'bool' ? 'false' : String(guessNumber(parameter, sizes, code).value);
+  };
+  return new Map(templateParameters.map((parameter, index) => [parameter.name, choose(parameter, index)]));
+}
+
+/** The lines that make the tensors and structs, and what `launch` is given for each parameter. */
+function argumentsOf(kernel: Kernel, chosen: Map<string, string>, sizes: Sizes, code: string): [string[], string[]] {
+  const isWorkspace = ({ name }: Variable): boolean => /workspace/i.test(name);
+  const isTiling = ({ name, type }: Variable): boolean => /tiling/i.test(name) || fieldsOf(type, code) !== undefined;
+  const data = kernel.parameters.filter((one) => one.isPointer && !isWorkspace(one) && !isTiling(one));
+  const outputs = guessOutputs(data, code);
+  const nameFor = createNamer();
+  const lines: string[] = [];
+  let seed = 0;
+
+  function pointed(pointer: Variable): string {
+    if (isWorkspace(pointer)) return `workspace(${WORKSPACE_BYTES}, 'uint8')`;
+    if (isTiling(pointer)) {
+      const { comment, value } = tilingBehind(pointer, sizes, code);
+      lines.push(`// ${comment}`);
+      return value;
+    }
+    const dtype = guessElements(pointer, kernel, chosen, code);
+    return outputs.includes(pointer) ? `empty(length, '${dtype}')` : randomTensor('length', dtype, seed++);
+  }
+
+  const names = kernel.parameters.map((parameter) => {
+    const typed = { ...parameter, type: chosen.get(parameter.type) ?? parameter.type };
+    const value = parameter.isPointer ? pointed(parameter) : valueOf(typed, sizes, code);
+    if (value === parameter.name) return value;
+    const name = nameFor(parameter.name);
+    lines.push(`const ${name} = ${value};`);
+    return name;
+  });
+  return [lines, names];
+}
+
+/** `code` is the file with the headers that came with it, and no comments. */
+export function kernelNotebook(file: string, kernels: readonly Kernel[], code: string, settings: Settings): string {
+  const [kernel, ...others] = kernels;
+  const sizes = guessSizes(code);
+  const chosen = templateArguments(kernel, sizes, code);
+  const [lines, names] = argumentsOf(kernel, chosen, sizes, code);
+  const expression = chosen.size > 0 ? `${kernel.name}<${[...chosen.values()].join(', ')}>` : kernel.name;
+
+  // An operator's build defines these for its kernel.
+  const typeMacros = [...new Set(code.match(/\bDTYPE_[A-Z\d_]+\b/g))].filter((name) => !dtypeOf(name, code));
+  const defines = new Map([...typeMacros.map((name) => [name, 'half'] as const), ...settings.defines]);
+  const options = [
+    'device',
+    ...(chosen.size > 0 || others.length > 0 ? [`kernel: ${quote(expression)}`] : []),
+    ...settingsFields({ ...settings, defines }),
+  ];
+  const isMatrix = /\b(?:rows|cols)\b/.test(lines.join());
+  const hasOutput = lines.some((line) => line.includes('= empty('));
+
+  return notebookOf(
+    file,
+    [
+      `This launches \`${kernel.name}\`. Its arguments are guesses from its signature:`,
+      'set them to what it expects before you trust a finding.',
+      ...(/\bGET_TILING_DATA/.test(code)
+        ? [
+            '',
+            'Its tiling comes from a host function. To run that too, give the whole',
+            'project, with op_host and op_kernel.',
+          ]
+        : []),
+    ],
+    [
+      `const device = ${quote(settings.device)};`,
+      ...(others.length > 0 ? [`// The file also has ${others.map(({ name }) => name).join(', ')}.`] : []),
+      `const kernel = await compile(${quote(file)}, ${objectOf(options)});`,
+      '',
+      '// Guesses: the sizes, the types, the numbers, and which are outputs.',
+      `const numBlocks = ${sizes.numBlocks};`,
+      ...(isMatrix ? [`const rows = ${sizes.rows};`, `const cols = ${sizes.cols};`] : []),
+      ...(names.length > 0 ? [`const length = ${isMatrix ? 'rows * cols' : sizes.length};`] : []),
+      ...lines,
+      '',
+      `const run = launch(${['{ device, numBlocks }', 'kernel', ...names].join(', ')});`,
+      '',
+      ...(hasOutput ? ['// To check the values, import compare: compare(run, expected).', 'show(run.outputs);'] : []),
+      'timeline(run);',
+    ],
+  );
+}

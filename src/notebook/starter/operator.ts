@@ -1,0 +1,83 @@
+// The starter notebook for an operator project, from the inputs and attributes that its OpDef lists.
+import { type DType, DTYPES, isFloat } from '../../numeric/dtype.ts';
+import { bracketed, splitList } from './cpp.ts';
+import { createNamer, key, notebookOf, objectOf, quote, randomTensor } from './typescript.ts';
+
+const NO_INPUTS = '// No inputs could be read from the OpDef. List its tensors here, in order.';
+
+/** Each call of `method` in the OpDef: its name, and the calls chained to it. */
+function entriesOf(method: string, definition: string): { name: string; chain: string }[] {
+  const calls = definition.matchAll(new RegExp(`(?<![.\\w])${method}\\s*\\(\\s*"([^"\\n]+)"\\s*\\)([^;]*)`, 'g'));
+  return Array.from(calls, ([, name, chain]) => ({ name, chain }));
+}
+
+/** `DT_FLOAT16` is 'float16', and so on. */
+function dtypeNamed(name: string | undefined): DType | undefined {
+  const special: Record<string, DType> = { FLOAT: 'float32', DOUBLE: 'float64', BF16: 'bfloat16', BOOL: 'uint8' };
+  return name === undefined ? undefined : (special[name] ?? DTYPES.find((dtype) => dtype === name.toLowerCase()));
+}
+
+/** An OpDef lists its types in columns: the nth type of each input goes with the nth of the others. */
+function chooseTypes(lists: readonly string[][]): (string | undefined)[] {
+  const columns = (lists[0] ?? []).map((_, n) => lists.map((list) => list[n] ?? list[0]));
+  const usable = columns.filter((column) => column.every(dtypeNamed));
+  return usable.find(([first]) => isFloat(dtypeNamed(first)!)) ?? usable[0] ?? [];
+}
+
+function numberIn(literal: string): string | undefined {
+  const value = Number(literal.replace(/(?<=[\d.])[ful]+$/i, ''));
+  return literal !== '' && Number.isFinite(value) ? String(value) : undefined;
+}
+
+/** Its default where that is a literal, and otherwise some value of its type. */
+function attributeValue(chain: string): string {
+  const typed = /\.\s*(List)?(List)?(Int|Float|Bool|String)\s*\(/.exec(chain);
+  if (!typed) return '1';
+  const [call, isList, isNested, type] = typed;
+  const given = bracketed(chain, typed.index + call.length - 1).trim();
+  const scalar = (literal: string): string => {
+    if (type === 'String') return quote(/^"(.*)"$/.exec(literal)?.[1] ?? '');
+    if (type === 'Bool') return String(literal === 'true');
+    return numberIn(literal) ?? (type === 'Int' ? '0' : '1');
+  };
+  if (!isList) return scalar(given);
+  if (isNested) return '[]';
+  return `[${(given.startsWith('{') ? splitList(bracketed(given, 0)) : ['']).map(scalar).join(', ')}]`;
+}
+
+/** `code` is all of op_host, with no comments. */
+export function operatorNotebook(folder: string, code: string): string {
+  const head = /\b(?:class|struct)\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\s*\{/.exec(code);
+  const definition = head ? bracketed(code, head.index + head[0].length - 1) : '';
+  const inputs = entriesOf('Input', definition);
+  const types = chooseTypes(inputs.map(({ chain }) => chain.match(/(?<=\bDT_)\w+/g) ?? ['FLOAT16']));
+  const attributes = entriesOf('Attr', definition).map(({ name, chain }) => `${key(name)}: ${attributeValue(chain)}`);
+
+  const nameFor = createNamer();
+  const names = inputs.map(({ name }) => nameFor(name));
+  const lines = inputs.map(({ chain }, n) => {
+    const value = randomTensor('shape', dtypeNamed(types[n]) ?? 'float16', n, types[n] === 'BOOL' ? 2 : undefined);
+    return `const ${names[n]} = ${value};${/\.\s*ParamType\s*\(\s*OPTIONAL/.test(chain) ? ' // Optional.' : ''}`;
+  });
+  const guesses = `// Guesses: the shapes, the values${attributes.length > 0 ? ', and attributes with no default' : ''}.`;
+  const options = attributes.length > 0 ? `, ${objectOf([`attributes: ${objectOf(attributes)}`])}` : '';
+
+  return notebookOf(
+    head?.[1] ?? folder,
+    [
+      'This runs the project’s own tiling function and then its kernel. The inputs',
+      'follow its OpDef, but their shapes are guesses: set them to what it expects.',
+    ],
+    [
+      `const op = await loadOperator(${quote(folder)});`,
+      '',
+      ...(inputs.length > 0 ? [guesses, 'const shape = [8, 2048];', ...lines] : [NO_INPUTS]),
+      '',
+      `const run = await op.run([${names.join(', ')}]${options});`,
+      '',
+      '// To check the values, import compare: compare(run, expected).',
+      'show(run);',
+      'timeline(run);',
+    ],
+  );
+}

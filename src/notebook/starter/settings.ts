@@ -1,0 +1,19 @@
+import { key, objectOf, quote } from './typescript.ts';
+
+/** How a project's own build would compile it. */
+export interface Settings {
+  device: string;
+  defines: ReadonlyMap<string, string>;
+  /** Folders, named as the source files are. */
+  includes: readonly string[];
+}
+
+/** The `defines` and `includes` fields of a call's options, where there are any. */
+export function settingsFields({ defines, includes }: Settings): string[] {
+  const literal = (value: string): string => (/^(?:0|-?[1-9]\d{0,14})$/.test(value) ? value : quote(value));
+  const fields = [...defines].map(([name, value]) => `${key(name)}: ${literal(value)}`);
+  return [
+    ...(fields.length > 0 ? [`defines: ${objectOf(fields)}`] : []),
+    ...(includes.length > 0 ? [`includes: [${includes.map(quote).join(', ')}]`] : []),
+  ];
+}
