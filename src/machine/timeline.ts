@@ -105,6 +105,11 @@ export function setLine(table: Slices | Spans, index: number, { file, line }: So
   if (file !== undefined) table.file[index] = files.indexOf(file) + 1 || files.push(file);
 }
 
+/** What the `file` columns hold for a file, or -1 if nothing comes from it. */
+export function fileNumber({ files = [] }: Timeline, file: string | undefined): number {
+  return file === undefined ? 0 : files.indexOf(file) + 1 || -1;
+}
+
 /** Where a slice or a span comes from. */
 export function lineAt({ files }: Timeline, table: Slices | Spans, index: number): SourceLine {
   const [file, line] = [files?.[table.file[index] - 1], table.line[index]];

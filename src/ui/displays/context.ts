@@ -1,16 +1,17 @@
 import { createContext, useContext } from 'react';
 import type { Detail, DetailRequest, Display } from '../../analysis/display.ts';
+import type { SourceLine } from '../../machine/source-line.ts';
 
 /** What the page does for one display. Keep it the same object between renders, unless a field changes. */
 export interface DisplayContext {
   /** Asks the worker that made this display. Rejects once that worker is gone. */
   requestDetail(request: DetailRequest): Promise<Detail>;
-  /** Scrolls the editor to a line and marks it. */
-  revealLine(line: number): void;
+  /** Opens a line's tab, scrolls the editor to the line and marks it. */
+  revealLine(where: SourceLine): void;
   /** A hook: the number that one of this display's lines has in the source now, or undefined if it is gone. */
-  useLineNow(line: number | undefined): number | undefined;
+  useLineNow(where: Partial<SourceLine>): number | undefined;
   /** The line that the editor's cursor is on. A timeline lights up its slices. */
-  activeLine?: number;
+  activeLine?: SourceLine;
   download(name: string, bytes: Uint8Array): void;
   /** What was pinned for this display. It survives edits and runs, until another notebook is opened. */
   pinned?: Display;

@@ -1,5 +1,7 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { useSourceTools } from '../sources/load.ts';
+import { useCaret } from '../state/caret.ts';
 import './editor.css';
 import { PlainEditor, type PlainEditorHandle } from './PlainEditor.tsx';
 
@@ -11,11 +13,13 @@ interface Props {
   fitContent?: boolean;
 }
 
-/** The notebook's source. It can be edited from the first moment, and stays editable if Monaco cannot be fetched. */
+/** The open tab's text. It can be edited from the first moment, and stays editable if Monaco cannot be fetched. */
 export function Editor({ upgrade, readOnly = false, fitContent = false }: Props): ReactElement {
   const plain = useRef<PlainEditorHandle>(null);
   const [used, setUsed] = useState(false);
   const [monaco, setMonaco] = useState<ReactElement>();
+  const file = useCaret((caret) => caret.file);
+  const asPanel = useSourceTools() && { role: 'tabpanel', 'aria-label': file ?? 'Notebook' };
   const wanted = !readOnly && (upgrade === 'now' || (upgrade === 'on use' && used));
 
   useEffect(() => {
@@ -32,8 +36,8 @@ export function Editor({ upgrade, readOnly = false, fitContent = false }: Props)
   }, [wanted, fitContent]);
 
   return (
-    <div className={fitContent ? 'editor editor-fit' : 'editor'}>
-      {monaco ?? <PlainEditor ref={plain} readOnly={readOnly} onUse={() => setUsed(true)} />}
+    <div id="editor" className={fitContent ? 'editor editor-fit' : 'editor'} {...asPanel}>
+      {monaco ?? <PlainEditor key={file} file={file} ref={plain} readOnly={readOnly} onUse={() => setUsed(true)} />}
     </div>
   );
 }

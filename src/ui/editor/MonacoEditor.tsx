@@ -1,7 +1,9 @@
-import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { useSourceTools } from '../sources/load.ts';
 import { moveCaret, useCaret } from '../state/caret.ts';
 import { editSource, useNotebook } from '../state/notebook.ts';
 import { run } from '../state/runner.ts';
+import { useText } from '../state/texts.ts';
 import {
   cellDecorations,
   markDecorations,
@@ -13,6 +15,7 @@ import {
 import { useLineMarks, useLineShares } from './marks.ts';
 import { monaco } from './monaco.ts';
 import type { Place } from './PlainEditor.tsx';
+import { editorLabel, followTabs } from './tab-models.ts';
 
 export { grammarLoaded } from './monaco.ts';
 
@@ -26,7 +29,7 @@ export interface MonacoEditorProps {
 }
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
-  ariaLabel: 'Notebook source. Press Escape to leave the editor.',
+  ariaLabel: editorLabel(),
   automaticLayout: true,
   // The size, line height, padding and gutter match editor.css, so nothing moves when Monaco takes over.
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-mono'),
@@ -53,11 +56,11 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
 
 /** Monaco owns the text: the store hears of each edit and never writes it back, which would double composed input. */
 function followSource(editor: Editor, model: monaco.editor.ITextModel): () => void {
-  const cells = editor.createDecorationsCollection(cellDecorations(model));
+  let cells = model.deltaDecorations([], cellDecorations(model));
   let known = useNotebook.getState().source;
   let applying = false;
   model.onDidChangeContent(() => {
-    cells.set(cellDecorations(model));
+    cells = model.deltaDecorations(cells, cellDecorations(model));
     if (!applying) editSource((known = model.getValue(monaco.editor.EndOfLinePreference.LF)));
   });
   return useNotebook.subscribe(({ source, opening }, before) => {
@@ -124,6 +127,8 @@ function letTabPass(editor: Editor): void {
 export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactElement {
   const container = useRef<HTMLDivElement>(null);
   const current = useRef<Editor>(null);
+  const tools = useSourceTools();
+  const editFile = useEffectEvent((file: string, text: string) => tools?.editFile(file, text));
 
   useLayoutEffect(() => {
     const element = container.current!;
@@ -139,7 +144,8 @@ export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactEle
     // An embed takes over at a click, and wrapping would move the text from under the pointer.
     const wordWrap = fitContent ? 'off' : 'on';
     const editor = (current.current = monaco.editor.create(element, { ...OPTIONS, model, wordWrap }));
-    const stops = [followSource(editor, model), followCaret(editor)];
+    // The order matters: a line can be revealed only once its tab's model is in the editor.
+    const stops = [followSource(editor, model), followTabs(editor, model, editFile), followCaret(editor)];
     addKeys(editor);
     letTabPass(editor);
     if (fitContent) {
@@ -161,18 +167,21 @@ export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactEle
     };
   }, [fitContent, place]);
 
-  const marks = useLineMarks();
+  // The editor drops its decorations with each change of model, and a file gets its model once it has been read.
+  const file = useCaret((caret) => caret.file);
+  const isRead = useText(file) !== undefined;
+  const marks = useLineMarks(file);
   useEffect(() => {
     setRunMarkers(current.current!.getModel()!, marks);
     const decorations = current.current!.createDecorationsCollection(markDecorations(marks));
     return () => decorations.clear();
-  }, [marks]);
+  }, [marks, isRead]);
 
-  const shares = useLineShares();
+  const shares = useLineShares(file);
   useEffect(() => {
     const decorations = current.current!.createDecorationsCollection(shareDecorations(shares));
     return () => decorations.clear();
-  }, [shares]);
+  }, [shares, isRead]);
 
   return <div className="monaco-host" ref={container} />;
 }

@@ -4,11 +4,14 @@ import {
   type Ref,
   useEffect,
   useImperativeHandle,
+  useLayoutEffect,
   useMemo,
   useRef,
 } from 'react';
+import { useSourceTools } from '../sources/load.ts';
 import { moveCaret, useCaret } from '../state/caret.ts';
-import { editSource, useNotebook } from '../state/notebook.ts';
+import { editSource } from '../state/notebook.ts';
+import { useText } from '../state/texts.ts';
 import { highlight } from './highlight.tsx';
 import { useLineMarks, useLineShares } from './marks.ts';
 
@@ -34,6 +37,8 @@ export interface PlainEditorHandle {
 }
 
 interface Props {
+  /** The source file to show. Absent for the notebook. */
+  file?: string;
   readOnly: boolean;
   /** The user has clicked or typed in it. */
   onUse(): void;
@@ -51,11 +56,14 @@ function positionAt(text: string, offset: number): Position {
 const atLine = (line: number, more?: object): CSSProperties => ({ '--line': line, ...more }) as CSSProperties;
 
 /** A text area over coloured text: the editor on phones, and everywhere else until Monaco has arrived. */
-export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
-  const source = useNotebook((notebook) => notebook.source);
+export function PlainEditor({ file, readOnly, onUse, ref }: Props): ReactElement {
+  const tools = useSourceTools();
+  const text = useText(file);
+  const source = text ?? '';
+  const edit = (edited: string): void => (file === undefined ? editSource(edited) : tools?.editFile(file, edited));
   const reveal = useCaret((caret) => caret.reveal);
-  const marks = useLineMarks();
-  const shares = useLineShares();
+  const marks = useLineMarks(file);
+  const shares = useLineShares(file);
   const scroller = useRef<HTMLDivElement>(null);
   const area = useRef<HTMLTextAreaElement>(null);
   const revealed = useRef<HTMLDivElement>(null);
@@ -73,6 +81,8 @@ export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
     },
   }));
 
+  useLayoutEffect(() => tools?.keepScroll(scroller.current!, file), [tools, file]);
+
   useEffect(() => {
     if (!reveal) return;
     // A tap on a chart must not carry a reader off to the source, where that is elsewhere on the page.
@@ -85,7 +95,8 @@ export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
     area.current!.focus({ preventScroll: true });
   }, [reveal]);
 
-  const coloured = useMemo(() => highlight(source), [source]);
+  const colour = file === undefined ? highlight : tools?.highlightCpp;
+  const coloured = useMemo(() => colour?.(source), [colour, source]);
   const numbers = useMemo(() => source.split('\n').map((_, index) => index + 1), [source]);
 
   return (
@@ -108,18 +119,20 @@ export function PlainEditor({ readOnly, onUse, ref }: Props): ReactElement {
           </pre>
           <textarea
             ref={area}
-            aria-label="Notebook source"
+            aria-label={file === undefined ? 'Notebook source' : `Source of ${file}`}
             value={source}
-            readOnly={readOnly}
+            readOnly={readOnly || text === undefined}
             wrap="off"
             spellCheck={false}
             autoCapitalize="off"
             autoCorrect="off"
             autoComplete="off"
             onChange={({ target }) => {
-              editSource(target.value);
+              tools?.rememberEdit(file, source);
+              edit(target.value);
               onUse();
             }}
+            onKeyDown={(event) => tools?.undoByKey(event, file, edit)}
             onClick={onUse}
             onSelect={({ currentTarget: { value, selectionStart } }) =>
               moveCaret(positionAt(value, selectionStart).lineNumber)

@@ -2,34 +2,39 @@
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { lineShares } from '../../analysis/display.ts';
+import { lineKey, type SourceLine } from '../../machine/source-line.ts';
 import { useAtLinesNow } from '../state/lines.ts';
 import { isOutput, type Output } from '../state/outputs.ts';
 import { useResults } from '../state/results.ts';
 
-export interface LineMark {
-  line: number;
+export interface LineMark extends SourceLine {
   severity: 'error' | 'warning';
   message: string;
 }
 
-export interface LineShare {
-  line: number;
+export interface LineShare extends SourceLine {
   percent: number;
   description: string;
 }
 
 function marksOf({ event }: Output): LineMark[] {
   if (event.type === 'error') {
-    return event.line ? [{ line: event.line, severity: 'error', message: `${event.name}: ${event.message}` }] : [];
+    const { file, line, name, message } = event;
+    return line ? [{ file, line, severity: 'error', message: `${name}: ${message}` }] : [];
   }
   if (event.type !== 'diagnostic') return [];
-  const { check, severity, message, line, otherLine } = event.diagnostic;
-  return [...new Set([line, otherLine])].flatMap((at) =>
-    at ? { line: at, severity, message: `${check}: ${message}` } : [],
+  const { check, severity, message, file, line = 0, otherFile, otherLine = 0 } = event.diagnostic;
+  const [first, other] = [
+    { file, line },
+    { file: otherFile, line: otherLine },
+  ];
+  return (lineKey(first) === lineKey(other) ? [first] : [first, other]).flatMap((where) =>
+    where.line ? { ...where, severity, message: `${check}: ${message}` } : [],
   );
 }
 
-export function useLineMarks(): LineMark[] {
+/** Those of the notebook and of every source file. */
+export function useAllLineMarks(): LineMark[] {
   const complaints = useResults(
     useShallow(({ outputs, sourceSince }) =>
       outputs.flat().filter((output) => output.run >= sourceSince && marksOf(output).length > 0),
@@ -42,8 +47,17 @@ export function useLineMarks(): LineMark[] {
   return useAtLinesNow(marks);
 }
 
+function useInFile<Item extends SourceLine>(items: readonly Item[], file: string | undefined): Item[] {
+  return useMemo(() => items.filter((item) => item.file === file), [items, file]);
+}
+
+/** Those of a source file, or without `file` the notebook's. */
+export function useLineMarks(file: string | undefined): LineMark[] {
+  return useInFile(useAllLineMarks(), file);
+}
+
 /** Each line's share of the busy cycles, in the timeline that the user last turned to or else the first. */
-export function useLineShares(): LineShare[] {
+export function useLineShares(file: string | undefined): LineShare[] {
   const timeline = useResults(({ outputs, profiled, sourceSince }) => {
     const timelines = outputs
       .flat()
@@ -58,9 +72,9 @@ export function useLineShares(): LineShare[] {
     const { display } = timeline.event;
     const where = display.title ? `“${display.title}”` : 'the timeline';
     return lineShares(display)
-      .map(({ line, share }) => ({ ran: timeline.notebook, line, percent: Math.min(100, Math.round(100 * share)) }))
+      .map(({ share, ...at }) => ({ ran: timeline.notebook, ...at, percent: Math.min(100, Math.round(100 * share)) }))
       .filter(({ line, percent }) => line > 0 && percent > 0)
       .map((share) => ({ ...share, description: `${share.percent}% of the busy cycles in ${where}` }));
   }, [timeline]);
-  return useAtLinesNow(shares);
+  return useInFile(useAtLinesNow(shares), file);
 }

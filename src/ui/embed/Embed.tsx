@@ -7,8 +7,10 @@ import { offerFiles } from '../sharing/handover.ts';
 import { Notices } from '../shell/Notices.tsx';
 import { RunButtons, RunStatus } from '../shell/RunControls.tsx';
 import { TOUCH, useMedia } from '../shell/use-media.ts';
+import { useSourceTools } from '../sources/load.ts';
 import { useCaret } from '../state/caret.ts';
 import { useNotebook } from '../state/notebook.ts';
+import { useText } from '../state/texts.ts';
 import './embed.css';
 import { OPTIONS } from './host.ts';
 
@@ -44,12 +46,14 @@ const UNFOLDED_LINES = 20;
 
 function Source(): ReactElement {
   const isPhone = useMedia(TOUCH);
-  const lines = useNotebook(({ source }) => source.trimEnd().split('\n').length);
+  const tools = useSourceTools();
+  const lines = (useText(useCaret(({ file }) => file)) ?? '').trimEnd().split('\n').length;
   const [opened, setOpened] = useState(false);
   const wasRevealed = useCaret(({ reveal }) => reveal?.focus === true);
   const folded = lines > UNFOLDED_LINES && !opened && !wasRevealed;
   return (
     <section className="embed-source" aria-label="Source">
+      {tools && <tools.SourceTabs />}
       <div className={folded ? 'folded' : undefined} onFocus={() => setOpened(true)}>
         <Editor upgrade={isPhone ? 'never' : 'on use'} readOnly={OPTIONS.code === 'readonly'} fitContent />
       </div>

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { receiveFiles } from './receive.ts';
+import { receiveEntries, receiveFiles } from './receive.ts';
 
 /** Makes the whole window a place to drop files. */
 export function DropVeil(): ReactElement | undefined {
@@ -26,7 +26,8 @@ export function DropVeil(): ReactElement | undefined {
     onFiles('dragover', (data) => (data.dropEffect = 'copy'));
     onFiles('drop', (data) => {
       setDepth(0);
-      void receiveFiles([...data.files]);
+      const entries = [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+      void (entries.some((entry) => entry.isDirectory) ? receiveEntries(entries) : receiveFiles([...data.files]));
     });
     return () => life.abort();
   }, []);
@@ -35,7 +36,9 @@ export function DropVeil(): ReactElement | undefined {
   return (
     <div className="drop-veil">
       <b>Drop to attach</b>
-      <span className="muted">Data stays in this browser. A .ts or .kernelscope file opens as a new draft.</span>
+      <span className="muted">
+        Files stay in this browser. A notebook, an Ascend C file or a project folder opens as a new draft.
+      </span>
     </div>
   );
 }

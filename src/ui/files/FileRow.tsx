@@ -5,12 +5,12 @@ import { BYTES, type DType, DTYPES } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
 import type { FileSummary } from '../sandbox/protocol.ts';
 import { revealLine } from '../state/caret.ts';
-import { type AttachedFile, attachFile, editSource, removeFile, useNotebook } from '../state/notebook.ts';
-import { dismiss, messageOf, notify } from '../state/notices.ts';
+import { type AttachedFile, editSource, useNotebook } from '../state/notebook.ts';
+import { messageOf } from '../state/notices.ts';
 import { DownloadAs } from './DownloadAs.tsx';
 import { dtypeInSource, type LoadRequest, withLoadCall } from './insert-call.ts';
 import { describeFile } from './inspect.ts';
-import { unusedName } from './names.ts';
+import { removeWithUndo } from './remove.ts';
 import { Replaced } from './Replaced.tsx';
 import { download } from './transfer.ts';
 
@@ -75,16 +75,6 @@ function Tensor({ dtype, shape, ...request }: FileSummary['tensors'][number] & L
       <Insert {...request} />
     </>
   );
-}
-
-/** Pasted data may exist nowhere else. */
-function removeWithUndo(file: AttachedFile): void {
-  removeFile(file.name);
-  const undo = (): void => {
-    attachFile({ ...file, name: unusedName(file.name) });
-    dismiss('files');
-  };
-  notify('files', `Removed ${file.name}.`, 'info', { label: 'Undo', act: undo });
 }
 
 /** An attached file with its dtype and shape, or with the reason why it cannot be read. */

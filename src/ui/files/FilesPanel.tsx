@@ -1,55 +1,76 @@
-import { ClipboardPaste, Paperclip } from 'lucide-react';
+import { ClipboardPaste, FilePlus, FolderOpen, Paperclip } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { useCaret } from '../state/caret.ts';
 import { useNotebook } from '../state/notebook.ts';
-import { FileRow } from './FileRow.tsx';
+import { isSourceFile } from '../state/texts.ts';
 import './files.css';
-import { PasteDialog } from './PasteDialog.tsx';
-import { receiveFiles } from './receive.ts';
+import { isKernelSource, receiveFiles, receivePasted } from './receive.ts';
 import { pickFiles } from './transfer.ts';
+import { useFetched } from './use-fetched.ts';
 
-/** The notebook's attached files, under its source. */
+const fetchParts = (): Promise<typeof import('./panel-parts.ts')> => import('./panel-parts.ts');
+
+/** The notebook's data files, under its source. Its source files are tabs above it. */
 export function FilesPanel(): ReactElement {
-  const files = useNotebook((notebook) => notebook.files);
+  const files = useNotebook(useShallow((notebook) => notebook.files.filter((file) => !isSourceFile(file))));
   const opening = useNotebook((notebook) => notebook.opening);
   const [pasted, setPasted] = useState<string>();
+  const [isNaming, setNaming] = useState(false);
+  const parts = useFetched(fetchParts, files.length > 0 || pasted !== undefined || isNaming);
 
-  // Pasting anywhere but into a field brings data: files as they are, and text by way of the dialog.
+  // Pasting anywhere but into a field brings files as they are, and text by way of the dialog. A kernel is taken from
+  // the notebook's editor too, where C++ can be of no use, so this listener comes before the editor's own.
   useEffect(() => {
     const onPaste = (event: ClipboardEvent): void => {
-      if ((event.target as Element).closest?.('input, textarea, .editor') || document.querySelector('dialog[open]'))
-        return;
+      if (document.querySelector('dialog[open]')) return;
+      const isIn = (selector: string): boolean => !!(event.target as Element).closest?.(selector);
+      const isInField = isIn('input, textarea, .editor');
       const text = event.clipboardData?.getData('text/plain') ?? '';
       const given = [...(event.clipboardData?.files ?? [])].filter((file) => !file.type.startsWith('image/'));
-      if (given.length > 0) void receiveFiles(given);
+      if ((!isInField || (isIn('.editor') && !useCaret.getState().file)) && isKernelSource(text)) {
+        event.stopPropagation();
+        void receivePasted(text);
+      } else if (isInField) return;
+      else if (given.length > 0) void receiveFiles(given);
       else if (/\d/.test(text)) setPasted(text);
       event.preventDefault();
     };
-    addEventListener('paste', onPaste);
-    return () => removeEventListener('paste', onPaste);
+    addEventListener('paste', onPaste, true);
+    return () => removeEventListener('paste', onPaste, true);
   }, []);
+
+  const choose = (options: Parameters<typeof pickFiles>[0]) => async (): Promise<void> =>
+    receiveFiles(await pickFiles(options));
+  const actions = [
+    { label: 'Attach', hint: 'Attach data, source files or a zip', Icon: Paperclip, act: choose({ multiple: true }) },
+    { label: 'Folder', hint: 'Run a project folder', Icon: FolderOpen, act: choose({ webkitdirectory: true }) },
+    { label: 'Paste', hint: 'Paste numbers or a kernel', Icon: ClipboardPaste, act: () => setPasted('') },
+    { label: 'New', hint: 'Add an empty source file', Icon: FilePlus, act: () => setNaming(true) },
+  ];
 
   return (
     <section className="files" aria-label="Files">
       <div className="files-head">
         <b>Files</b>
         <span className="muted">
-          {files.length > 0 ? `${files.length} attached` : 'Drop .npy, .npz, .safetensors, .bin or CSV anywhere'}
+          {files.length > 0 ? `${files.length} attached` : 'Drop data, Ascend C or a project anywhere'}
         </span>
-        <button className="quiet" onClick={async () => receiveFiles(await pickFiles({ multiple: true }))}>
-          <Paperclip size={14} /> Attach
-        </button>
-        <button className="quiet" onClick={() => setPasted('')}>
-          <ClipboardPaste size={14} /> Paste
-        </button>
+        {actions.map(({ label, hint, Icon, act }) => (
+          <button key={label} className="quiet" title={hint} onClick={act}>
+            <Icon size={14} /> {label}
+          </button>
+        ))}
       </div>
-      {files.length > 0 && (
+      {parts && files.length > 0 && (
         <ul key={opening}>
           {files.map((file) => (
-            <FileRow key={file.name} file={file} />
+            <parts.FileRow key={file.name} file={file} />
           ))}
         </ul>
       )}
-      {pasted !== undefined && <PasteDialog initial={pasted} onClose={() => setPasted(undefined)} />}
+      {parts && pasted !== undefined && <parts.PasteDialog initial={pasted} onClose={() => setPasted(undefined)} />}
+      {parts && isNaming && <parts.NameDialog onClose={() => setNaming(false)} />}
     </section>
   );
 }

@@ -4,6 +4,7 @@ import { attachFile, useNotebook } from '../state/notebook.ts';
 import { messageOf } from '../state/notices.ts';
 import { describeFile } from './inspect.ts';
 import { unusedName } from './names.ts';
+import { isKernelSource, receivePasted } from './receive.ts';
 
 export function PasteDialog({ initial, onClose }: { initial: string; onClose(): void }): ReactElement {
   const id = useId();
@@ -12,7 +13,8 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
   const [fault, setFault] = useState<string>();
 
   const wanted = /\.(txt|csv|tsv|json)$/i.test(name.trim()) ? name.trim() : `${name.trim()}.txt`;
-  const isTaken = useNotebook(({ files }) => files.some((file) => file.name === wanted));
+  const isKernel = isKernelSource(text);
+  const isTaken = useNotebook(({ files }) => files.some((file) => file.name === wanted)) && !isKernel;
 
   const attachAs = async (name: string): Promise<void> => {
     const file = { name, blob: new Blob([text]) };
@@ -27,14 +29,16 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
 
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    void attachAs(unusedName(wanted));
+    if (!isKernel) return void attachAs(unusedName(wanted));
+    onClose();
+    void receivePasted(text);
   };
 
   return (
     <Dialog title="Paste data" onClose={onClose}>
       <form className="dialog-form" onSubmit={submit}>
         <div className="field field-wide">
-          <label htmlFor={`${id}text`}>Numbers</label>
+          <label htmlFor={`${id}text`}>Numbers, or a kernel</label>
           <textarea
             id={`${id}text`}
             data-first
@@ -46,19 +50,24 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
             value={text}
             onChange={({ target }) => setText(target.value)}
           />
-          <small>An array as NumPy or PyTorch prints it, CSV, or cells from a spreadsheet.</small>
+          <small>
+            An array as NumPy or PyTorch prints it, CSV, or cells from a spreadsheet. Ascend C with a __global__
+            function gets a new notebook that runs it.
+          </small>
         </div>
-        <div className="field field-wide">
-          <label htmlFor={`${id}name`}>File name</label>
-          <input
-            id={`${id}name`}
-            required
-            pattern=".*\S.*"
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
-          {isTaken && <small role="status">{wanted} is attached already. Replace it, or keep both?</small>}
-        </div>
+        {!isKernel && (
+          <div className="field field-wide">
+            <label htmlFor={`${id}name`}>File name</label>
+            <input
+              id={`${id}name`}
+              required
+              pattern=".*\S.*"
+              value={name}
+              onChange={({ target }) => setName(target.value)}
+            />
+            {isTaken && <small role="status">{wanted} is attached already. Replace it, or keep both?</small>}
+          </div>
+        )}
         {fault && (
           <p className="callout" role="alert">
             {fault}
@@ -73,7 +82,9 @@ export function PasteDialog({ initial, onClose }: { initial: string; onClose(): 
               Replace
             </button>
           )}
-          <button className="primary">{isTaken ? `Attach as ${unusedName(wanted)}` : 'Attach'}</button>
+          <button className="primary">
+            {isKernel ? 'Run in a new notebook' : isTaken ? `Attach as ${unusedName(wanted)}` : 'Attach'}
+          </button>
         </div>
       </form>
     </Dialog>

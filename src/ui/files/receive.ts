@@ -1,8 +1,9 @@
+import { isSource } from '../../compiler/paths.ts';
 import { checkSourceBytes, headingOf } from '../../notebook/cells.ts';
 import { checkNotebookSize, NOTEBOOK_ENDING, readNotebookFile } from '../../notebook/notebook-file.ts';
 import { openNewDraft } from '../state/navigation.ts';
 import { unpackFiles } from '../state/notebook.ts';
-import { dismiss, messageOf, notify } from '../state/notices.ts';
+import { dismiss, messageOf, notify, notifyOfFailedDownload } from '../state/notices.ts';
 import { attach } from './attach.ts';
 
 function plainSource(name: string, bytes: Uint8Array): string {
@@ -28,11 +29,36 @@ export async function openNotebookFile(file: File): Promise<void> {
   }
 }
 
-/** Files that were dropped, picked or pasted. A notebook among them is opened, and the rest are attached. */
+/** Fetches the code for source files and folders, and reports what goes wrong in `act`. */
+async function withProjects(act: (code: typeof import('../sources/project.ts')) => Promise<void>): Promise<void> {
+  dismiss('files');
+  const code = await import('../sources/project.ts').catch(notifyOfFailedDownload);
+  if (code) await act(code).catch((error: unknown) => notify('files', messageOf(error)));
+}
+
+/** Ascend C with a kernel in it. A notebook may quote one, but only in a comment or a string. */
+export const isKernelSource = (text: string): boolean =>
+  /^[^/*'`\n]*\b__global__\b/m.test(text) &&
+  /__aicore__|__vector__|__gm__|GM_ADDR|AscendC/.test(text) &&
+  !/from\s*['"]kernelscope/.test(text);
+
+export const receivePasted = (text: string): Promise<void> => withProjects((code) => code.receivePastedSource(text));
+
+/** What was dropped, when a folder is among it. */
+export const receiveEntries = (entries: readonly FileSystemEntry[]): Promise<void> =>
+  withProjects(async (code) => code.receiveProject(await code.filesOfEntries(entries)));
+
+/**
+ * Files that were dropped, picked or pasted. A notebook among them is opened, and the rest are attached. Source files
+ * that come with no notebook may get one.
+ */
 export async function receiveFiles(files: readonly File[]): Promise<void> {
   dismiss('files');
-  const isNotebook = ({ name }: File): boolean =>
-    ['.ts', '.js', NOTEBOOK_ENDING].some((ending) => name.toLowerCase().endsWith(ending));
+  const isNotebook = ({ name, webkitRelativePath }: File): boolean =>
+    !webkitRelativePath && ['.ts', '.js', NOTEBOOK_ENDING].some((ending) => name.toLowerCase().endsWith(ending));
   for (const file of files.filter(isNotebook)) await openNotebookFile(file);
-  for (const file of files) if (!isNotebook(file)) await attach(file);
+  const rest = files.filter((file) => !isNotebook(file));
+  if (rest.some(({ name, webkitRelativePath }) => webkitRelativePath || isSource(name) || /\.zip$/i.test(name)))
+    return withProjects(async (code) => code.receiveProject(await code.filesOfChoice(rest), files.some(isNotebook)));
+  for (const file of rest) await attach(file);
 }

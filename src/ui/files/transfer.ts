@@ -8,7 +8,9 @@ export function download(name: string, content: Blob | Uint8Array | string): voi
 }
 
 /** Opens the browser's file chooser. Gives no files if it is cancelled. */
-export function pickFiles(options: { accept?: string; multiple?: boolean } = {}): Promise<File[]> {
+export function pickFiles(
+  options: { accept?: string; multiple?: boolean; webkitdirectory?: boolean } = {},
+): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), { type: 'file', hidden: true, ...options });
   // Safari drops the events of an input that is not in the document.
   document.body.append(input);

@@ -19,13 +19,15 @@ export const DisplayOutput = memo(function DisplayOutput({ output, stale }: Prop
   const { display } = event;
   const isTimeline = display.kind === 'timeline';
   const caretLine = useCaret(({ line }) => (isTimeline ? line : undefined));
-  const activeLine = useNotebook(({ source }) => lineWhenRun(source, notebook, caretLine));
+  const file = useCaret((caret) => (isTimeline ? caret.file : undefined));
+  const line = useNotebook((now) => lineWhenRun(now, notebook, { file, line: caretLine }));
+  const activeLine = useMemo(() => (line ? { file, line } : undefined), [file, line]);
   const pinned = useResults(({ pins }) => pins.find(({ on }) => on === output)?.display);
 
   const context = useMemo(
     (): DisplayContext => ({
       requestDetail: (request) => requestDetail(output.run, output.event.id, request),
-      revealLine: (line) => revealLineOf(output.notebook, line),
+      revealLine: (where) => revealLineOf(output.notebook, where),
       useLineNow: useLineNow.bind(undefined, output.notebook),
       activeLine,
       download,

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
+import { lineLabel, type SourceLine } from '../../machine/source-line.ts';
 import type { EventOf } from '../../notebook/output.ts';
 import { revealLine } from '../state/caret.ts';
 import { useLineNow } from '../state/lines.ts';
 import type { Notebook } from '../state/notebook.ts';
+import { blobIn, textIn } from '../state/texts.ts';
 import { Message } from './Message.tsx';
 
 type Diagnostic = EventOf<'diagnostic'>['diagnostic'];
@@ -12,25 +14,38 @@ interface OfRun {
   ran: Notebook;
 }
 
-function LineLink({ line: lineWhenRun, ran }: OfRun & { line: number }): ReactElement {
-  const line = useLineNow(ran, lineWhenRun);
-  if (!line) return <span className="muted">on a line that is gone</span>;
+function LineLink({ ran, ...whenRun }: OfRun & SourceLine): ReactElement {
+  const { file } = whenRun;
+  const line = useLineNow(ran, whenRun);
+  if (file && !blobIn(ran, file)) return <span className="muted">{lineLabel(whenRun)}</span>;
+  if (!line) return <span className="muted">on a line {file && `of ${file} `}that is gone</span>;
   return (
-    <button className="link" title="Show this line in the source" onClick={() => revealLine(line, true)}>
-      line {line}
+    <button className="link" title="Show this line in the source" onClick={() => revealLine(line, true, file)}>
+      {lineLabel({ file, line })}
     </button>
   );
 }
 
-function Where({ code, line, otherLine, core, count, ran }: OfRun & Partial<Diagnostic>): ReactElement {
+function Where({
+  code,
+  file,
+  line,
+  otherFile,
+  otherLine,
+  core,
+  count,
+  ran,
+}: OfRun & Partial<Diagnostic>): ReactElement {
   const extent = [
     core !== undefined && `${count ? 'first on ' : ''}core ${core}`,
     count && `${count.toLocaleString('en')} times`,
   ];
   return (
     <>
-      {!!line && <LineLink line={line} ran={ran} />}{' '}
-      {!!otherLine && otherLine !== line && <LineLink line={otherLine} ran={ran} />}{' '}
+      {!!line && <LineLink file={file} line={line} ran={ran} />}{' '}
+      {!!otherLine && (otherLine !== line || otherFile !== file) && (
+        <LineLink file={otherFile} line={otherLine} ran={ran} />
+      )}{' '}
       <span className="muted">{extent.filter(Boolean).join(', ')}</span>{' '}
       {code && (
         <code className="muted" title="This kind of finding has an entry in the manual, under Findings">
@@ -41,33 +56,46 @@ function Where({ code, line, otherLine, core, count, ran }: OfRun & Partial<Diag
   );
 }
 
-/** The line itself, which saves a look at the editor, and is all there is where an embed hides the code. */
-function Excerpt({ line, ran }: OfRun & { line?: number }): ReactElement | undefined {
-  const text = line ? ran.source.split('\n', line)[line - 1] : '';
-  return text?.trim() ? <code className="message-code">{text.trim().slice(0, 300)}</code> : undefined;
+/** The message, then its line, which saves a look at the editor, and is all there is where an embed hides the code. */
+function Words({ code, message, file, line, ran }: OfRun & Partial<Diagnostic> & { message: string }): ReactElement {
+  // The compiler quotes the line itself, with a caret that must stay under its column.
+  const [words, quoted] = code === 'compile-error' ? message.split(/\n(.*)/s) : [message];
+  const excerpt = line && !quoted && textIn(ran, file)?.split('\n', line)[line - 1]?.trim().slice(0, 300);
+  return (
+    <>
+      <p>{words}</p>
+      {quoted && (
+        <pre className="message-code" role="group" aria-label="What the compiler quotes" tabIndex={0}>
+          {quoted}
+        </pre>
+      )}
+      {!!excerpt && <code className="message-code">{excerpt}</code>}
+    </>
+  );
 }
 
+const COMPILE_ERROR = 'Compile error';
+
 export function ErrorMessage({ event, ran }: OfRun & { event: EventOf<'error'> }): ReactElement {
-  const { name, message, line, fault } = event;
+  const { name, message, file, line, fault } = event;
   return (
     <Message
       tone="error"
       alert
-      title={fault ? `${name} (${fault.check})` : name}
-      details={<Where {...fault} line={line} ran={ran} />}
+      title={fault?.code === 'compile-error' ? COMPILE_ERROR : fault ? `${name} (${fault.check})` : name}
+      details={<Where {...fault} file={file} line={line} ran={ran} />}
     >
-      <p>{message}</p>
-      <Excerpt line={line} ran={ran} />
+      <Words code={fault?.code} message={message} file={file} line={line} ran={ran} />
     </Message>
   );
 }
 
 export function Finding({ diagnostic, ran }: OfRun & { diagnostic: Diagnostic }): ReactElement {
-  const { check, severity, message, line } = diagnostic;
+  const { check, severity, code } = diagnostic;
+  const title = code === 'compile-error' ? COMPILE_ERROR : `${check} ${severity}`;
   return (
-    <Message tone={severity} title={`${check} ${severity}`} details={<Where {...diagnostic} ran={ran} />}>
-      <p>{message}</p>
-      <Excerpt line={line} ran={ran} />
+    <Message tone={severity} title={title} details={<Where {...diagnostic} ran={ran} />}>
+      <Words {...diagnostic} ran={ran} />
     </Message>
   );
 }

@@ -1,8 +1,10 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { isSource } from '../../compiler/paths.ts';
 import { formatBytes, LIMITS } from '../../limits.ts';
 import type { FileNote } from '../../notebook/contents.ts';
 import { embedCode, type EmbedOptions, linkUrl, markdownLink } from '../../notebook/share.ts';
+import { plural } from '../../numeric/arguments.ts';
 import { Dialog } from '../shell/Dialog.tsx';
 import { COMMAND_KEY } from '../shell/RunControls.tsx';
 import { titleOf, useNotebook } from '../state/notebook.ts';
@@ -83,6 +85,8 @@ const listOfFiles = (files: readonly FileNote[]): string =>
   files.map(({ name, size }) => `${name} (${formatBytes(size)})`).join(', ');
 
 function Forms({ hash, carried, leftOut }: CurrentLink): ReactElement {
+  const data = carried.filter(({ name }) => !isSource(name));
+  const sources = carried.length - data.length;
   const title = titleOf(useNotebook.getState().source);
   const [code, setCode] = useState<Required<EmbedOptions>['code']>('editable');
   const [theme, setTheme] = useState<Required<EmbedOptions>['theme']>('auto');
@@ -92,10 +96,10 @@ function Forms({ hash, carried, leftOut }: CurrentLink): ReactElement {
   return (
     <>
       <p className="muted">
-        The link holds the source and the controls
-        {carried.length > 0 && (
+        The link holds the source{sources > 0 && `, ${plural(sources, 'source file')}`} and the controls
+        {data.length > 0 && (
           <>
-            , and the whole of <b>{listOfFiles(carried)}</b>
+            , and the whole of <b>{listOfFiles(data)}</b>
           </>
         )}
         . Nothing is uploaded.
@@ -103,8 +107,8 @@ function Forms({ hash, carried, leftOut }: CurrentLink): ReactElement {
       {leftOut.length > 0 && (
         <p className="callout">
           Too large for the link: <b>{listOfFiles(leftOut)}</b>. A link carries up to{' '}
-          {formatBytes(LIMITS.linkFileBytes)} of files. Send the rest separately: whoever opens the link is asked for
-          each by name. Or send the file from Download, which holds everything attached.
+          {formatBytes(LIMITS.linkFileBytes)} of data files. Send the rest separately: whoever opens the link is asked
+          for each by name. Or send the file from Download, which holds everything attached.
         </p>
       )}
       <CopyField label="Link" text={url} first>

@@ -18,7 +18,9 @@ export interface CurrentLink {
 export async function currentLink(): Promise<CurrentLink> {
   const notebook = useNotebook.getState();
   const controls = movedControls();
-  const attached = notebook.files.map(({ name, blob }) => ({ name, size: blob.size, blob }));
+  const example = unchangedExample(notebook);
+  // The gallery has an unchanged example's source files.
+  const attached = (example ? [] : notebook.files).map(({ name, blob }) => ({ name, size: blob.size, blob }));
   const travelling = filesThatTravel(attached);
   const read = async (file: (typeof attached)[number]): Promise<LinkFile> => {
     const { name, size, blob } = file;
@@ -28,7 +30,6 @@ export async function currentLink(): Promise<CurrentLink> {
   };
   const files: LinkFile[] = [...(await Promise.all(attached.map(read))), ...missingFiles(notebook)];
 
-  const example = unchangedExample(notebook);
   const { hash } = encodeLink({ ...(example ? { example } : { source: notebook.source }), controls, files });
   return { hash, carried: files.filter(({ bytes }) => bytes), leftOut: files.filter(({ bytes }) => !bytes) };
 }

@@ -3,6 +3,7 @@ import { Editor } from '../editor/Editor.tsx';
 import { DropVeil } from '../files/DropVeil.tsx';
 import { FilesPanel } from '../files/FilesPanel.tsx';
 import { NotebookView } from '../notebook/NotebookView.tsx';
+import { useSourceTools } from '../sources/load.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { useSettled } from '../state/settled.ts';
 import { useDraft } from '../storage/autosave.ts';
@@ -20,6 +21,7 @@ function SourcePane({ narrow }: { narrow: boolean }): ReactElement {
   const percent = usePreferences((preferences) => preferences.sourcePercent);
   const touch = useMedia(TOUCH);
   const isOpen = useNotebook(({ opening }) => opening > 0);
+  const tools = useSourceTools();
   return (
     <section
       className="source-pane"
@@ -27,6 +29,7 @@ function SourcePane({ narrow }: { narrow: boolean }): ReactElement {
       aria-label="Source"
       style={narrow ? undefined : { width: `${percent}%` }}
     >
+      {tools && <tools.SourceTabs manages />}
       <Editor upgrade={narrow || touch ? 'never' : settled ? 'now' : 'on use'} fitContent={narrow} readOnly={!isOpen} />
       <FilesPanel />
     </section>

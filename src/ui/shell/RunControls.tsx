@@ -3,7 +3,7 @@ import { type ReactElement, useEffect } from 'react';
 import { failureOf } from '../../analysis/display.ts';
 import { plural } from '../../numeric/arguments.ts';
 import { lineIn } from '../state/lines.ts';
-import { useNotebook } from '../state/notebook.ts';
+import { type Notebook, useNotebook } from '../state/notebook.ts';
 import { isOutput } from '../state/outputs.ts';
 import { type Results, useResults } from '../state/results.ts';
 import { run, stop } from '../state/runner.ts';
@@ -53,7 +53,7 @@ function findingsOf({ outputs }: Results): string {
   return [...ifAny(found, 'finding'), ...ifAny(missed, 'missed tolerance')].join(', ');
 }
 
-function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, source: string): string {
+function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, now: Notebook): string {
   const edited = 'Edited since the last run';
   if (state === 'done') {
     const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -61,8 +61,11 @@ function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, sourc
   }
   if (state !== 'error') return { idle: 'Not started', running: 'Running…', stopped: 'Stopped' }[state];
   const error = outputs.flat().find(isOutput('error'));
-  const line = error && lineIn(source, error.notebook, error.event.line);
-  const failure = error ? `${error.event.name.slice(0, 40)}${line ? ` on line ${line}` : ''}` : 'Failed';
+  const line = error && lineIn(now, error.notebook, error.event);
+  const file = error?.event.file?.split('/').at(-1);
+  const failure = error
+    ? `${error.event.name.slice(0, 40)}${line ? ` on line ${line}${file ? ` of ${file}` : ''}` : ''}`
+    : 'Failed';
   if (!changed) return failure;
   return line ? `Edited since ${failure}` : edited;
 }
@@ -70,8 +73,8 @@ function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, sourc
 /** The one element with `data-run-state`, which tests and embedders rely on. */
 export function RunStatus(): ReactElement {
   const state = useResults((results) => results.state);
-  const source = useNotebook((notebook) => notebook.source);
-  const summary = useResults((results) => summaryOf(results, source));
+  const notebook = useNotebook();
+  const summary = useResults((results) => summaryOf(results, notebook));
   const outdated = useResults((results) => results.changed && results.state !== 'running');
   const findings = useResults((results) => (results.state === 'done' && !results.changed ? findingsOf(results) : ''));
   const hasMessage = useResults(

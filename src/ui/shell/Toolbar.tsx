@@ -5,7 +5,7 @@ import { openNotebookFile } from '../files/receive.ts';
 import { pickFiles } from '../files/transfer.ts';
 import { downloadNotebook } from '../sharing/download.ts';
 import { titleOf, useNotebook } from '../state/notebook.ts';
-import { notify } from '../state/notices.ts';
+import { notifyOfFailedDownload } from '../state/notices.ts';
 import { systemTheme, useTheme } from '../state/theme.ts';
 import { useDraft } from '../storage/autosave.ts';
 import { usePreferences } from '../storage/preferences.ts';
@@ -80,10 +80,7 @@ export function Toolbar(): ReactElement {
   const runOnEdit = usePreferences((preferences) => preferences.runOnEdit);
   const [dialog, setDialog] = useState<{ Shown: DialogComponent }>();
   const show = (name: keyof typeof DIALOGS) => (): void =>
-    void DIALOGS[name]().then(
-      (Shown) => setDialog({ Shown }),
-      () => notify('opening', 'That part of the page could not be downloaded. Check the connection, and reload.'),
-    );
+    void DIALOGS[name]().then((Shown) => setDialog({ Shown }), notifyOfFailedDownload);
 
   return (
     <header className="toolbar">

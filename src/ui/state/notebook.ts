@@ -19,8 +19,12 @@ export interface Notebook {
   files: readonly AttachedFile[];
 }
 
+function isSameFiles(one: Notebook['files'], other: Notebook['files']): boolean {
+  return one.length === other.length && one.every((file, n) => shallow(file, other[n]));
+}
+
 export function isSameNotebook(one: Notebook, other: Notebook): boolean {
-  return one.source === other.source && shallow(one.controls, other.controls) && shallow(one.files, other.files);
+  return one.source === other.source && shallow(one.controls, other.controls) && isSameFiles(one.files, other.files);
 }
 
 /** What a draft keeps. */
@@ -32,14 +36,23 @@ export interface Work extends Notebook {
 interface Open extends Work {
   /** Counts the notebooks opened, so that opening one can be told from editing one. */
   opening: number;
-  /** The gallery notebook that it came from, and that notebook's source. */
-  example?: { id: string; source: string };
+  /** The gallery notebook that it came from, with that notebook's source and source files. */
+  example?: { id: string; source: string; files: readonly AttachedFile[] };
+  /** Counts the edits in source files' tabs, so that typing in a file can be told from attaching one. */
+  sourceEdits: number;
 }
 
-export const useNotebook = create<Open>(() => ({ source: '', controls: {}, files: [], leftOut: [], opening: 0 }));
+export const useNotebook = create<Open>(() => ({
+  source: '',
+  controls: {},
+  files: [],
+  leftOut: [],
+  opening: 0,
+  sourceEdits: 0,
+}));
 
 /** Both editors work in line feeds, so a file from Windows would otherwise count as edited from the start. */
-const withLineFeeds = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+export const withLineFeeds = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 export function openNotebook(notebook: Partial<Omit<Open, 'opening'>> & { source: string }): void {
   const { controls = {}, files = [], leftOut = [], example } = notebook;
@@ -65,7 +78,9 @@ export function missingFiles({ files, leftOut }: Work): FileNote[] {
 
 /** The gallery id of a notebook that is still as the gallery has it, apart from its controls. */
 export function unchangedExample({ example, source, files }: Open): string | undefined {
-  return example && withLineFeeds(example.source) === source && files.length === 0 ? example.id : undefined;
+  return example && withLineFeeds(example.source) === source && isSameFiles(files, example.files)
+    ? example.id
+    : undefined;
 }
 
 export function editSource(source: string): void {

@@ -30,6 +30,11 @@ export function notify(
   useNotices.setState(({ notices }) => ({ notices: [...notices, { topic, tone, text, action }] }));
 }
 
+/** For code that is fetched when it is first wanted. */
+export function notifyOfFailedDownload(): void {
+  notify('opening', 'That part of the page could not be downloaded. Check the connection, and reload.');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message || error.name : String(error);
 }

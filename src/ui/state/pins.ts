@@ -63,7 +63,7 @@ function amongSiblings(known: Shown, before: Shown[], after: Shown[], mayGrow: b
 
 /** The displays from new lines that could be the pinned call, once that has been edited, as well as `edited` could. */
 function rivalsOf(edited: Shown, { known, peers }: Pin, candidates: readonly Shown[]): Shown[] {
-  const oldLines = new Set(peers.map(({ notebook, event }) => lineIn(edited.notebook.source, notebook, event.line)));
+  const oldLines = new Set(peers.map(({ notebook, event }) => lineIn(edited.notebook, notebook, event)));
   const keepsTitle = (shown: Shown): boolean => titleOf(shown) === titleOf(known);
   return candidates.filter((shown) => !oldLines.has(shown.event.line) && (keepsTitle(shown) || !keepsTitle(edited)));
 }
@@ -75,7 +75,7 @@ function match(pin: Pin, candidates: readonly Shown[], mayGrow: boolean): Shown 
   const namesake = alike(known, peers, candidates, titleOf);
   // In an unchanged source the line is the surer guide, since a control can give one display another's title.
   if (namesake && source !== known.notebook.source) return namesake;
-  const line = lineIn(source, known.notebook, known.event.line);
+  const line = lineIn(candidates[0].notebook, known.notebook, known.event);
   const fromLine = candidates.filter(
     (shown) => shown.event.line === line && (!wasAbsent || callOf(shown) === callOf(known)),
   );

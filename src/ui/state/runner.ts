@@ -137,8 +137,9 @@ export function startRunner(given: RunPolicy): void {
   useNotebook.subscribe((now, before) => {
     if (now.opening !== before.opening) return send({ type: 'opened', mayRun: policy.runsOnOpen() });
     noteChange(now);
-    if (now.controls !== before.controls || now.files !== before.files) send({ type: 'adjusted' });
-    else if (now.source !== before.source && policy.runsOnEdit()) send({ type: 'edited' });
+    const isTyped = now.sourceEdits !== before.sourceEdits;
+    if (now.controls !== before.controls || (now.files !== before.files && !isTyped)) send({ type: 'adjusted' });
+    else if ((now.source !== before.source || isTyped) && policy.runsOnEdit()) send({ type: 'edited' });
     holdSpare();
   });
 }

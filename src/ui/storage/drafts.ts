@@ -1,10 +1,11 @@
 // Drafts in IndexedDB: the record under `draft:<id>`, and its files under `files:<id>`, so that a keystroke does not
-// write them again. Users' work is stored in this form. A change other than a new optional field needs a new
+// write them again. For the same reason, source files that were typed in are kept in the record. Users' work is stored in this form. A change other than a new optional field needs a new
 // version, and a fixture beside version 1's.
 import { createStore, delMany, getMany, promisifyRequest, update } from 'idb-keyval';
 import * as v from 'valibot';
 import { fileNoteSchema } from '../../notebook/contents.ts';
 import type { AttachedFile, Work } from '../state/notebook.ts';
+import { typedBlob, typedTexts } from '../state/texts.ts';
 
 const VERSION = 1;
 
@@ -20,6 +21,8 @@ const DraftRecord = v.object({
   fileNames: v.array(v.string()),
   /** The files that the draft's link did not carry. */
   leftOut: v.optional(v.array(fileNoteSchema)),
+  /** Names and contents. Each takes the place of the stored file of its name. */
+  typed: v.optional(v.array(v.tuple([v.string(), v.string()]))),
 });
 export type DraftRecord = v.InferOutput<typeof DraftRecord>;
 
@@ -39,8 +42,10 @@ export async function readDraft(id: string): Promise<{ name?: string; work: Work
   const [record, files] = await getMany<{ version: number } | undefined>([`draft:${id}`, `files:${id}`], store);
   if (!record) return undefined;
   if (record.version > VERSION) throw new Error('This draft was saved by a newer version of Kernelscope.');
-  const { name, source, controls, leftOut = [] } = v.parse(DraftRecord, record);
-  return { name, work: { source, controls: Object.fromEntries(controls), files: v.parse(Files, files), leftOut } };
+  const { name, source, controls, leftOut = [], typed = [] } = v.parse(DraftRecord, record);
+  const byName = new Map(v.parse(Files, files).map((file) => [file.name, file]));
+  for (const [name, contents] of typed) byName.set(name, { name, blob: typedBlob(contents) });
+  return { name, work: { source, controls: Object.fromEntries(controls), files: [...byName.values()], leftOut } };
 }
 
 async function put(key: string, value: unknown): Promise<void> {
@@ -69,8 +74,12 @@ export async function writeDraft(
     controls: Object.entries(controls),
     fileNames: files.map((file) => file.name),
     leftOut: [...leftOut],
+    typed: files.flatMap(({ name, blob }) => (typedTexts.has(blob) ? [[name, typedTexts.get(blob)!]] : [])),
   };
-  await Promise.all([put(`draft:${id}`, record), files !== stored && put(`files:${id}`, files)]);
+  const isStored =
+    files.length === stored?.length &&
+    files.every((file, n) => file === stored[n] || (file.name === stored[n].name && typedTexts.has(file.blob)));
+  await Promise.all([put(`draft:${id}`, record), !isStored && put(`files:${id}`, files)]);
 }
 
 export function writeDraftName(record: DraftRecord, name: string | undefined): Promise<void> {

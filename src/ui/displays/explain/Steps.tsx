@@ -67,7 +67,7 @@ export function Steps({ explanation, result }: { explanation: ExplanationData; r
                 </td>
                 <td className="d-standing d-source">
                   <span className="muted">{step.call !== steps[i - 1]?.call && step.call} </span>
-                  <LineLink line={step.line} />
+                  <LineLink file={step.file} line={step.line} />
                 </td>
                 <td className="d-prose d-operands">
                   {step.operands.slice(0, OPERANDS_SHOWN).map((operand, n) => (

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Counters } from '../../../analysis/schema/basics.ts';
 import { formatCount, formatFigure } from '../../../analysis/words.ts';
+import { lineKey } from '../../../machine/source-line.ts';
 import { LineLink, Table, type Heading } from './Table.tsx';
 
 const LINES_SHOWN = 3;
@@ -15,17 +16,17 @@ function Sources({ counters, name }: { counters: Counters; name: string }): Reac
   const lines = counters.lines.filter(({ values }) => values[n]).sort((a, b) => b.values[n] - a.values[n]);
   return (
     <td className="d-sources">
-      {lines.slice(0, LINES_SHOWN).map(({ line, values }) => (
-        <span key={line}>
-          <LineLink line={line} /> {lines.length > 1 && counterText(values[n])}
+      {lines.slice(0, LINES_SHOWN).map(({ values, ...where }) => (
+        <span key={lineKey(where)}>
+          <LineLink {...where} /> {lines.length > 1 && counterText(values[n])}
         </span>
       ))}
       {lines.length > LINES_SHOWN && (
         <details>
           <summary>{lines.length - LINES_SHOWN} more</summary>
-          {lines.slice(LINES_SHOWN).map(({ line, values }) => (
-            <span key={line}>
-              <LineLink line={line} /> {counterText(values[n])}
+          {lines.slice(LINES_SHOWN).map(({ values, ...where }) => (
+            <span key={lineKey(where)}>
+              <LineLink {...where} /> {counterText(values[n])}
             </span>
           ))}
         </details>

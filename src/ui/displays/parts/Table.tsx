@@ -1,5 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { formatCount } from '../../../analysis/words.ts';
+import { lineLabel, type SourceLine } from '../../../machine/source-line.ts';
 import { usePage } from '../context.ts';
 
 /** One in an array heads a column of figures, set flush right. An aside's is not drawn, and a phone drops its column. */
@@ -58,13 +59,20 @@ export function Table<T>({ label, head, rows, row, first = Infinity, isStacked }
   );
 }
 
-/** Nothing for line 0 or none, which is code outside the notebook. */
-export function LineLink({ line }: { line: number | undefined }): ReactNode {
+/** Without the file's folders, for where there is little room. */
+export const shortLabel = ({ file, line }: SourceLine): string => lineLabel({ file: file?.split('/').at(-1), line });
+
+/** Nothing for line 0 or none, which is code that is not the user's. */
+export function LineLink({ file, line }: Partial<SourceLine>): ReactNode {
   const { revealLine, useLineNow } = usePage();
-  const now = useLineNow(line);
+  const now = useLineNow({ file, line });
   return line ? (
-    <button className="d-link" title="Show this line in the editor" onClick={() => revealLine(line)}>
-      {now ? `line ${now}` : `old line ${line}`}
+    <button
+      className="d-link"
+      title={`Show this line in ${file ?? 'the editor'}`}
+      onClick={() => revealLine({ file, line })}
+    >
+      {now ? shortLabel({ file, line: now }) : `old ${shortLabel({ file, line })}`}
     </button>
   ) : null;
 }

@@ -9,6 +9,7 @@ import {
   type PointerEvent,
   type ReactElement,
 } from 'react';
+import type { SourceLine } from '../../../machine/source-line.ts';
 import { SliceKind } from '../../../machine/timeline.ts';
 import { usePage } from '../context.ts';
 import { usePalette } from '../parts/colours.ts';
@@ -17,13 +18,13 @@ import { Tip } from '../parts/Tip.tsx';
 import { KEYS_HELP, sliceAfter, viewAfter } from './keys.ts';
 import { sliceAt, tracksAt, type Layout } from './layout.ts';
 import { AXIS_HEIGHT, lanesBox, paint } from './paint.ts';
-import { causeOf, timeOf, tipOf, trackOf, type Slice } from './slice.ts';
+import { causeOf, sourceOf, timeOf, tipOf, trackOf, type Slice } from './slice.ts';
 import { panView, zoomView, type View } from './view.ts';
 
 interface LanesProps {
   layout: Layout;
   view: View;
-  litLine: number;
+  litLine?: SourceLine;
   selected?: Slice;
   /** Takes a change rather than a view, since several wheel events can come between two frames. */
   onView(change: (view: View) => View): void;
@@ -89,7 +90,7 @@ export function Lanes({ layout, view, litLine, selected, onView, onSelect, onCor
   }
 
   function reveal(slice: Slice | undefined): void {
-    if (slice?.slices.line[slice.index]) revealLine(slice.slices.line[slice.index]);
+    if (slice?.slices.line[slice.index]) revealLine(sourceOf(slice));
   }
 
   function press(event: PointerEvent): void {

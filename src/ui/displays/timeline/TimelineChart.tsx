@@ -1,16 +1,17 @@
 import { Maximize2, X, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo, useState, type ReactElement } from 'react';
 import type { TimedRun } from '../../../analysis/schema/time.ts';
-import { SliceKind } from '../../../machine/timeline.ts';
+import { lineKey, type SourceLine } from '../../../machine/source-line.ts';
+import { fileNumber, SliceKind, type Timeline } from '../../../machine/timeline.ts';
 import { PageContext, usePage } from '../context.ts';
 import { MUTED, pipeColour } from '../parts/colours.ts';
-import { LineLink } from '../parts/Table.tsx';
+import { LineLink, shortLabel } from '../parts/Table.tsx';
 import { Legend, type LegendItem } from '../parts/Tip.tsx';
 import { viewAfter } from './keys.ts';
 import { Lanes } from './Lanes.tsx';
 import { BARRIER } from './shading.ts';
 import { layoutOf, type CoreRange } from './layout.ts';
-import { causeOf, factsOf, nameOf, placeOf, timeOf, type Slice } from './slice.ts';
+import { causeOf, factsOf, nameOf, placeOf, sourceOf, timeOf, type Slice } from './slice.ts';
 import { clampView, reachView, type View } from './view.ts';
 
 /** As many cores as leave room for names on their slices. */
@@ -29,6 +30,11 @@ function legendOf(runs: readonly TimedRun[]): LegendItem[] {
   if (has(SliceKind.Barrier))
     items.set('barrier', { name: 'Barrier', title: 'waiting for other cores', colour: BARRIER, shape: 'hatch' });
   return [...items.values()];
+}
+
+function hasSliceFrom(timeline: Timeline, { file, line }: SourceLine): boolean {
+  const wanted = fileNumber(timeline, file);
+  return timeline.slices.line.some((number, i) => number === line && timeline.slices.file[i] === wanted);
 }
 
 function CoreChoice(props: {
@@ -69,7 +75,7 @@ function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): 
     <>
       <strong>{nameOf(slice)}</strong>
       <span>{placeOf(slice)}</span>
-      <LineLink line={slice.slices.line[slice.index]} />
+      <LineLink {...sourceOf(slice)} />
       {factsOf(slice).map(({ name, value }) => (
         <span key={name}>
           <span className="muted">{name}</span> {value}
@@ -81,7 +87,7 @@ function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): 
           <button className="d-link" onClick={() => onSelect(cause)}>
             {nameOf(cause)} ({placeOf(cause)})
           </button>{' '}
-          <LineLink line={cause.slices.line[cause.index]} />
+          <LineLink {...sourceOf(cause)} />
         </span>
       )}
     </>
@@ -91,13 +97,14 @@ function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): 
 /** The lanes with their controls. The zoom and the choice of cores outlast a new run. */
 export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactElement {
   const page = usePage();
-  const { activeLine = 0, useLineNow } = page;
-  const activeLineNow = useLineNow(activeLine);
+  const { activeLine, useLineNow } = page;
+  const activeKey = activeLine && lineKey(activeLine);
+  const activeLineNow = useLineNow(activeLine ?? {}) ?? 0;
   const [zoomed, setZoomed] = useState<View>();
   const [chosenRange, setRange] = useState<CoreRange>();
   const [clicked, setClicked] = useState<Slice>();
-  const [dismissedLine, dismissLine] = useState(0);
-  if (dismissedLine !== 0 && dismissedLine !== activeLine) dismissLine(0);
+  const [dismissedKey, dismissLine] = useState<string>();
+  if (dismissedKey && dismissedKey !== activeKey) dismissLine(undefined);
 
   const { cores, legend, total } = useMemo(
     () => ({
@@ -110,11 +117,11 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
   const range = chosenRange && chosenRange.every((core) => cores.includes(core)) ? chosenRange : undefined;
   const layout = useMemo(() => layoutOf(runs, range), [runs, range]);
   const hasLine = useMemo(
-    () => activeLine > 0 && runs.some((run) => run.timeline.slices.line.includes(activeLine)),
+    () => activeLine && runs.some((run) => hasSliceFrom(run.timeline, activeLine)),
     [runs, activeLine],
   );
   const selected = clicked && runs.includes(clicked.run) ? clicked : undefined;
-  const isLit = hasLine && activeLine !== dismissedLine;
+  const litLine = hasLine && activeKey !== dismissedKey ? activeLine : undefined;
   const whole = { from: 0, to: total };
   const view = clampView(zoomed ?? whole, total);
 
@@ -127,19 +134,19 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
 
   function select(slice: Slice | undefined): void {
     setClicked(slice);
-    if (!slice) return dismissLine(activeLine);
+    if (!slice) return dismissLine(activeKey);
     // The line of the last selection would otherwise stay lit, and dim this one.
-    if (activeLine === selected?.slices.line[selected.index] && activeLine !== slice.slices.line[slice.index]) {
-      dismissLine(activeLine);
+    if (selected && activeKey === lineKey(sourceOf(selected)) && activeKey !== lineKey(sourceOf(slice))) {
+      dismissLine(activeKey);
     }
     if (range && (slice.core < range[0] || slice.core > range[1])) setRange(undefined);
     changeView((current) => reachView(current, timeOf(slice)));
   }
 
   /** Asking for a line lights it, even if the cursor is already there and the light was put out. */
-  function revealLine(line: number): void {
-    dismissLine(0);
-    page.revealLine(line);
+  function revealLine(where: SourceLine): void {
+    dismissLine(undefined);
+    page.revealLine(where);
   }
 
   const buttons = [
@@ -151,9 +158,10 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
     <div className="d-section">
       <div className="d-bar">
         <Legend items={legend} />
-        {isLit && (
-          <button className="d-chip" title="Stop lighting this line" onClick={() => dismissLine(activeLine)}>
-            Line {activeLineNow} <X size={12} aria-hidden />
+        {litLine && (
+          <button className="d-chip" title="Stop lighting this line" onClick={() => dismissLine(activeKey)}>
+            {litLine.file ? shortLabel({ ...litLine, line: activeLineNow }) : `Line ${activeLineNow}`}{' '}
+            <X size={12} aria-hidden />
           </button>
         )}
         {cores.length > 1 && (
@@ -178,7 +186,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
         <Lanes
           layout={layout}
           view={view}
-          litLine={isLit ? activeLine : 0}
+          litLine={litLine}
           selected={selected}
           onView={changeView}
           onSelect={select}

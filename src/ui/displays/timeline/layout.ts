@@ -55,6 +55,7 @@ function callsOf(timeline: Timeline): NonNullable<ReturnType<typeof CALLS.get>> 
     slices.end[i] = Math.max(spans.end[span], slices.start[i]);
     slices.name[i] = spans.name[span];
     slices.line[i] = spans.line[span];
+    slices.file[i] = spans.file[span];
     slices.span[i] = span;
   });
   CALLS.set(timeline, { slices, cores });

@@ -1,7 +1,7 @@
 // The timeline's canvas: lanes in the middle, names to the left, utilisation to the right, time below.
 import { shareOfRun } from '../../../analysis/utilisation.ts';
 import { formatTime, timeUnit } from '../../../analysis/words.ts';
-import { SliceKind } from '../../../machine/timeline.ts';
+import { fileNumber, SliceKind } from '../../../machine/timeline.ts';
 import { roundTicks, tickText } from '../chart/scales.ts';
 import { pipeColour } from '../parts/colours.ts';
 import { paintLanes, type Scene } from './shading.ts';
@@ -61,14 +61,16 @@ function inkOn({ palette }: Pen, colour: string): string {
 function paintSliceNames(pen: Pen, track: Track): void {
   const { context, view, left, width, litLine, palette } = pen;
   const { names, pipes, clockMHz } = track.run.timeline;
-  const { start, end, kind, name, line } = track.slices;
+  const { start, end, kind, name, file, line } = track.slices;
+  const litFile = fileNumber(track.run.timeline, litLine?.file);
   const plain = palette.css('var(--text)');
   context.fillStyle = track.pipe === undefined ? plain : inkOn(pen, pipeColour(pipes, track.pipe));
   let last = -1;
   for (let x = 0; x < width; x += 20) {
     const i = firstAfter(track, (view.from + (x / width) * (view.to - view.from)) * clockMHz);
     if (i === track.first + track.count) break;
-    if (i === last || kind[i] !== SliceKind.Work || (litLine !== 0 && line[i] !== litLine)) continue;
+    if (i === last || kind[i] !== SliceKind.Work || (litLine && (line[i] !== litLine.line || file[i] !== litFile)))
+      continue;
     last = i;
     const from = Math.max(left, xOf(pen, start[i] / clockMHz));
     const room = Math.floor((Math.min(left + width, xOf(pen, end[i] / clockMHz)) - from - 6) / CHARACTER);

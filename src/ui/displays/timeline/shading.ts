@@ -1,6 +1,7 @@
 // Lanes are painted a pixel at a time: each column takes the part of it that slices cover. That costs one pass over
 // the visible slices however many share a pixel, and a lane that is 60% busy looks so at any zoom.
-import { SliceKind } from '../../../machine/timeline.ts';
+import type { SourceLine } from '../../../machine/source-line.ts';
+import { fileNumber, SliceKind } from '../../../machine/timeline.ts';
 import { mix, MUTED, pipeColour, pixelOf, type Palette, type Rgb } from '../parts/colours.ts';
 import { firstAfter, type Layout, type Track } from './layout.ts';
 import type { View } from './view.ts';
@@ -23,9 +24,10 @@ function accumulate(
   view: View,
   width: number,
   ratio: number,
-  litLine: number,
+  litLine: SourceLine | undefined,
 ): void {
-  const { start, end, kind, line } = track.slices;
+  const { start, end, kind, file, line } = track.slices;
+  const [litNumber, litFile] = [litLine?.line ?? 0, fileNumber(track.run.timeline, litLine?.file)];
   const { clockMHz } = track.run.timeline;
   const origin = view.from * clockMHz;
   const scale = width / ((view.to - view.from) * clockMHz);
@@ -41,7 +43,7 @@ function accumulate(
     reached = right;
     // A hairline after each slice that has room for one tells it from the next.
     if (right - left > roomy && right < width) right -= 0.75;
-    const weight = litLine === 0 || line[i] === litLine ? 1 : DIMMED;
+    const weight = litNumber === 0 || (line[i] === litNumber && file[i] === litFile) ? 1 : DIMMED;
     const row = kind[i] * (width + 1);
     const first = left | 0;
     const last = right | 0;
@@ -68,8 +70,8 @@ export interface Scene {
   palette: Palette;
   /** Device pixels to a CSS pixel. */
   ratio: number;
-  /** The notebook line whose slices stand out, or 0. */
-  litLine: number;
+  /** The line whose slices stand out. */
+  litLine?: SourceLine;
 }
 
 /** The pixels, and the colours for each level of cover. */
@@ -87,7 +89,7 @@ function coverOf(sheet: Sheet, track: Track, slot: number): Float32Array {
   const { view, width, ratio, litLine, covers } = sheet;
   const cover = (covers[slot] ??= new Float32Array(3 * (width + 1))).fill(0);
   accumulate(cover, track, view, width, ratio, litLine);
-  const faintest = litLine === 0 ? FAINTEST : FAINTEST * DIMMED;
+  const faintest = litLine ? FAINTEST * DIMMED : FAINTEST;
   for (let x = 0; x < width; x++) if (cover[x] > 0 && cover[x] < faintest) cover[x] = faintest;
   return cover;
 }

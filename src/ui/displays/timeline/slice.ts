@@ -2,7 +2,8 @@
 import type { TimedRun } from '../../../analysis/schema/time.ts';
 import { counted, formatFigure, formatTime } from '../../../analysis/words.ts';
 import { formatBytes } from '../../../limits.ts';
-import { SliceKind } from '../../../machine/timeline.ts';
+import type { SourceLine } from '../../../machine/source-line.ts';
+import { lineAt, SliceKind } from '../../../machine/timeline.ts';
 import type { TipContent } from '../parts/Tip.tsx';
 import type { Layout, Track } from './layout.ts';
 import type { View } from './view.ts';
@@ -34,6 +35,8 @@ export function nameOf({ run, slices, index }: Slice): string {
   // A wait is named after its call, such as DeQue. Where the kernel made no call, the name is a phrase.
   return name.includes(' ') ? `${waiting} (${name[0].toLowerCase()}${name.slice(1)})` : `${waiting} in ${name}`;
 }
+
+export const sourceOf = ({ run, slices, index }: Slice): SourceLine => lineAt(run.timeline, slices, index);
 
 export function placeOf({ run: { timeline }, core, pipe }: Slice): string {
   return `${timeline.coreLabel} ${core}, ${pipe === undefined ? 'library call' : timeline.pipes[pipe].name}`;
@@ -70,14 +73,14 @@ export function factsOf(slice: Slice): TipContent['rows'] {
 
 export function tipOf(slice: Slice): TipContent {
   const cause = causeOf(slice);
-  const line = slice.slices.line[slice.index];
+  const { file, line } = sourceOf(slice);
   return {
     title: nameOf(slice),
     rows: [
       { name: 'On', value: placeOf(slice) },
       ...factsOf(slice),
       ...(cause ? [{ name: 'Waits for', value: `${nameOf(cause)} (${placeOf(cause)})` }] : []),
-      ...(line > 0 ? [{ name: 'Line', value: String(line) }] : []),
+      ...(line > 0 ? [{ name: 'Line', value: file ? `${line} of ${file}` : String(line) }] : []),
     ],
   };
 }

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { TimedRun } from '../../../analysis/schema/time.ts';
 import { lanesByCore, pipeUtilisation, shareOfRun } from '../../../analysis/utilisation.ts';
 import { formatCount, formatShare } from '../../../analysis/words.ts';
+import { lineKey } from '../../../machine/source-line.ts';
 import { usePage } from '../context.ts';
 import { MUTED, pipeColour } from '../parts/colours.ts';
 import { LineLink, Meter, Table, type Heading } from '../parts/Table.tsx';
@@ -61,24 +62,24 @@ export function PipeTable({ runs }: Runs): ReactElement {
 export function LineTable({ runs }: Runs): ReactElement {
   const { activeLine } = usePage();
   const totals = runs.map((run) => run.busy.reduce((sum, cycles) => sum + cycles, 0));
-  const lines = new Map(runs.flatMap((run) => run.lines.map((row) => [row.line, row] as const)));
+  const lines = new Map(runs.flatMap((run) => run.lines.map((row) => [lineKey(row), row] as const)));
   return (
     <Table
       label="Busy cycles by line"
       head={['Line', 'Calls', ...headingsOf(runs, 'Share of all busy cycles')]}
-      rows={[...lines.values()]}
+      rows={[...lines]}
       first={8}
-      row={({ line, names }) => (
-        <tr key={line} className="d-tight" data-marked={line === activeLine || undefined}>
+      row={([key, { file, line, names }]) => (
+        <tr key={key} className="d-tight" data-marked={(activeLine && key === lineKey(activeLine)) || undefined}>
           <td>
-            <LineLink line={line} />
+            <LineLink file={file} line={line} />
           </td>
           <td>{names.join(', ')}</td>
           {runs.map((run, i) => (
             <Gauge
               key={i}
               of={runs.length}
-              share={(run.lines.find((row) => row.line === line)?.cycles ?? 0) / totals[i]}
+              share={(run.lines.find((row) => lineKey(row) === key)?.cycles ?? 0) / totals[i]}
               colour={MUTED}
             />
           ))}
