@@ -176,6 +176,12 @@ it('an operator gets the inputs and attributes of its OpDef', async () => {
   ]);
 });
 
+it('of several operators in a project, the first is named', async () => {
+  const opDef = (name) => `class ${name} : public OpDef {};`;
+  const files = { 'p/op_host/a.cpp': opDef('A'), 'p/op_host/b.cpp': opDef('B'), 'p/op_kernel/a.cpp': '' };
+  expect((await callsOf(files)).loadOperator).toEqual(['p', { operator: 'A' }]);
+});
+
 it.each([[{ 'a.h': 'int f();' }], [{ 'a.cu': '__global__ void k() {}' }], [{}]])('%j has nothing to run', (texts) => {
   expect(writeStarter(filesOf(texts))).toBeUndefined();
 });

@@ -47,7 +47,9 @@ function attributeValue(chain: string): string {
 
 /** `code` is all of op_host, with no comments. */
 export function operatorNotebook(folder: string, code: string): string {
-  const head = /\b(?:class|struct)\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\s*\{/.exec(code);
+  const heads = [...code.matchAll(/\b(?:class|struct)\s+(\w+)\s*:\s*public\s+(?:\w+::)*OpDef\s*\{/g)];
+  const head = heads.at(0);
+  const [own, ...others] = new Set(heads.map(([, name]) => name));
   const definition = head ? bracketed(code, head.index + head[0].length - 1) : '';
   const inputs = entriesOf('Input', definition);
   const types = chooseTypes(inputs.map(({ chain }) => chain.match(/(?<=\bDT_)\w+/g) ?? ['FLOAT16']));
@@ -63,13 +65,14 @@ export function operatorNotebook(folder: string, code: string): string {
   const options = attributes.length > 0 ? `, ${objectOf([`attributes: ${objectOf(attributes)}`])}` : '';
 
   return notebookOf(
-    head?.[1] ?? folder,
+    own ?? folder,
     [
       'This runs the project’s own tiling function and then its kernel. The inputs',
       'follow its OpDef, but their shapes are guesses: set them to what it expects.',
     ],
     [
-      `const op = await loadOperator(${quote(folder)});`,
+      ...(others.length > 0 ? [`// The project also has ${others.slice(0, 8).join(', ')}.`] : []),
+      `const op = await loadOperator(${quote(folder)}${others.length > 0 ? `, { operator: ${quote(own)} }` : ''});`,
       '',
       ...(inputs.length > 0 ? [guesses, 'const shape = [8, 2048];', ...lines] : [NO_INPUTS]),
       '',

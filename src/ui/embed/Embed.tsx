@@ -47,18 +47,20 @@ const UNFOLDED_LINES = 20;
 function Source(): ReactElement {
   const isPhone = useMedia(TOUCH);
   const tools = useSourceTools();
-  const lines = (useText(useCaret(({ file }) => file)) ?? '').trimEnd().split('\n').length;
-  const [opened, setOpened] = useState(false);
+  const file = useCaret((caret) => caret.file);
+  const lines = (useText(file) ?? '').trimEnd().split('\n').length;
+  // Each tab is unfolded by itself, so that a click on a chart does not push the chart away with a long file.
+  const [opened, setOpened] = useState<{ file?: string }>();
   const wasRevealed = useCaret(({ reveal }) => reveal?.focus === true);
-  const folded = lines > UNFOLDED_LINES && !opened && !wasRevealed;
+  const folded = lines > UNFOLDED_LINES && !(opened && opened.file === file) && !wasRevealed;
   return (
     <section className="embed-source" aria-label="Source">
       {tools && <tools.SourceTabs />}
-      <div className={folded ? 'folded' : undefined} onFocus={() => setOpened(true)}>
+      <div className={folded ? 'folded' : undefined} onFocus={() => setOpened({ file })}>
         <Editor upgrade={isPhone ? 'never' : 'on use'} readOnly={OPTIONS.code === 'readonly'} fitContent />
       </div>
       {folded && (
-        <button className="unfold" onClick={() => setOpened(true)}>
+        <button className="unfold" onClick={() => setOpened({ file })}>
           <ChevronDown size={14} /> Show all {lines} lines
         </button>
       )}

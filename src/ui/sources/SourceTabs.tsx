@@ -13,7 +13,9 @@ import './tabs.css';
 /** With more files than this the tabs are likely to scroll, so a list of them all stands beside them. */
 const FEW_FILES = 2;
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+const collator = new Intl.Collator('en', { numeric: true });
+/** `add.cpp` comes before `add_tiling.h`, and `part2.h` before `part10.h`. */
+const byName = (a: string, b: string): number => collator.compare(a.replaceAll('.', ' '), b.replaceAll('.', ' '));
 
 function Trouble({ marks }: { marks: readonly LineMark[] }): ReactElement | undefined {
   if (marks.length === 0) return undefined;
