@@ -1,6 +1,7 @@
 // kernelscope/ascendc: Ascend C's vector programming model.
 export type { AscendDevice } from '../targets/ascend/devices.ts';
 export { launch } from '../targets/ascend/ascendc/launch.ts';
+export { compile, loadOperator, runProgram } from './ascendc-source.ts';
 export { elementwise, scratch } from '../targets/ascend/ascendc/elementwise.ts';
 export { GlobalTensor } from '../targets/ascend/ascendc/global-tensor.ts';
 export { DataCacheCleanAndInvalid } from '../targets/ascend/ascendc/cache-control.ts';

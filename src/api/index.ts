@@ -1,4 +1,7 @@
 // The `kernelscope` module.
+export type { Program } from '../compiler/program.ts';
+export type { SourceOptions } from '../compiler/sources.ts';
+export type { CompiledKernel } from '../machine/compiled-kernel.ts';
 export { DeviceError, type Diagnostic } from '../machine/diagnostic.ts';
 export type { Run } from '../machine/run.ts';
 export { cast, empty, everyValue, full, linspace, tensor, workspace, zeros } from '../numeric/create.ts';

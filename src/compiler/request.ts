@@ -37,3 +37,13 @@ export interface Problem {
 
 /** The module holds its own sites and kernels, in a custom section. */
 export type BuildResult = { readonly wasm: Uint8Array } | { readonly problems: readonly Problem[] };
+
+/** Ends a build. */
+export class Refusal extends Error {
+  readonly problems: readonly Problem[];
+
+  constructor(problems: readonly Problem[]) {
+    super(problems[0].message);
+    this.problems = problems;
+  }
+}

@@ -12,6 +12,9 @@ const ERRORS = {
     'select-scratch',
     'wrong-memory',
     'overlapping-memory',
+    'null-pointer',
+    'stack-overflow',
+    'write-past-padding',
   ],
   racecheck: [
     'race-between-pipes',
@@ -21,6 +24,7 @@ const ERRORS = {
     'store-left-in-cache',
     'shared-cache-line',
     'cache-line-over-copy',
+    'unsynchronised-copy',
   ],
   initcheck: ['uninitialised-read', 'uninitialised-output', 'unwritten-output'],
   synccheck: [
@@ -67,11 +71,16 @@ const ERRORS = {
     'bare-yield',
     'polling',
     'too-many-findings',
+    'compile-error',
+    'compiler-limit',
+    'division-by-zero',
+    'crash',
+    'missing-file',
   ],
 } as const;
 
 const WARNINGS = {
-  memcheck: ['past-declared-size'],
+  memcheck: ['past-declared-size', 'read-past-padding'],
   racecheck: ['same-value-writes', 'shared-cache-line-after-barrier', 'partial-cache-clean'],
   initcheck: ['absent-lane'],
   synccheck: [],
@@ -82,6 +91,7 @@ const WARNINGS = {
     'ignored-mode',
     'outside-domain',
     'unfinished-timer',
+    'failed-call',
   ],
 } as const;
 

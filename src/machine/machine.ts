@@ -28,7 +28,8 @@ export class Machine {
   readonly racyLoads: Map<number, Diagnostic> = new Map();
   readonly #budget = new Budget();
   readonly #memories: Memory[] = [];
-  readonly #arguments: Argument[] = [];
+  /** Each is asked for when the kernel has ended. */
+  readonly #arguments: (() => Argument)[] = [];
   #instructions: Instruction[] | undefined = [];
 
   constructor(model: Model, kinds: readonly CoreKind[], counters: Record<string, number>) {
@@ -51,7 +52,12 @@ export class Machine {
   place(name: string, tensor: Tensor, memory: Memory | readonly Memory[], address: number): void {
     const memories = [memory].flat();
     for (const copy of memories) copy.place(address, tensor);
-    this.#arguments.push({ name, tensor, memories, address });
+    this.addArgument(() => ({ name, tensor, memories, address }));
+  }
+
+  /** For memory that the target has filled itself, and can describe only once the kernel has ended. */
+  addArgument(atEnd: () => Argument): void {
+    this.#arguments.push(atEnd);
   }
 
   keep(instruction: Instruction): void {
@@ -74,7 +80,10 @@ export class Machine {
   }
 
   #finish(): Run {
-    const outputs = collectOutputs(this.#arguments, this.findings);
+    const outputs = collectOutputs(
+      this.#arguments.map((atEnd) => atEnd()),
+      this.findings,
+    );
     const { cores, cycles, details } = timeTrace(this.trace, this.model, this.kinds);
     const diagnostics = this.findings.list();
     return createRun(

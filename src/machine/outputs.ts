@@ -4,12 +4,12 @@ import { BYTES } from '../numeric/dtype.ts';
 import { elementRange } from '../numeric/format.ts';
 import { Tensor } from '../numeric/tensor.ts';
 import { ambient } from './ambient.ts';
-import type { Findings, Finding } from './findings.ts';
+import type { Findings } from './findings.ts';
 import type { Origin } from './marks.ts';
 import type { Memory } from './memory.ts';
 import { lastWrite, type Access } from './races.ts';
 import type { Share } from './run.ts';
-import { onLine, statementOf } from './site.ts';
+import { onLine, positionOf, statementOf } from './site.ts';
 import { bytesOf, endOf, viewOf, type View } from './view.ts';
 
 /** A tensor argument in device memory. */
@@ -20,6 +20,8 @@ export interface Argument {
   /** Each holds a copy. */
   readonly memories: readonly Memory[];
   readonly address: number;
+  /** A program's later launches may fill in the rest, so it is checked only when the host reads it. */
+  readonly outlivesLaunch?: boolean;
 }
 
 export interface Output {
@@ -67,20 +69,42 @@ function gapsOf({ memory, address }: View, end: number): Gap[] {
   return [...gaps.values()];
 }
 
-function checkInitialised({ name, tensor, address }: Argument, view: View, findings: Findings): void {
+/** The last write before a gap, and the first after it, inside the tensor. */
+function storesAround({ tensor, address }: Argument, { history }: Memory, { start, end }: Gap): (Access | undefined)[] {
+  let before: Access | undefined, after: Access | undefined;
+  history.forEach(address, start, (part) => (before = lastWrite(part) ?? before));
+  history.forEach(end, address + tensor.byteLength, (part) => (after ??= lastWrite(part)));
+  return [before, after];
+}
+
+const who = ({ name, site, agent }: Access): string => `${name}${onLine(site)} (${agent.label})`;
+
+function reportUnwritten(stores: (Access | undefined)[], which: string, subject: string, findings: Findings): void {
+  const sides = stores.flatMap((store, side) => (store ? `${side ? 'after' : 'before'} is ${who(store)}` : []));
+  const nearest = sides.length > 0 ? ` The nearest store ${sides.join(', and ')}.` : '';
+  // A launch of compiled source lies in another file than the fault, so there the finding goes to the store.
+  const site = stores.find((store) => store && positionOf(store.site).file)?.site ?? ambient.site;
+  findings.add({ code: 'unwritten-output', site, subject }, () => {
+    return `The kernel never writes ${which}.${nearest} Check each core's share and the length of the last copy.`;
+  });
+}
+
+/** Reports the uninitialised elements in `view`, which is the argument or a part of it. */
+export function checkInitialised(argument: Argument, view: View, findings: Findings): void {
+  const { name, tensor, address } = argument;
   const width = BYTES[tensor.dtype];
-  gapsOf(view, endOf(view)).forEach(({ origin, writer, start, end, bytes }, i) => {
+  gapsOf(view, endOf(view)).forEach((gap, i) => {
+    const { origin, writer, start, end, bytes } = gap;
     const range = elementRange(Math.floor((start - address) / width), Math.ceil((end - address) / width));
     const count = `${Math.ceil(bytes / width)} of the ${plural(tensor.size, 'element')} of ${name}`;
     const which = `${count} (${end - start < bytes ? 'first ' : ''}${range})`;
-    const message = writer
-      ? `${writer.name}${onLine(writer.site)} (${writer.agent.label}) leaves uninitialised data in ${which}. ` +
-        `It comes from ${origin.what}${onLine(origin.site)}. ${origin.fix}`
-      : `The kernel never writes ${which}. Check each core's share and the length of the last copy.`;
-    const finding: Finding = writer
-      ? { code: 'uninitialised-output', site: writer.site, otherSite: origin.site, core: writer.agent.id }
-      : { code: 'unwritten-output', site: ambient.site };
-    findings.add({ ...finding, subject: `${name} ${i}` }, () => message);
+    const subject = `${name} ${i}`;
+    if (!writer) return reportUnwritten(storesAround(argument, view.memory, gap), which, subject, findings);
+    findings.add(
+      { code: 'uninitialised-output', site: writer.site, otherSite: origin.site, core: writer.agent.id, subject },
+      () =>
+        `${who(writer)} leaves uninitialised data in ${which}. It comes from ${origin.what}${onLine(origin.site)}. ${origin.fix}`,
+    );
   });
 }
 
@@ -95,7 +119,7 @@ export function collectOutputs(args: readonly Argument[], findings: Findings): O
     });
     const { view, shares } = copies.find((copy) => copy.shares.length > 0) ?? copies[0];
     if (tensor.role === 'data' && shares.length === 0) return [];
-    checkInitialised(argument, view, findings);
+    if (!argument.outlivesLaunch) checkInitialised(argument, view, findings);
     return [{ tensor: new Tensor(tensor.dtype, tensor.shape, bytesOf(view)), view, shares }];
   });
 }

@@ -53,6 +53,9 @@ inline double call(const char* name, const A&... arguments)
     return __ks_call(name, tagged, sizeof...(A));
 }
 
+/** Follows a call that may have to wait for other cores. The kernel pauses here until it may go on. */
+extern "C" void __ks_wait();
+
 /** Stands in for a statement that uses a vendor's name that is not modelled. */
 [[noreturn]] inline void lacks(const char* what)
 {

@@ -64,7 +64,7 @@ export function operandOf(
   layout?: Layout,
 ): View {
   if (LocalTensor.is(tensor)) return tensor.view(block, call, role, count, layout);
-  const view = tensor.view(block, `${call}'s ${role}`, count, layout);
+  const view = tensor.view(block, `${call}'s ${role}`, count, layout, role === 'dst');
   cacheOf(block).bypass(tensor.allocation, view, call, role === 'dst');
   return view;
 }

@@ -15,6 +15,11 @@ export interface Allocation extends CachedMemory {
   readonly name: string;
   readonly tensor: Tensor;
   readonly machine: Machine;
+  /**
+   * For memory that the runtime has padded. It hears of every access, and says whether one past the end may go on.
+   * `touches` starts a sentence about it.
+   */
+  admit?(block: Block, view: View, writes: boolean, touches: () => string): boolean;
 }
 
 interface Place {
@@ -40,9 +45,9 @@ export class GlobalTensor {
   }
 
   /** @internal */
-  static over(allocation: Allocation): GlobalTensor {
-    const tensor = new GlobalTensor(allocation.tensor.dtype);
-    tensor.#place = { allocation, address: 0, end: allocation.bytes };
+  static over(allocation: Allocation, dtype: DType = allocation.tensor.dtype, address: number = 0): GlobalTensor {
+    const tensor = new GlobalTensor(dtype);
+    tensor.#place = { allocation, address, end: allocation.bytes };
     return tensor;
   }
 
@@ -104,7 +109,7 @@ export class GlobalTensor {
    */
   SetValue(index: number, value: number): void {
     const block = currentBlock('SetValue');
-    const element = this.offset(index).view(block, 'SetValue', 1);
+    const element = this.offset(index).view(block, 'SetValue', 1, undefined, true);
     const { memory, address } = element;
     checkNumber(value, "SetValue's value");
     block.core.store(SET_VALUE, memory, address, this.dtype, value, block.profile.setValueCycles.value);
@@ -123,7 +128,7 @@ export class GlobalTensor {
   }
 
   /** @internal As an operand of `what`: inside its allocation. */
-  view(block: Block, what: string, count: number, layout?: Layout): View {
+  view(block: Block, what: string, count: number, layout?: Layout, writes: boolean = false): View {
     const { allocation, address, end } = this.#placed(what);
     const view = viewOf(allocation.memory, address, this.dtype, count, layout);
     if (count === 0) return view;
@@ -137,6 +142,7 @@ export class GlobalTensor {
     const width = BYTES[this.dtype];
     const touches = (): string =>
       `${what} on ${block.core.label} touches ${elementRange(address / width, reach / width)} of ${allocation.name}`;
+    if (allocation.admit?.(block, view, writes, touches)) return view;
     if (address < 0 || reach > allocation.bytes) {
       throw block.core.fault(
         'out-of-bounds',

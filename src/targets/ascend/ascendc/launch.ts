@@ -1,3 +1,4 @@
+import { CompiledKernel } from '../../../machine/compiled-kernel.ts';
 import { Core } from '../../../machine/core.ts';
 import { checkKernel } from '../../../machine/kernel.ts';
 import { Machine } from '../../../machine/machine.ts';
@@ -16,8 +17,20 @@ import { GlobalTensor, type Allocation } from './global-tensor.ts';
 import { cacheOf } from './scalar-cache.ts';
 import { checkFlagsCleared } from './sync.ts';
 
-/** The vendor's bound on a launch's block count. */
-const MOST_BLOCKS = 65535;
+/** @internal The vendor's bound on a launch's block count. */
+export const MOST_BLOCKS = 65535;
+
+/** @internal */
+export interface LaunchOptions {
+  readonly profile: Profile;
+  readonly blocks: number;
+  readonly autoSync: boolean;
+}
+
+/** @internal What a CompiledKernel holds. The code behind it is loaded only by notebooks that compile. */
+export interface Launchable<Options extends LaunchOptions = LaunchOptions> {
+  launch(options: Options, args: readonly unknown[]): Run;
+}
 
 /** @internal A tensor argument with room for `size` elements. The rest is uninitialised, and no part of the output. */
 export class Padded {
@@ -32,7 +45,8 @@ export class Padded {
   }
 }
 
-function allocate(machine: Machine, { tensor, size, name }: Padded): Allocation {
+/** @internal */
+export function allocate(machine: Machine, { tensor, size, name }: Padded): Allocation {
   const width = BYTES[tensor.dtype];
   const memory = machine.memory({
     shared: true,
@@ -58,13 +72,10 @@ export function checkAutoSync(autoSync: unknown = true): boolean {
   throw new TypeError(`autoSync must be true or false, but it is ${describe(autoSync)}.`);
 }
 
-/** @internal `launch` for the front ends: on any profile, and with `Padded` arguments too. */
-export function launchOn(
-  profile: Profile,
-  blocks: number,
-  kernel: (...args: never[]) => unknown,
-  args: readonly unknown[],
-  autoSync: boolean = true,
+/** @internal `prepare` puts the arguments on the machine, and gives the function that starts one block. */
+export function runBlocks(
+  { profile, blocks, autoSync }: LaunchOptions,
+  prepare: (machine: Machine) => () => unknown,
 ): Run {
   const cores = Math.min(blocks, profile.cores.value);
   const machine = new Machine(modelOf(profile, autoSync), new Array(cores).fill(vectorCore(profile)), {
@@ -73,10 +84,7 @@ export function launchOn(
     vectorInstructions: 0,
     bankConflictCycles: 0,
   });
-  const allocations = args.map((arg, i) => {
-    if (arg instanceof Tensor) return allocate(machine, new Padded(arg, arg.size, `argument ${i + 1}`));
-    return arg instanceof Padded ? allocate(machine, arg) : undefined;
-  });
+  const startBlock = prepare(machine);
   return machine.run(blocks, (index) => {
     const id = index % cores;
     const core = new Core(machine, {
@@ -90,7 +98,7 @@ export function launchOn(
       context: block,
       start() {
         if (index >= cores) core.drain('The block before');
-        return kernel(...(allocations.map((placed, i) => (placed ? GlobalTensor.over(placed) : args[i])) as never[]));
+        return startBlock();
       },
       end() {
         cacheOf(block).cleanAll();
@@ -100,23 +108,44 @@ export function launchOn(
   });
 }
 
+/** @internal `launch` for the front ends: on any profile, and with `Padded` arguments too. */
+export function launchOn(
+  profile: Profile,
+  blocks: number,
+  kernel: (...args: never[]) => unknown,
+  args: readonly unknown[],
+  autoSync: boolean = true,
+): Run {
+  return runBlocks({ profile, blocks, autoSync }, (machine) => {
+    const allocations = args.map((arg, i) => {
+      if (arg instanceof Tensor) return allocate(machine, new Padded(arg, arg.size, `argument ${i + 1}`));
+      return arg instanceof Padded ? allocate(machine, arg) : undefined;
+    });
+    return () => kernel(...(allocations.map((placed, i) => (placed ? GlobalTensor.over(placed) : args[i])) as never[]));
+  });
+}
+
 export type OnDevice<A extends unknown[]> = { [K in keyof A]: A[K] extends Tensor ? GlobalTensor : A[K] };
 
 /**
  * Runs `kernel` once for each block. Tensor arguments are copied to global memory and arrive as GlobalTensors; the
  * rest arrive as they are. Blocks beyond the device's cores wait their turn.
  *
+ * A kernel from `compile` takes tensors for its pointers, numbers for its scalars and objects for its structs.
+ *
  * `autoSync: false` is the compiler's `--cce-auto-sync=off`. Dependent vector calls then need a PipeBarrier, and
  * GetValue and SetValue need flags against the other pipes.
  */
 export function launch<A extends unknown[]>(
   options: { device: AscendDevice; numBlocks: number; autoSync?: boolean },
-  kernel: NoInfer<(...args: OnDevice<A>) => void | Generator>,
+  kernel: CompiledKernel | NoInfer<(...args: OnDevice<A>) => void | Generator>,
   ...args: A
 ): Run {
   const profile = profileOf(checkOptions(options, "launch's options", ['device', 'numBlocks', 'autoSync']).device);
   requireFeature(profile, 'Ascend C', 'Ascend C');
+  const [blocks, autoSync] = [checkBlocks(options.numBlocks), checkAutoSync(options.autoSync)];
+  if (kernel instanceof CompiledKernel)
+    return CompiledKernel.partsOf<Launchable>(kernel).launch({ profile, blocks, autoSync }, args);
   checkKernel(kernel);
-  const blocks = checkBlocks(options.numBlocks);
-  return launchOn(profile, blocks, kernel as (...args: unknown[]) => unknown, args, checkAutoSync(options.autoSync));
+  return launchOn(profile, blocks, kernel as (...args: unknown[]) => unknown, args, autoSync);
 }

@@ -20,7 +20,7 @@ function signatureOf(call: string, { list }: Overload): string {
   return `${call}(${names.join(', ')})`;
 }
 
-const formsOf = (call: string, { overloads }: Entry): string =>
+export const formsOf = (call: string, { overloads }: Entry): string =>
   `Write ${listOf([...new Set(overloads.map((each) => signatureOf(call, each)))])}.`;
 
 const noForm = (call: string, entry: Entry, given: number): string =>

@@ -1,0 +1,13 @@
+// A failed assert is a finding on its line, in host code and kernels alike. Ascend C's also takes a format and its arguments.
+#include "kernelscope/call.h"
+#include <cstdio>
+
+#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define __KS_ASSERT(text, condition, ...) \
+    ((condition) ? (void)0 : (__VA_OPT__((void)::printf(__VA_ARGS__), )(void)__ks::call("assertionFailed", text)))
+#define __KS_FIRST_TEXT(first, ...) #first
+#define assert(...) __KS_ASSERT(__KS_FIRST_TEXT(__VA_ARGS__), __VA_ARGS__)
+#endif

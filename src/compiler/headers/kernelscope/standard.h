@@ -1,0 +1,30 @@
+// What every dialect needs of the standard library, whose `size_t` and `long` are narrower than those in users' files.
+#pragma once
+#include <__algorithm/max.h>
+#include <__algorithm/min.h>
+#include <climits>
+#include <cstdint>
+#include <cstdio>
+#include <initializer_list>
+#include <limits>
+#include <type_traits>
+
+namespace __ks {
+
+/** Whether A is the library's `long` or `size_t`, and B is the user's. */
+template <typename A, typename B>
+constexpr bool isNarrowerTwin = (std::is_same_v<A, long> && std::is_same_v<B, long long>) ||
+                                (std::is_same_v<A, unsigned long> && std::is_same_v<B, unsigned long long>);
+
+template <typename A, typename B>
+using WiderTwin = std::enable_if_t<isNarrowerTwin<A, B> || isNarrowerTwin<B, A>, std::common_type_t<A, B>>;
+
+}
+
+// On a 64-bit machine the two have one type, so `std::min(count, values.size())` compiles.
+namespace std {
+template <typename A, typename B>
+constexpr __ks::WiderTwin<A, B> min(A a, B b) { return b < a ? b : a; }
+template <typename A, typename B>
+constexpr __ks::WiderTwin<A, B> max(A a, B b) { return a < b ? b : a; }
+}

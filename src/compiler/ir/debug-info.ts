@@ -1,0 +1,88 @@
+// Reads the debug information that Clang writes: where an instruction comes from, and a kernel's parameters.
+import type { DType } from '../../numeric/dtype.ts';
+import type { Field, ValueType } from '../manifest.ts';
+import type { Place } from '../messages.ts';
+import { normalise } from '../paths.ts';
+import { unescape } from './syntax.ts';
+
+type Node = Partial<Record<string, string>>;
+
+const FLOATS: Record<string, DType> = { 16: 'float16', 32: 'float32', 64: 'float64' };
+
+export class DebugInfo {
+  readonly #metadata: ReadonlyMap<string, string>;
+  readonly #nodes = new Map<string | undefined, Node>();
+
+  constructor(metadata: ReadonlyMap<string, string>) {
+    this.#metadata = metadata;
+  }
+
+  /** For a function's node or an instruction's. Line 0 is code that Clang made up. */
+  placeOf(id: string | undefined): Place {
+    const { file, scope, line = 0, column = 0 } = this.#node(id);
+    const { filename = '' } = this.#node(file ?? this.#node(scope).file);
+    return { file: normalise(filename), line: Number(line), column: Number(column) };
+  }
+
+  nameOf(subprogram: string | undefined): string | undefined {
+    return this.#node(subprogram).name?.replaceAll('__fp16', 'half');
+  }
+
+  /** Undefined if the module has only line tables. */
+  parametersOf(subprogram: string | undefined): { name?: string; type: ValueType }[] | undefined {
+    const [result, ...types] = this.#list(this.#node(this.#node(subprogram).type).types);
+    if (result === undefined) return undefined;
+    const variables = [...this.#metadata]
+      .filter(([, text]) => text.includes('DILocalVariable') && text.includes(`scope: ${subprogram},`))
+      .map(([id]) => this.#node(id));
+    return types.map((type, i) => ({
+      name: variables.find(({ arg }) => Number(arg) === i + 1)?.name,
+      type: this.#type(type),
+    }));
+  }
+
+  #node(id: string | undefined): Node {
+    if (!this.#nodes.has(id)) {
+      const fields = [...(this.#metadata.get(id!) ?? '').matchAll(/(\w+): (?:"([^"]*)"|([^,)]+))/g)];
+      this.#nodes.set(id, Object.fromEntries(fields.map(([, key, text, plain]) => [key, plain ?? unescape(text)])));
+    }
+    return this.#nodes.get(id)!;
+  }
+
+  #list(id: string | undefined): string[] {
+    return /\{(.*)\}/.exec(this.#metadata.get(id!) ?? '')?.[1].match(/!\d+|null/g) ?? [];
+  }
+
+  #type(id: string | undefined): ValueType {
+    const { tag, name = 'an unnamed type', baseType, encoding, size = '0', elements } = this.#node(id);
+    if (encoding === 'DW_ATE_boolean') return { kind: 'boolean' };
+    if (encoding && Object.hasOwn({ 8: 0, ...FLOATS }, size)) {
+      const integer = `${/unsigned|UTF/.test(encoding) ? 'u' : ''}int${size}` as DType;
+      return { kind: 'number', dtype: encoding === 'DW_ATE_float' ? FLOATS[size] : integer };
+    }
+    if (tag === 'DW_TAG_pointer_type') return { kind: 'pointer' };
+    if (name === 'bfloat16_t') return { kind: 'number', dtype: 'bfloat16' };
+    if (/typedef|const|volatile|restrict|enumeration/.test(tag ?? '')) return this.#type(baseType);
+    const members = this.#list(elements).map((member) => this.#node(member));
+    if (tag === 'DW_TAG_array_type') return this.#array(this.#type(baseType), members, Number(size) / 8);
+    if (/structure|class/.test(tag ?? '') && elements)
+      return { kind: 'struct', name, fields: members.flatMap((member) => this.#fields(member)) };
+    return { kind: 'other', name };
+  }
+
+  #array(element: ValueType, [axis, ...inner]: Node[], bytes: number): ValueType {
+    if (!axis) return element;
+    const count = Number(axis.count);
+    return { kind: 'array', of: this.#array(element, inner, bytes / count), count, stride: bytes / count };
+  }
+
+  /** A base class's fields count as the struct's own. */
+  #fields({ tag, name = '', baseType, offset: bits = '0', flags = '' }: Node): Field[] {
+    const offset = Number(bits) / 8;
+    if (tag !== 'DW_TAG_member' && tag !== 'DW_TAG_inheritance') return [];
+    if (flags.includes('StaticMember')) return [];
+    const type: ValueType = flags.includes('BitField') ? { kind: 'other', name: 'a bit-field' } : this.#type(baseType);
+    if (name || type.kind !== 'struct') return [{ name, offset, type }];
+    return type.fields.map((field) => ({ ...field, offset: offset + field.offset }));
+  }
+}

@@ -1,0 +1,112 @@
+// Each kernel becomes three things, as in CUDA: its body; a stub under its own name, which keeps the arguments of a
+// launch in slots; and an entry, which the runtime calls for each block, and which passes the slots to the body.
+import { entryExport, resumeExport, slotsExport, type KernelParameter, type ValueType } from '../manifest.ts';
+import { copiedType, GLOBAL, listAt, sizeOf, valueOf, type IrFunction, type IrModule } from './syntax.ts';
+import { asCoroutine, makeInternal } from './waits.ts';
+
+const ANNOTATION = new RegExp(`\\{ ptr (${GLOBAL}), ptr (${GLOBAL}),`, 'g');
+
+/** Takes the annotations out of the module. Gives each kernel's other marks, by its name. */
+export function findKernels(module: IrModule, strings: ReadonlyMap<string, string>): Map<string, string[]> {
+  const line = module.lines.find((text) => text.startsWith('@llvm.global.annotations ')) ?? '';
+  module.lines = module.lines.filter((text) => text !== line);
+  const marks = [...line.matchAll(ANNOTATION)].map(([, name, mark]) => [name, strings.get(mark)!]);
+  const kernels = marks.filter(([name, mark]) => mark === 'kernel' && module.functions.has(name));
+  return new Map(
+    kernels.map(([kernel]) => [
+      kernel,
+      marks.filter(([name, mark]) => name === kernel && mark !== 'kernel').map(([, mark]) => mark),
+    ]),
+  );
+}
+
+const declaredIn = ({ name, header }: IrFunction): string[] =>
+  listAt(header, header.indexOf(`${name}(`) + name.length).items;
+
+const isEmpty = (type: ValueType): boolean =>
+  type.kind === 'struct' && type.fields.every((field) => isEmpty(field.type));
+
+/** `described` comes from the debug information, if that has it. */
+export function parametersOf(
+  kernel: IrFunction,
+  described: { name?: string; type: ValueType }[] | undefined,
+): KernelParameter[] {
+  const declared = declaredIn(kernel).map((parameter): { name?: string; type: ValueType } => ({
+    name: /^%([a-z_]\w*)/i.exec(valueOf(parameter)!)?.[1],
+    type: /^ptr (?!.*(byval|dead_on_return))/.test(parameter)
+      ? { kind: 'pointer' }
+      : { kind: 'other', name: 'a value' },
+  }));
+  let slots = 0;
+  return (described ?? declared).map(({ name, type }, i) => {
+    const slot = isEmpty(type) ? undefined : slots++;
+    // A class with a copy constructor or a destructor of its own is passed by its address.
+    const isByAddress =
+      type.kind === 'struct' && slot !== undefined && /^ptr .*dead_on_return(?!.*byval)/.test(declaredIn(kernel)[slot]);
+    return { name: name ?? `argument ${i + 1}`, slot, type: isByAddress ? { kind: 'other', name: type.name } : type };
+  });
+}
+
+/** `stubHeader` is the kernel's header as Clang wrote it. `index` is its place in the manifest. */
+export function addEntry(
+  module: IrModule,
+  kernel: IrFunction,
+  stubHeader: string,
+  index: number,
+  waits: boolean,
+): void {
+  const define = (name: string, header: string, lines: string[]): void =>
+    void module.functions.set(name, { name, header, body: lines.map((text) => ({ text })) });
+  const defineExport = (name: string, parameters: string, lines: string[], attribute: string = ''): void =>
+    define(name, `define ptr @"${name}"(${parameters}) ${attribute} "wasm-export-name"="${name}"`, lines);
+
+  const slots = declaredIn(kernel).map((parameter, i) => {
+    const [slot, value, copied] = [`@ks.slot.${index}.${i}`, valueOf(parameter)!, copiedType(parameter)];
+    const type = copied ?? parameter.split(' ')[0];
+    const passed = parameter.slice(0, -value.length);
+    module.lines.push(`${slot} = internal global ${type} zeroinitializer, align 16`);
+    return copied
+      ? {
+          slot,
+          keep: `call void @ks.copy(ptr ${slot}, ptr ${value}, i32 ${sizeOf(type)})`,
+          fetch: [],
+          pass: passed + slot,
+        }
+      : {
+          slot,
+          keep: `store ${type} ${value}, ptr ${slot}`,
+          fetch: [`%a${i} = load ${type}, ptr ${slot}`],
+          pass: `${passed}%a${i}`,
+        };
+  });
+
+  const [table, body, resumed] = [`@ks.slots.${index}`, `@ks.body.${index}`, `@ks.resumed.${index}`];
+  module.lines.push(
+    `${table} = internal global [${slots.length} x ptr] [${slots.map(({ slot }) => `ptr ${slot}`).join(', ')}]`,
+  );
+  defineExport(slotsExport(index), '', [`ret ptr ${table}`]);
+
+  makeInternal(kernel);
+  module.functions.set(body, {
+    ...kernel,
+    name: body,
+    header: kernel.header.replace(`${kernel.name}(`, () => `${body}(`),
+  });
+  define(kernel.name, stubHeader, [
+    ...slots.map(({ keep }) => keep),
+    `call void @__ks_stage(i32 ${index})`,
+    'ret void',
+  ]);
+
+  const work = [
+    ...slots.flatMap(({ fetch }) => fetch),
+    `call void ${body}(${slots.map(({ pass }) => pass).join(', ')})`,
+  ];
+  if (!waits) return defineExport(entryExport(index), 'ptr %holder', [...work, 'ret ptr null']);
+  module.lines.push(`declare ptr ${resumed}(ptr, i1)`);
+  defineExport(entryExport(index), 'ptr %holder', asCoroutine(work, resumed), 'presplitcoroutine');
+  defineExport(resumeExport(index), 'ptr %holder, ptr %next', [
+    '%later = call ptr %next(ptr %holder, i1 false)',
+    'ret ptr %later',
+  ]);
+}

@@ -1,0 +1,145 @@
+; What checked code calls. Each check is quick where nothing is wrong, and otherwise tells the runtime.
+; NULL_BYTES is put in by the pass. An address above the module's own memory is negative as an i32.
+
+@__ks_site = weak global i32 0
+@__ks_fuel = weak global i32 0
+@__ks_scratch = weak global [16 x i8] zeroinitializer, align 16
+@__stack_low = external global i8
+
+declare ptr @__ks_read(ptr, i32, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="read"
+declare void @__ks_write(ptr, ptr, i32, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="write"
+declare void @__ks_copy(ptr, ptr, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="copy"
+declare void @__ks_fill(ptr, i8, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="fill"
+declare ptr @__ks_offset(ptr, double) "wasm-import-module"="kernelscope" "wasm-import-name"="offset"
+declare i32 @__ks_refuel() "wasm-import-module"="kernelscope" "wasm-import-name"="refuel"
+declare void @__ks_stage(i32) "wasm-import-module"="kernelscope" "wasm-import-name"="stage"
+declare void @__ks_null() "wasm-import-module"="kernelscope" "wasm-import-name"="nullObject"
+declare void @__ks_zero() "wasm-import-module"="kernelscope" "wasm-import-name"="zeroDivisor"
+declare void @__ks_overflow() "wasm-import-module"="kernelscope" "wasm-import-name"="stackOverflow"
+declare void @__ks_index(i32, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="badIndex"
+
+; Where to load from: the address itself, or a copy of what the device holds there.
+define internal ptr @ks.readable(ptr %at, i32 %bytes, i32 %type) {
+  %own = icmp sge ptr %at, inttoptr (i32 NULL_BYTES to ptr)
+  br i1 %own, label %quick, label %slow
+quick:
+  ret ptr %at
+slow:
+  %copy = call ptr @__ks_read(ptr %at, i32 %bytes, i32 %type)
+  ret ptr %copy
+}
+
+; Where to store. `ks.written` follows the store, and passes on what went into the scratch bytes.
+define internal ptr @ks.writable(ptr %at) {
+  %own = icmp sge ptr %at, inttoptr (i32 NULL_BYTES to ptr)
+  %to = select i1 %own, ptr %at, ptr @__ks_scratch
+  ret ptr %to
+}
+
+define internal void @ks.written(ptr %at, i32 %bytes, i32 %type) {
+  %own = icmp sge ptr %at, inttoptr (i32 NULL_BYTES to ptr)
+  br i1 %own, label %done, label %slow
+slow:
+  call void @__ks_write(ptr %at, ptr @__ks_scratch, i32 %bytes, i32 %type)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @ks.copy(ptr %to, ptr %from, i32 %bytes) {
+  %ownTo = icmp sge ptr %to, inttoptr (i32 NULL_BYTES to ptr)
+  %ownFrom = icmp sge ptr %from, inttoptr (i32 NULL_BYTES to ptr)
+  %own = and i1 %ownTo, %ownFrom
+  br i1 %own, label %quick, label %slow
+quick:
+  call void @llvm.memmove.p0.p0.i32(ptr %to, ptr %from, i32 %bytes, i1 false)
+  ret void
+slow:
+  call void @__ks_copy(ptr %to, ptr %from, i32 %bytes)
+  ret void
+}
+
+define internal void @ks.fill(ptr %to, i8 %byte, i32 %bytes) {
+  %own = icmp sge ptr %to, inttoptr (i32 NULL_BYTES to ptr)
+  br i1 %own, label %quick, label %slow
+quick:
+  call void @llvm.memset.p0.i32(ptr %to, i8 %byte, i32 %bytes, i1 false)
+  ret void
+slow:
+  call void @__ks_fill(ptr %to, i8 %byte, i32 %bytes)
+  ret void
+}
+
+; Pointer arithmetic in 64 bits, so that a huge index cannot wrap round to a good address.
+define internal ptr @ks.offset(ptr %base, i64 %index, i64 %size) {
+  %bytes = mul i64 %index, %size
+  %start = ptrtoint ptr %base to i64
+  %sum = add i64 %start, %bytes
+  %own = icmp sge ptr %base, inttoptr (i32 NULL_BYTES to ptr)
+  %near = icmp ult i64 %sum, 2147483648
+  %plain = and i1 %own, %near
+  br i1 %plain, label %quick, label %slow
+quick:
+  %moved = inttoptr i64 %sum to ptr
+  ret ptr %moved
+slow:
+  %real = sitofp i64 %bytes to double
+  %placed = call ptr @__ks_offset(ptr %base, double %real)
+  ret ptr %placed
+}
+
+define internal void @ks.index(i32 %index, i32 %count) {
+  %inside = icmp ult i32 %index, %count
+  br i1 %inside, label %done, label %bad
+bad:
+  call void @__ks_index(i32 %index, i32 %count)
+  unreachable
+done:
+  ret void
+}
+
+define internal void @ks.object(ptr %at) {
+  %null = icmp ult ptr %at, inttoptr (i32 NULL_BYTES to ptr)
+  br i1 %null, label %bad, label %done
+bad:
+  call void @__ks_null()
+  unreachable
+done:
+  ret void
+}
+
+define internal void @ks.divisor(i1 %zero) {
+  br i1 %zero, label %bad, label %done
+bad:
+  call void @__ks_zero()
+  unreachable
+done:
+  ret void
+}
+
+; It leaves room for the library's functions, which are not checked.
+define internal void @ks.enter() {
+  %top = call ptr @llvm.stacksave.p0()
+  %full = icmp slt ptr %top, getelementptr (i8, ptr @__stack_low, i32 65536)
+  br i1 %full, label %bad, label %done
+bad:
+  call void @__ks_overflow()
+  unreachable
+done:
+  ret void
+}
+
+; One pass through a loop.
+define internal void @ks.pass() {
+  %fuel = load i32, ptr @__ks_fuel
+  %left = sub i32 %fuel, 1
+  store i32 %left, ptr @__ks_fuel
+  %empty = icmp slt i32 %left, 0
+  br i1 %empty, label %slow, label %done
+slow:
+  %more = call i32 @__ks_refuel()
+  store i32 %more, ptr @__ks_fuel
+  br label %done
+done:
+  ret void
+}

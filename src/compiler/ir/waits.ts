@@ -1,0 +1,73 @@
+// A kernel that waits for other cores is an LLVM coroutine: https://llvm.org/docs/Coroutines.html. A coroutine can
+// pause only in its own body, so every function on the way to a wait is inlined into it.
+import { FRAME_HOLDER_BYTES } from '../manifest.ts';
+import type { CallGraph } from './call-graph.ts';
+import { calleeOf, type IrFunction, type IrModule } from './syntax.ts';
+
+/** Headers call this where the simulator may have to run other cores. */
+const WAIT = '@__ks_wait';
+
+/** The same function for this unit alone. */
+export function makeInternal(target: IrFunction): void {
+  target.header = target.header
+    .replace(/^define (?:(?:linkonce_odr|weak_odr|weak|internal|dso_local|hidden|protected) )*/, 'define internal ')
+    .replace(/ comdat(?:\(\S+\))?(?=(?: align \d+)?$)/, '');
+}
+
+/**
+ * Gives the functions that can wait. `refuse` hears of one that cannot be inlined, with the reason and the node of a line
+ * that shows it.
+ */
+export function inlineWaits(
+  module: IrModule,
+  graph: CallGraph,
+  kernels: ReadonlySet<string>,
+  refuse: (reason: string, location: string | undefined) => never,
+): Set<string> {
+  const waiting = new Set([WAIT]);
+  for (const name of waiting) {
+    // Host code calls a kernel's stub, which never waits.
+    if (kernels.has(name)) continue;
+    for (const { user, instruction, isCall } of graph.usesOf(name)) {
+      if (!isCall) refuse('through a pointer to a function', instruction.location);
+      if (graph.isRecursive(user)) refuse('inside a recursive function', instruction.location);
+      waiting.add(user);
+    }
+  }
+  waiting.delete(WAIT);
+
+  for (const name of waiting) {
+    const target = module.functions.get(name)!;
+    const isInTable =
+      !kernels.has(name) && module.lines.some((line) => line.startsWith('@_ZTV') && line.includes(`ptr ${name}`));
+    if (isInTable) refuse('inside a virtual function', target.subprogram);
+    makeInternal(target);
+    target.header = target.header.replace(/ #\d+(?= |$)/, ' alwaysinline');
+    target.body = target.body.map((instruction, at) =>
+      calleeOf(instruction.text) === WAIT
+        ? { text: `%ks.wait.${at} = call i1 (...) @llvm.coro.suspend.retcon.i1()` }
+        : instruction,
+    );
+  }
+  return waiting;
+}
+
+/**
+ * The body of a kernel's entry, which takes `%holder`. It returns the function to go on with, or null at the end.
+ * `resume` is a function of that one's type.
+ */
+export function asCoroutine(work: readonly string[], resume: string): string[] {
+  return [
+    `%id = call token @llvm.coro.id.retcon(i32 ${FRAME_HOLDER_BYTES}, i32 4, ptr %holder, ptr ${resume}, ptr @malloc, ptr @free)`,
+    '%frame = call ptr @llvm.coro.begin(token %id, ptr null)',
+    ...work,
+    'call void @llvm.coro.end(ptr %frame, i1 false, token none)',
+    'unreachable',
+  ];
+}
+
+/** What `asCoroutine` uses, by name. A unit may have declared them already. */
+export const COROUTINE_NEEDS: Record<string, string> = {
+  '@malloc': 'declare ptr @malloc(i32)',
+  '@free': 'declare void @free(ptr)',
+};

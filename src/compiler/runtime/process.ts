@@ -1,0 +1,224 @@
+// One instance of a compiled module, with the imports that it runs on.
+import { WASIProcExit, type Fd, type WASI } from '@bjorn3/browser_wasi_shim';
+import { formatBytes, LimitError, LIMITS } from '../../limits.ts';
+import { ambient, keepingSite } from '../../machine/ambient.ts';
+import { fault } from '../../machine/fault.ts';
+import type { Site } from '../../machine/site.ts';
+import { ACCESS_TYPES, entryExport, FRAME_HOLDER_BYTES, resumeExport, slotsExport } from '../manifest.ts';
+import type { Module } from '../module.ts';
+import type { Workspace } from '../workspace.ts';
+import { AddressSpace } from './address-space.ts';
+import { readArguments, type ArgumentSource } from './arguments.ts';
+import { LoopWatch } from './loops.ts';
+import { System } from './system.ts';
+import { COMMON_CALLS, explainFailure, FAULT_IMPORTS } from './traps.ts';
+
+/** What `__ks::call` reaches, by name. A number or a boolean that one returns goes back to the caller. */
+export type Calls = Readonly<Record<string, (...args: never[]) => unknown>>;
+
+export interface ProcessOptions {
+  readonly calls: Calls;
+  /** What the target keeps under a handle. */
+  objectAt?(handle: number, offset: number): unknown;
+  /** For a program: its name and its arguments, and its files. */
+  readonly args?: readonly string[];
+  readonly disk?: Fd;
+}
+
+type Exports = Record<string, (...args: number[]) => number> & {
+  memory: WebAssembly.Memory;
+  __ks_site: WebAssembly.Global;
+  __ks_fuel: WebAssembly.Global;
+};
+
+/** The most that one load can take. */
+const SCRATCH_BYTES = 16;
+
+const hostWatch = (): LoopWatch => new LoopWatch(LIMITS.hostLoopPasses, 'host code between two launches');
+
+export class Process implements ArgumentSource {
+  readonly module: Module;
+  readonly addresses: AddressSpace = new AddressSpace();
+  readonly system: System;
+  readonly objectAt: ArgumentSource['objectAt'];
+  /** The kernel whose stub was called last, until it is launched. */
+  staged: { readonly kernel: number; readonly site: Site } | undefined;
+  readonly #calls: Calls;
+  readonly #exports: Exports;
+  readonly #siteAddress: number;
+  /** The names of calls, by the address of their literals. */
+  readonly #names = new Map<number, string>();
+  #view: DataView;
+  #loops = hostWatch();
+  #scratch = 0;
+
+  /** Runs the module's static constructors, unless it is a program, whose `main` does that. */
+  constructor(
+    module: Module,
+    workspace: Pick<Workspace, 'print'>,
+    { calls, objectAt, args = [], disk }: ProcessOptions,
+  ) {
+    this.module = module;
+    this.#calls = { ...COMMON_CALLS, ...calls };
+    this.objectAt = objectAt ?? (() => undefined);
+    this.system = new System((stream, line) => (this.#followSite(), workspace.print(stream, line)), args, disk);
+    const { wasi } = this.system;
+    const imports = Object.entries(this.#imports()).map(([name, run]) => [
+      name,
+      (a: number, b: number, c: number, d: number) => (this.#followSite(), run(a, b, c, d)),
+    ]);
+    const instance = new WebAssembly.Instance(module.code, {
+      kernelscope: Object.fromEntries(imports),
+      wasi_snapshot_preview1: wasi.wasiImport,
+    });
+    wasi.inst = instance as WASI['inst'];
+    this.#exports = instance.exports as Exports;
+    this.#siteAddress = this.#exports.__ks_site.value;
+    this.#view = new DataView(this.#exports.memory.buffer);
+    if ('_initialize' in this.#exports) this.invoke('_initialize');
+  }
+
+  /** Of the module's own memory. Take it anew after compiled code has run, since the memory may have grown. */
+  get view(): DataView {
+    const { buffer } = this.#exports.memory;
+    return this.#view.buffer === buffer ? this.#view : (this.#view = new DataView(buffer));
+  }
+
+  /** The site of the user's line that ran last. */
+  get site(): Site {
+    return this.module.sites[this.view.getUint32(this.#siteAddress, true)] || ambient.site;
+  }
+
+  /** A view of the module's own memory. */
+  bytes(address: number, length: number): Uint8Array {
+    const { buffer } = this.view;
+    if (address + length <= buffer.byteLength) return new Uint8Array(buffer, address, length);
+    throw fault(
+      'out-of-bounds',
+      `These ${length} bytes run past the end of the host's memory. Check the pointer and the size.`,
+    );
+  }
+
+  /** The C string at an address. */
+  text(address: number): string {
+    const rest = this.bytes(address, Math.max(1, this.view.byteLength - address));
+    const text = rest.subarray(0, rest.indexOf(0));
+    // Most are the short names of types and modes, for which a decoder is slow.
+    return text.length < 32 && text.every((byte) => byte < 0x80)
+      ? String.fromCharCode(...text)
+      : new TextDecoder().decode(text);
+  }
+
+  allocate(bytes: number): number {
+    const address = this.#exports.malloc(bytes);
+    if (address !== 0) return address;
+    throw new LimitError(`The code has used up its ${formatBytes(LIMITS.programBytes)} of memory, which is the limit.`);
+  }
+
+  free(address: number): void {
+    this.#exports.free(address);
+  }
+
+  /** Calls an exported function on the host. Afterwards the site is the caller's again. */
+  invoke(name: string, ...args: number[]): number {
+    return keepingSite(() => this.#run(hostWatch(), name, args));
+  }
+
+  /** Runs a program, and gives its exit code. */
+  main(): number {
+    try {
+      this.invoke('_start');
+      return 0;
+    } catch (error) {
+      if (error instanceof WASIProcExit) return error.code;
+      throw error;
+    }
+  }
+
+  /** Passes on what has been printed and is still buffered. */
+  flush(): void {
+    keepingSite(() => {
+      this.#exports.fflush(0);
+      this.system.finishLines();
+    });
+  }
+
+  /** Where each argument of a kernel is kept for its launch. */
+  slotOf(kernel: number, slot: number): number {
+    return this.view.getUint32(this.#exports[slotsExport(kernel)]() + 4 * slot, true);
+  }
+
+  /** Runs one block of a kernel on the arguments in its slots. It yields each time that the kernel pauses. */
+  *runBlock(kernel: number): Generator<void> {
+    const watch = (): LoopWatch => new LoopWatch(LIMITS.kernelLoopPasses, 'one block between two waits');
+    const holder = this.module.kernels[kernel].waits ? this.allocate(FRAME_HOLDER_BYTES) : 0;
+    let next = this.#run(watch(), entryExport(kernel), [holder]);
+    while (next !== 0) {
+      yield;
+      next = this.#run(watch(), resumeExport(kernel), [holder, next]);
+    }
+    this.free(holder);
+  }
+
+  /** Host code that a launch has interrupted goes on with a fresh count of loop passes. */
+  #run(loops: LoopWatch, name: string, args: readonly number[]): number {
+    this.#watch(loops);
+    try {
+      return this.#exports[name](...args);
+    } catch (error) {
+      if (error instanceof WASIProcExit && name === '_start') throw error;
+      if (!(error instanceof LimitError)) this.#followSite();
+      if (error instanceof WASIProcExit) throw fault('crash', `The code calls exit(${error.code}), and is no program.`);
+      throw explainFailure(error, this.system.printed.stderr.trimEnd().slice(-200).split('\n').at(-1)!);
+    } finally {
+      this.#watch(hostWatch());
+    }
+  }
+
+  #watch(loops: LoopWatch): void {
+    this.#loops = loops;
+    this.view.setInt32(this.#exports.__ks_fuel.value, loops.limit, true);
+  }
+
+  #followSite(): void {
+    ambient.site = this.site;
+  }
+
+  #read(address: number, length: number, type: number = 0): Uint8Array {
+    const pointee = this.addresses.find(address >>> 0);
+    return pointee?.region.read(pointee.offset, length, ACCESS_TYPES[type]) ?? this.bytes(address, length);
+  }
+
+  #write(address: number, bytes: Uint8Array, type: number = 0): void {
+    const pointee = this.addresses.find(address >>> 0);
+    if (pointee) pointee.region.write(pointee.offset, bytes, ACCESS_TYPES[type]);
+    else this.bytes(address, bytes.length).set(bytes);
+  }
+
+  /** `ir/support.ll` and `call.h` declare them. */
+  #imports(): Record<string, (...args: number[]) => unknown> {
+    return {
+      ...FAULT_IMPORTS,
+      __cxa_allocate_exception: (bytes) => this.allocate(bytes),
+      call: (name, args, count) => {
+        if (!this.#names.has(name)) this.#names.set(name, this.text(name));
+        const call = this.#calls[this.#names.get(name)!] as ((...args: unknown[]) => unknown) | undefined;
+        if (!call) throw fault('wrong-context', `${this.#names.get(name)} cannot be called from this kind of code.`);
+        return Number(call(...readArguments(this, args, count)) ?? 0);
+      },
+      stage: (kernel) => void (this.staged = { kernel, site: ambient.site }),
+      refuel: () => (this.#loops.pass(), 0),
+      offset: (address, bytes) => this.addresses.move(address >>> 0, bytes),
+      read: (address, length, type) => {
+        const bytes = this.#read(address, length, type);
+        // A struct that is passed by value needs a place of its own, since a call may have several.
+        const copy = type > 0 ? (this.#scratch ||= this.allocate(SCRATCH_BYTES)) : this.allocate(length);
+        this.bytes(copy, length).set(bytes);
+        return copy;
+      },
+      write: (address, from, length, type) => this.#write(address, this.bytes(from, length), type),
+      copy: (to, from, length) => length === 0 || this.#write(to, this.#read(from, length >>> 0)),
+      fill: (to, byte, length) => length === 0 || this.#write(to, new Uint8Array(length >>> 0).fill(byte)),
+    };
+  }
+}

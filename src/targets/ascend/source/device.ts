@@ -1,0 +1,143 @@
+// The device as one compiled module sees it: what its kernels' calls reach, and how their blocks are run.
+import type { KernelInfo } from '../../../compiler/manifest.ts';
+import type { Module } from '../../../compiler/module.ts';
+import { Unusable, type Pointee } from '../../../compiler/runtime/address-space.ts';
+import { Process, type Calls, type ProcessOptions } from '../../../compiler/runtime/process.ts';
+import type { Workspace } from '../../../compiler/workspace.ts';
+import { ambient } from '../../../machine/ambient.ts';
+import { fault } from '../../../machine/fault.ts';
+import type { Machine } from '../../../machine/machine.ts';
+import type { Run } from '../../../machine/run.ts';
+import { BYTES } from '../../../numeric/dtype.ts';
+import { LocalMemAllocator } from '../ascendc/allocator.ts';
+import type { TPosition } from '../ascendc/enums.ts';
+import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
+import { runBlocks, type LaunchOptions } from '../ascendc/launch.ts';
+import { LocalTensor } from '../ascendc/local-tensor.ts';
+import { currentBlock } from '../block.ts';
+import type { Profile } from '../devices.ts';
+import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './elements.ts';
+import { GlobalRegion } from './global-memory.ts';
+import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
+import { QUEUE_CALLS } from './queue-calls.ts';
+import { TABLE_CALLS } from './table-calls.ts';
+
+export const HOST_MEMORY = new Unusable((use) => {
+  throw fault(
+    'wrong-memory',
+    `${use} is of host memory, which a kernel cannot reach. Pass a pointer from aclrtMalloc.`,
+  );
+});
+
+const usesCube = (what: string): Error =>
+  fault('not-modelled', `${what} needs the cube unit, which is not modelled in Kernelscope.`);
+
+/** The other side of `special_calls.h` and `language.h`. */
+const SPECIAL_CALLS: Calls = {
+  SyncAll(flags: unknown[], ...args: unknown[]) {
+    blockObjects('SyncAll').waiting = TABLE_CALLS.SyncAll(flags, ...args) as Generator<unknown, void>;
+  },
+  flagBetween: (call: 'SetFlag' | 'WaitFlag', from: string, to: string, id: number) =>
+    TABLE_CALLS[call]([], `${from}_${to}`.replaceAll('PIPE_', ''), id),
+  kernelType(type: string) {
+    if (/AIC(?!ORE)/.test(type)) throw usesCube(`A kernel of type ${type}`);
+  },
+  Trap() {
+    throw currentBlock('Trap').core.fault('assertion-failed', 'The kernel calls Trap.');
+  },
+};
+
+export class Device {
+  readonly process: Process;
+  readonly #ub: number;
+  /** Where each allocation of the running launch was last pointed at, and at which of its bytes. */
+  readonly #pointers = new WeakMap<Allocation, { address: number; offset: number }>();
+
+  /** `options.calls` are the module's own, beside those of every kernel. */
+  constructor(module: Module, workspace: Workspace, profile: Profile, options: Omit<ProcessOptions, 'objectAt'>) {
+    const inKernels = Object.entries({ ...TABLE_CALLS, ...QUEUE_CALLS, ...SPECIAL_CALLS, ...this.#tensorCalls() }).map(
+      ([name, call]) => [
+        name,
+        (...args: never[]) => {
+          if (ambient.core) blockObjects(name).settle();
+          return (call as Calls[string])(...args);
+        },
+      ],
+    );
+    this.process = new Process(module, workspace, {
+      ...options,
+      calls: { ...Object.fromEntries(inKernels), ...options.calls },
+      objectAt: (handle, offset) => blockObjects('A tensor').at(handle, offset),
+    });
+    this.#ub = this.process.addresses.reserve(new UbRegion(profile.ubKiB.value * 1024));
+  }
+
+  /** `prepare` sets the kernel's slots. `afterBlock` may end the launch by throwing. */
+  launch(kernel: number, options: LaunchOptions, prepare: (machine: Machine) => void, afterBlock?: () => void): Run {
+    const { process } = this;
+    const { name, marks }: KernelInfo = process.module.kernels[kernel];
+    const cubeMark = marks.find((mark) => !mark.startsWith('mix(0,'));
+    if (cubeMark) throw usesCube(`${name} is declared as ${cubeMark}, and so`);
+
+    function* runBlock(): Generator<unknown, void> {
+      const pauses = process.runBlock(kernel);
+      while (!pauses.next().done) yield* blockObjects('A wait').waiting!;
+      afterBlock?.();
+    }
+    return runBlocks(options, (machine) => (prepare(machine), runBlock));
+  }
+
+  /** The other side of `tensors.h`. */
+  #tensorCalls(): Calls {
+    return {
+      LocalTensor: (type: string, position: TPosition, address: number, count: number) =>
+        keep(new LocalTensor(elementType(type), position, address, count)),
+      LocalMemAllocator: () => keep(new LocalMemAllocator()),
+      Alloc: (allocator: LocalMemAllocator, position: TPosition, type: string, count: number) =>
+        keep(allocator.Alloc(position, elementType(type), count)),
+      ReinterpretCast: (tensor: LocalTensor, type: string) => keep(tensor.ReinterpretCast(elementType(type))),
+      SetGlobalBuffer: (type: string, address: number, count?: number) =>
+        keep(this.#globalTensor(type, address, count)),
+      GetSize: (tensor: AnyTensor) => tensor.GetSize(),
+      GetValue: (element: AnyTensor, result: number) =>
+        this.process.bytes(result, BYTES[element.dtype]).set(readElement(element)),
+      SetValue: (element: AnyTensor, value: number) =>
+        writeElement(element, this.process.bytes(value, BYTES[element.dtype])),
+      address: (tensor: AnyTensor) => this.#addressOf(tensor),
+      elementAddress: (element: AnyTensor) => {
+        // The access that follows sees all of UB, so the buffer's bounds are checked here.
+        const block = currentBlock('operator()');
+        if (LocalTensor.is(element))
+          element.view(block, 'operator()', 'element', 1, undefined, element.dtype, BYTES[element.dtype]);
+        return this.#addressOf(element);
+      },
+      SetL2CacheHint(isDefault: boolean) {
+        if (isDefault) return;
+        const message =
+          'SetL2CacheHint has no effect here, since L2 is not modelled. The values are right, and the time may differ.';
+        currentBlock('SetL2CacheHint').core.report({ code: 'ignored-mode' }, () => message);
+      },
+    };
+  }
+
+  #globalTensor(type: string, address: number, count: number | undefined): GlobalTensor | UnusableTensor {
+    const { core } = currentBlock('SetGlobalBuffer');
+    const { region, offset }: Pointee = this.process.addresses.find(address) ?? { region: HOST_MEMORY, offset: 0 };
+    if (region instanceof Unusable)
+      return new UnusableTensor(() => region.refuse("This GlobalTensor's access", offset));
+    if (!(region instanceof GlobalRegion))
+      throw core.fault('wrong-memory', 'SetGlobalBuffer is given an address in UB. Pass one in global memory.');
+    const allocation = region.allocationIn(core.machine);
+    this.#pointers.set(allocation, { address, offset });
+    const tensor = new GlobalTensor(elementType(type));
+    tensor.SetGlobalBuffer(GlobalTensor.over(allocation, 'uint8', offset), count);
+    return tensor;
+  }
+
+  #addressOf(tensor: AnyTensor): number {
+    const { address, offset } = LocalTensor.is(tensor)
+      ? { address: this.#ub, offset: 0 }
+      : this.#pointers.get(tensor.allocation)!;
+    return this.process.addresses.move(address, firstOf(tensor).address - offset);
+  }
+}

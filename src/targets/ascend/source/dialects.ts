@@ -1,0 +1,75 @@
+// What the compiler is told about Ascend C.
+import type { Dialect } from '../../../compiler/dialect.ts';
+import { COMMON_HEADERS, headersIn } from '../../../compiler/headers.ts';
+import type { BuildRequest, SourceFile } from '../../../compiler/request.ts';
+import { CALLS } from '../ascendc/table/index.ts';
+import { formsOf } from '../ascendc/table/overloads.ts';
+import { callDeclarations, enumDeclarations } from './declarations.ts';
+
+const WRITTEN = headersIn(
+  import.meta.glob<string>(['./headers/**/*.h', '../operator/headers/**/*.h'], {
+    query: '?raw',
+    import: 'default',
+    eager: true,
+  }),
+);
+
+/** The vendor's headers whose contents are in the prelude, or are refused name by name. */
+const ALREADY_INCLUDED = `
+  kernel_operator_intf.h kernel_operator_list_tensor_intf.h kernel_common.h kernel_log.h kernel_tensor.h kernel_tpipe.h
+  kernel_type.h kernel_utils.h kernel_basic_intf.h kernel_vec_intf.h basic_api/kernel_basic_intf.h
+  basic_api/kernel_vec_intf.h basic_api/kernel_operator_intf.h adv_api/kernel_api.h lib/kernel_api.h lib/matmul_intf.h
+  lib/matrix/matmul/matmul.h adv_api/matmul_intf.h c_api/asc_simd.h utils/debug/asc_printf.h utils/debug/asc_assert.h
+  utils/debug/asc_dump.h utils/std/algorithm.h utils/std/cmath.h utils/std/type_traits.h`;
+
+let headers: Map<string, string> | undefined;
+
+function allHeaders(): Map<string, string> {
+  return (headers ??= new Map([
+    ...ALREADY_INCLUDED.trim()
+      .split(/\s+/)
+      .map((name) => [name, '#include "kernel_operator.h"\n'] as const),
+    ...COMMON_HEADERS,
+    ...WRITTEN,
+    ['kernelscope/enums.h', enumDeclarations()],
+    ['kernelscope/calls.h', callDeclarations()],
+  ]));
+}
+
+const including = (...names: string[]): string => names.map((name) => `#include "${name}"\n`).join('');
+
+/** The library's tiling structs have global names too, unless the source gives those to structs of its own. */
+function globalTilingNames(files: readonly SourceFile[]): string {
+  const isTaken = (name: string): boolean =>
+    files.some(({ text }) => new RegExp(`(?:(?:struct|class|using)\\s+|TILING_DATA_DEF\\(\\s*)${name}\\b`).test(text));
+  const free = ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling'].filter((name) => !isTaken(name));
+  return free.map((name) => `using AscendC::tiling::${name};`).join('\n');
+}
+
+function advice(message: string): string | undefined {
+  const call = /^no matching function for call to '(\w+)'/.exec(message)?.[1];
+  if (call && Object.hasOwn(CALLS, call)) return formsOf(call, CALLS[call as keyof typeof CALLS]);
+  if (message.endsWith('file not found'))
+    return 'Put the header beside the file that includes it, or name its folder in includes (-I).';
+  return undefined;
+}
+
+/** `vendorSentence` says that a name of the vendor's, alone or as a member of a class, is not modelled. */
+export function ascendDialects(
+  vendorSentence: (name: string, owner?: string) => string | undefined,
+): Record<Extract<BuildRequest['dialect'], `ascend-${string}`>, Dialect> {
+  const lacking: Dialect['lacking'] = (name, scope) => {
+    if (/^(acl[a-z]*[A-Z]|ACL_)/.test(name) && !scope)
+      return `${name} is not among the parts of the acl runtime that Kernelscope models.`;
+    if (!scope || scope === 'AscendC' || scope === 'optiling') return vendorSentence(name);
+    const owner = /^(?:const )?(?:AscendC::)?(\w+)/.exec(scope)?.[1];
+    return vendorSentence(name, owner);
+  };
+  const common = { headers: allHeaders, preamble: globalTilingNames, lacking, advice, isProgram: false, describesParameters: false };
+  const host = ['kernelscope/standard.h', 'kernelscope/host.h'];
+  return {
+    'ascend-kernel': { ...common, prelude: including('kernel_operator.h'), describesParameters: true },
+    'ascend-program': { ...common, prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'), isProgram: true },
+    'ascend-operator-host': { ...common, prelude: including(...host, 'kernelscope/operator_host.h'), preamble: () => '' },
+  };
+}

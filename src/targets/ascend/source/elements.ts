@@ -1,0 +1,97 @@
+// Scalar reads and writes by compiled code. They go through GetValue and SetValue, with those calls' checks and cost,
+// and keep the exact bits, which a JavaScript number would lose for a NaN or a large int64.
+import type { Region } from '../../../compiler/runtime/address-space.ts';
+import { ambient } from '../../../machine/ambient.ts';
+import { fault } from '../../../machine/fault.ts';
+import { NO_SITE } from '../../../machine/site.ts';
+import { bytesOf, viewOf, type View } from '../../../machine/view.ts';
+import { CODECS, concatenate, dataViewOf } from '../../../numeric/codec.ts';
+import { BYTES, type DType } from '../../../numeric/dtype.ts';
+import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { LocalTensor } from '../ascendc/local-tensor.ts';
+import { Block, currentBlock } from '../block.ts';
+
+export type AnyTensor = LocalTensor | GlobalTensor;
+
+/** Its first element, unchecked. */
+export function firstOf(tensor: AnyTensor): View {
+  const block = currentBlock('A tensor');
+  const { memory, address } = LocalTensor.is(tensor) ? tensor.view(block, '', '', 0) : tensor.view(block, '', 0);
+  return viewOf(memory, address, tensor.dtype, 1);
+}
+
+export function readElement(tensor: AnyTensor): Uint8Array {
+  const first = firstOf(tensor);
+  const { memory, address, dtype } = first;
+  // GetValue warns of an integer that JavaScript cannot hold. As a float the same bytes pass.
+  const isWide =
+    BYTES[tensor.dtype] === 8 && address >= 0 && Math.abs(memory.get(address, dtype)) > Number.MAX_SAFE_INTEGER;
+  if (!isWide) tensor.GetValue(0);
+  else if (LocalTensor.is(tensor)) tensor.ReinterpretCast('float64').GetValue(0);
+  else GlobalTensor.over(tensor.allocation, 'float64', address).GetValue(0);
+  return bytesOf(first);
+}
+
+export function writeElement(tensor: AnyTensor, bytes: Uint8Array): void {
+  tensor.SetValue(0, CODECS[tensor.dtype].get(dataViewOf(bytes), 0));
+  const { memory, address } = firstOf(tensor);
+  memory.write(address, bytes.length, bytes, 0);
+}
+
+const WORDS: readonly DType[] = ['uint64', 'uint32', 'uint16', 'uint8'];
+
+/** Device memory that kernels reach through plain pointers. */
+export abstract class DeviceRegion implements Region {
+  abstract readonly bytes: number;
+  /** "x", or "UB". */
+  abstract readonly name: string;
+
+  /** The elements from a byte offset, which is a multiple of their size. */
+  protected abstract tensorAt(block: Block, offset: number, dtype: DType): AnyTensor;
+
+  read(offset: number, length: number, dtype: DType | undefined): Uint8Array {
+    return concatenate(this.#elements(offset, length, dtype).map(readElement));
+  }
+
+  write(offset: number, bytes: Uint8Array, dtype: DType | undefined): void {
+    this.#elements(offset, bytes.length, dtype).forEach((element, i) => {
+      const width = BYTES[element.dtype];
+      writeElement(element, bytes.subarray(i * width, (i + 1) * width));
+    });
+  }
+
+  /** A run of plain bytes, as in a copy of a struct, goes in the widest words that fit. */
+  #elements(offset: number, length: number, given: DType | undefined): AnyTensor[] {
+    const block = ambient.core;
+    if (!(block instanceof Block)) {
+      throw fault(
+        'wrong-memory',
+        `Host code uses a pointer into ${this.name}, which is device memory. Copy the data with aclrtMemcpy.`,
+      );
+    }
+    const dtype = given ?? WORDS.find((word) => offset % BYTES[word] === 0 && length % BYTES[word] === 0)!;
+    const width = BYTES[dtype];
+    if (offset % width !== 0) {
+      throw block.core.fault(
+        'misaligned',
+        `A value of ${width} bytes cannot lie at byte ${offset} of ${this.name}. Use a multiple of ${width}.`,
+      );
+    }
+    return Array.from({ length: length / width }, (_, i) => this.tensorAt(block, offset + i * width, dtype));
+  }
+}
+
+/** Each block sees its own UB at the same addresses. */
+export class UbRegion extends DeviceRegion {
+  readonly name = 'UB';
+  readonly bytes: number;
+
+  constructor(bytes: number) {
+    super();
+    this.bytes = bytes;
+  }
+
+  protected tensorAt(block: Block, offset: number, dtype: DType): LocalTensor {
+    return new LocalTensor(dtype, { block, start: 0, end: block.ubBytes, sizedBy: 'the chip', site: NO_SITE }, offset);
+  }
+}

@@ -1,0 +1,166 @@
+// The vendor's parameter structs, with its widths and defaults, and the types that carry other arguments to the simulator.
+#pragma once
+#include "kernel_tiling/kernel_tiling.h"
+
+namespace __ks {
+
+/** It holds its items until the end of the statement that makes the call. */
+template <size_t count>
+struct List {
+    Argument items[count + 1];
+    operator Argument() const { return list(items, count); }
+};
+
+template <typename... A>
+inline List<sizeof...(A)> listOf(const A&... items) { return {{Argument(items)...}}; }
+
+/** A template flag that is no enum stands for itself. */
+template <typename T>
+constexpr T named(T value) { return value; }
+
+/** A value for the data, in the type that it was written in. The simulator converts it to the tensor's. */
+struct Scalar {
+    Argument value;
+
+    Scalar() = default;
+    template <typename T, typename = std::enable_if_t<std::is_convertible_v<T, double>>>
+    Scalar(T number)
+    {
+        if constexpr (std::is_integral_v<T>) value = Argument(+number);
+        else value = Argument(static_cast<double>(number));
+    }
+    operator Argument() const { return value; }
+};
+
+/** A count of lanes, or words with a bit for each. */
+struct Mask {
+    Argument words[2];
+    uint32_t wordCount = 0;
+
+    template <typename T, typename = std::enable_if_t<std::is_convertible_v<T, int64_t> || std::is_convertible_v<T, const uint64_t*>>>
+    Mask(const T& mask)
+    {
+        if constexpr (std::is_convertible_v<T, int64_t>) words[0] = static_cast<int64_t>(mask);
+        else for (; wordCount < (std::extent_v<T> == 1 ? 1 : 2); wordCount++) words[wordCount] = mask[wordCount];
+    }
+    operator Argument() const { return wordCount > 0 ? list(words, wordCount) : words[0]; }
+};
+
+/** A ReduceOrder that may be left out. */
+struct Order {
+    const char* name = nullptr;
+
+    Order() = default;
+    Order(AscendC::ReduceOrder order) : name(named(order)) {}
+    operator Argument() const { return name; }
+};
+
+/** The two axes that a library reduction takes. */
+struct Shape : List<2> {
+    Shape(const uint32_t* axes) : List(listOf(axes[0], axes[1])) {}
+};
+
+struct NormShape : List<4> {
+    template <typename Tiling, typename = decltype(Tiling::hLength)>
+    NormShape(const Tiling& tiling) : List(listOf(tiling.bLength, tiling.sLength, tiling.hLength, tiling.originalHLength)) {}
+};
+
+}
+
+namespace AscendC {
+
+using QuePosition = TPosition;
+using TEventID = int8_t;
+
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1, CACHE_MODE_LAST = 2, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+
+namespace Pattern::Reduce {
+struct AR { static constexpr const char* name = "AR"; };
+struct RA { static constexpr const char* name = "RA"; };
+}
+
+struct UnaryRepeatParams {
+    uint16_t dstBlkStride = 1, srcBlkStride = 1;
+    uint8_t dstRepStride = 8, srcRepStride = 8;
+
+    constexpr UnaryRepeatParams() = default;
+    constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep)
+        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep) {}
+    auto __fields() const { return __ks::listOf(dstBlkStride, srcBlkStride, dstRepStride, srcRepStride); }
+};
+
+struct BinaryRepeatParams {
+    uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1, dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
+
+    constexpr BinaryRepeatParams() = default;
+    constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep, uint8_t src0Rep, uint8_t src1Rep)
+        : dstBlkStride(dstBlk), src0BlkStride(src0Blk), src1BlkStride(src1Blk), dstRepStride(dstRep), src0RepStride(src0Rep),
+          src1RepStride(src1Rep) {}
+    auto __fields() const { return __ks::listOf(dstBlkStride, src0BlkStride, src1BlkStride, dstRepStride, src0RepStride, src1RepStride); }
+};
+
+struct BrcbRepeatParams {
+    uint16_t dstBlkStride = 1, dstRepStride = 8;
+
+    constexpr BrcbRepeatParams() = default;
+    constexpr BrcbRepeatParams(uint16_t dstBlk, uint16_t dstRep) : dstBlkStride(dstBlk), dstRepStride(dstRep) {}
+    auto __fields() const { return __ks::listOf(dstBlkStride, dstRepStride); }
+};
+
+struct DataCopyParams {
+    uint16_t blockCount = 1, blockLen = 0;
+    union { uint16_t srcGap = 0, srcStride; };
+    union { uint16_t dstGap = 0, dstStride; };
+
+    constexpr DataCopyParams() = default;
+    constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t src, uint16_t dst)
+        : blockCount(count), blockLen(length), srcGap(src), dstGap(dst) {}
+    auto __fields() const { return __ks::listOf(blockCount, blockLen, srcGap, dstGap); }
+};
+
+struct DataCopyExtParams {
+    uint16_t blockCount = 1;
+    uint32_t blockLen = 0;
+    /** They are uint32_t on all chips but the 950, which takes a negative one. */
+    int64_t srcStride = 0, dstStride = 0;
+    uint32_t rsv = 0;
+
+    constexpr DataCopyExtParams() = default;
+    constexpr DataCopyExtParams(uint16_t count, uint32_t length, int64_t src, int64_t dst, uint32_t reserved)
+        : blockCount(count), blockLen(length), srcStride(src), dstStride(dst), rsv(reserved) {}
+    auto __fields() const { return __ks::listOf(blockCount, blockLen, srcStride, dstStride); }
+};
+
+template <typename T>
+struct DataCopyPadExtParams {
+    bool isPad = false;
+    uint8_t leftPadding = 0, rightPadding = 0;
+    T paddingValue{};
+
+    constexpr DataCopyPadExtParams() = default;
+    constexpr DataCopyPadExtParams(bool pads, uint8_t left, uint8_t right, T value)
+        : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(value) {}
+};
+
+/** Its value is the bits of an element. */
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+    using DataCopyPadExtParams::DataCopyPadExtParams;
+};
+
+struct SoftMaxShapeInfo {
+    uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
+};
+
+}
+
+namespace __ks {
+
+inline List<4> softMaxShape(const AscendC::tiling::SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape)
+{
+    if (shape.srcM == 0 || shape.srcK == 0) return listOf(tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK);
+    return listOf(shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK);
+}
+
+}

@@ -1,0 +1,141 @@
+// TPipe, its queues and its buffers. The simulator makes its own of each when InitBuffer is called, so these may be
+// members, globals or copies.
+#pragma once
+
+namespace __ks {
+
+struct BufferOwner {
+    /** 0 until InitBuffer. */
+    uint32_t __handle = 0;
+
+    /** Calls a method of the simulator's object. */
+    template <typename... A>
+    double __call(const char* method, const A&... arguments) const { return call(method, __handle, arguments...); }
+};
+
+constexpr AscendC::TPosition sourceOf(AscendC::TPosition position)
+{
+    return position == AscendC::TPosition::VECIN ? AscendC::TPosition::GM : position;
+}
+
+constexpr AscendC::TPosition destinationOf(AscendC::TPosition position)
+{
+    return position == AscendC::TPosition::VECOUT ? AscendC::TPosition::GM : position;
+}
+
+}
+
+namespace AscendC {
+
+template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
+class TQueBind : public __ks::BufferOwner {
+public:
+    template <typename T>
+    LocalTensor<T> AllocTensor() { return LocalTensor<T>::__from(__call("AllocTensor", __ks::dtypeOf<T>(), false)); }
+    template <typename T>
+    void AllocTensor(LocalTensor<T>& tensor) { tensor = LocalTensor<T>::__from(__call("AllocTensor", __ks::dtypeOf<T>(), true)); }
+
+    template <typename T>
+    bool EnQue(const LocalTensor<T>& tensor) { return __call("EnQue", tensor), true; }
+    template <TPosition, TPosition, typename T>
+    bool EnQue(const LocalTensor<T>&) { __ks::lacks("EnQue with positions of its own is not modelled in Kernelscope."); }
+
+    template <typename T>
+    LocalTensor<T> DeQue() { return LocalTensor<T>::__from(__call("DeQue", __ks::dtypeOf<T>())); }
+    template <typename T>
+    void DeQue(LocalTensor<T>& tensor) { __call("DeQue", tensor); }
+    template <TPosition, TPosition, typename T>
+    LocalTensor<T> DeQue() { __ks::lacks("DeQue with positions of its own is not modelled in Kernelscope."); }
+
+    template <typename T>
+    void FreeTensor(const LocalTensor<T>& tensor) { __call("FreeTensor", tensor); }
+
+    bool HasTensorInQue() { return __call("HasTensorInQue"); }
+    bool HasIdleBuffer() { return __call("HasIdleBuffer"); }
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<__ks::sourceOf(position), __ks::destinationOf(position), depth, mask> {};
+
+template <TPosition position = TPosition::LCM>
+class TBuf : public __ks::BufferOwner {
+public:
+    template <typename T>
+    LocalTensor<T> Get() { return LocalTensor<T>::__from(__call("Get", __ks::dtypeOf<T>())); }
+    template <typename T>
+    LocalTensor<T> Get(uint32_t count) { return LocalTensor<T>::__from(__call("Get", __ks::dtypeOf<T>(), count)); }
+    template <typename T>
+    LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset)
+    {
+        return LocalTensor<T>::__from(__call("GetWithOffset", __ks::dtypeOf<T>(), count, byteOffset));
+    }
+
+    // The vendor's TBuf has a queue's methods too. They give the whole buffer, and order nothing.
+    template <typename T>
+    LocalTensor<T> AllocTensor() { return Get<T>(); }
+    template <typename T>
+    LocalTensor<T> DeQue() { return Get<T>(); }
+    template <typename T>
+    void EnQue(const LocalTensor<T>&) {}
+    template <typename T>
+    void FreeTensor(const LocalTensor<T>&) {}
+};
+
+class TPipe {
+public:
+    TPipe() { Init(); }
+    ~TPipe() { __ks::call("~TPipe", self()); }
+    TPipe(const TPipe&) = default;
+
+    template <TPosition from, TPosition to, int32_t depth, auto mask>
+    bool InitBuffer(TQueBind<from, to, depth, mask>& queue, uint8_t num, uint32_t bytes)
+    {
+        const void* address = &queue;
+        queue.__handle = queue.__call("InitQueue", address, __ks::named(from), __ks::named(to), depth, num, bytes);
+        return true;
+    }
+
+    template <TPosition position>
+    bool InitBuffer(TBuf<position>& buffer, uint32_t bytes)
+    {
+        const void* address = &buffer;
+        buffer.__handle = buffer.__call("InitBuffer", address, __ks::named(position), bytes);
+        return true;
+    }
+
+    /** The form for a queue, which real code also uses for a TBuf. */
+    template <TPosition position>
+    bool InitBuffer(TBuf<position>& buffer, uint8_t num, uint32_t bytes)
+    {
+        if (num != 1) __ks::lacks("InitBuffer with several buffers for a TBuf is not modelled in Kernelscope.");
+        return InitBuffer(buffer, bytes);
+    }
+
+    TEventID FetchEventID(HardEvent event) { return __ks::call("FetchEventID", __ks::named(event)); }
+    template <HardEvent event>
+    TEventID FetchEventID() { return FetchEventID(event); }
+    template <HardEvent event>
+    TEventID AllocEventID() { return __ks::call("AllocEventID", __ks::named(event)); }
+    template <HardEvent event>
+    void ReleaseEventID(TEventID id) { __ks::call("ReleaseEventID", __ks::named(event), id); }
+
+    void Reset() { __ks::call("Reset"); }
+    void Destroy() { __ks::call("Destroy"); }
+    void Init() { __ks::call("TPipe", self()); }
+
+private:
+    const void* self() const { return this; }
+};
+
+}
+
+/** Every TPipe stands for the block's one, so any will do. */
+inline AscendC::TPipe* GetTPipePtr()
+{
+    static char place;
+    return reinterpret_cast<AscendC::TPipe*>(&place);
+}
+
+namespace AscendC {
+using ::GetTPipePtr;
+}

@@ -1,0 +1,90 @@
+// The calls whose C++ forms do not follow from the table, and the compiler's older spellings of some others.
+#pragma once
+
+namespace __ks {
+
+template <typename Params, typename T>
+inline void copyPadded(Local dst, Global src, const Params& params, const AscendC::DataCopyPadExtParams<T>& pad)
+{
+    call("DataCopyPad", listOf(), dst, src, params.__fields(), listOf(pad.isPad, pad.leftPadding, pad.rightPadding, Scalar(pad.paddingValue)));
+}
+
+}
+
+namespace AscendC {
+
+inline int64_t GetBlockIdx() { return __ks::call("GetBlockIdx", __ks::listOf()); }
+inline int64_t GetBlockNum() { return __ks::call("GetBlockNum", __ks::listOf()); }
+
+// In a kernel for vector cores alone, each block is one core.
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+
+template <typename T>
+inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params, const DataCopyPadExtParams<T>& pad)
+{
+    __ks::copyPadded(dst, src, params, pad);
+}
+
+template <typename T>
+inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params, const DataCopyPadParams& pad)
+{
+    DataCopyPadExtParams<T> typed{pad.isPad, pad.leftPadding, pad.rightPadding, T{}};
+    __builtin_memcpy(&typed.paddingValue, &pad.paddingValue, sizeof(T));
+    __ks::copyPadded(dst, src, params, typed);
+}
+
+template <typename T>
+inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params)
+{
+    __ks::call("DataCopyPad", __ks::listOf(), dst, src, params.__fields());
+}
+
+template <typename T>
+inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
+{
+    __ks::call("DataCopyPad", __ks::listOf(), dst, src, params.__fields());
+}
+
+template <bool isAIVOnly = true>
+inline void SyncAll()
+{
+    __ks::call("SyncAll", __ks::listOf(isAIVOnly));
+    __ks::__ks_wait();
+}
+
+template <bool isAIVOnly = true>
+inline void SyncAll(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t usedCores = 0)
+{
+    __ks::call("SyncAll", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, usedCores);
+    __ks::__ks_wait();
+}
+
+/** The name is also that of a library call. */
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+template <typename T = void, auto... flags, typename... Rest>
+inline void Ceil(__ks::Local, const Rest&...) { __ks::lacks("Ceil of a tensor is part of Ascend C, and is not modelled in Kernelscope."); }
+
+inline void Trap() { __ks::call("Trap"); }
+
+}
+
+namespace __ks::builtins {
+
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline void pipe_barrier(pipe_t pipe) { call("PipeBarrier", listOf(), named(pipe)); }
+inline void set_flag(pipe_t from, pipe_t to, int32_t id) { call("flagBetween", "SetFlag", named(from), named(to), id); }
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id) { call("flagBetween", "WaitFlag", named(from), named(to), id); }
+
+/** The compiler's variables. */
+template <int64_t (*read)()>
+struct Register {
+    operator int64_t() const { return read(); }
+};
+inline constexpr Register<get_block_idx> block_idx;
+inline constexpr Register<get_block_num> block_num;
+
+}

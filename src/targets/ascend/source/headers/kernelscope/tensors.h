@@ -1,0 +1,142 @@
+// A tensor is a plain value: the handle of one of the simulator's tensors, and an offset in elements. `objects.ts` has
+// the other side.
+#pragma once
+
+namespace __ks {
+
+struct TensorValue {
+    /** 0 until it points somewhere. */
+    uint32_t __handle = 0;
+    int64_t __offset = 0;
+
+    operator Argument() const { return object(__handle, __offset); }
+};
+
+/** Any LocalTensor. */
+struct Local : TensorValue {
+    /** From SetSize, and counted from the handle's first element. Negative until then. */
+    int64_t __end = -1;
+
+    /** A library call that is given no count works on its source's size. */
+    Argument countOr(Scalar count) const { return count.value.tag == Tag::Nothing && __end >= 0 ? Argument(__end - __offset) : count.value; }
+};
+
+/** Any GlobalTensor. */
+struct Global : TensorValue {};
+
+/** What the two kinds of tensor share. */
+template <typename Self, typename Kind, typename T>
+struct TensorOf : Kind {
+    using PrimType = T;
+
+    static Self __from(double handle)
+    {
+        Self tensor;
+        tensor.__handle = handle;
+        return tensor;
+    }
+
+    Self operator[](int64_t offset) const
+    {
+        Self tensor = static_cast<const Self&>(*this);
+        tensor.__offset += offset;
+        return tensor;
+    }
+
+    T GetValue(int64_t index) const
+    {
+        std::remove_const_t<T> value;
+        call("GetValue", (*this)[index], static_cast<const void*>(&value));
+        return value;
+    }
+
+    void SetValue(int64_t index, T value) const { call("SetValue", (*this)[index], static_cast<const void*>(&value)); }
+
+    T& operator()(int64_t index) const { return *__pointer(call("elementAddress", (*this)[index])); }
+
+protected:
+    static T* __pointer(double address) { return reinterpret_cast<T*>(static_cast<uint32_t>(address)); }
+};
+
+}
+
+namespace AscendC {
+
+template <typename T>
+class LocalTensor : public __ks::TensorOf<LocalTensor<T>, __ks::Local, T> {
+public:
+    LocalTensor() = default;
+    LocalTensor(TPosition position, uint32_t byteAddress, uint32_t count)
+    {
+        this->__handle = __ks::call("LocalTensor", __ks::dtypeOf<T>(), __ks::named(position), byteAddress, count);
+    }
+
+    uint32_t GetSize() const { return this->__end >= 0 ? this->__end - this->__offset : __ks::call("GetSize", *this); }
+    uint32_t GetLength() const { return GetSize() * sizeof(T); }
+    void SetSize(uint32_t size) { this->__end = this->__offset + size; }
+    void SetBufferLen(uint32_t bytes) { SetSize(bytes / sizeof(T)); }
+    uint64_t GetPhyAddr(uint32_t offset = 0) const { return __ks::call("address", (*this)[offset]); }
+
+    template <typename U>
+    LocalTensor<U> ReinterpretCast() const
+    {
+        auto tensor = LocalTensor<U>::__from(__ks::call("ReinterpretCast", *this, __ks::dtypeOf<U>()));
+        if (this->__end >= 0) tensor.SetBufferLen(GetLength());
+        return tensor;
+    }
+};
+
+template <typename T>
+class GlobalTensor : public __ks::TensorOf<GlobalTensor<T>, __ks::Global, T> {
+public:
+    void SetGlobalBuffer(T* buffer) { point(buffer, {}); }
+    void SetGlobalBuffer(T* buffer, uint64_t count) { point(buffer, static_cast<double>(count)); }
+
+    uint64_t GetSize() const { return __ks::call("GetSize", *this); }
+    T* GetPhyAddr(int64_t offset = 0) const { return this->__handle ? this->__pointer(__ks::call("address", (*this)[offset])) : nullptr; }
+
+    template <typename U>
+    GlobalTensor<U> ReinterpretCast() const
+    {
+        GlobalTensor<U> tensor;
+        tensor.SetGlobalBuffer(reinterpret_cast<U*>(GetPhyAddr()), GetSize() * sizeof(T) / sizeof(U));
+        return tensor;
+    }
+
+    template <CacheRwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode mode) { __ks::call("SetL2CacheHint", mode == CacheMode::CACHE_MODE_NORMAL); }
+
+private:
+    void point(const void* buffer, __ks::Argument count)
+    {
+        this->__handle = __ks::call("SetGlobalBuffer", __ks::dtypeOf<T>(), buffer, count);
+        this->__offset = 0;
+    }
+};
+
+template <Hardware memory = Hardware::UB>
+class LocalMemAllocator {
+public:
+    template <TPosition position, typename T>
+    LocalTensor<T> Alloc(uint32_t count)
+    {
+        if (memory != Hardware::UB) __ks::lacks("LocalMemAllocator outside UB is for the cube unit, and is not modelled in Kernelscope.");
+        if (!handle) handle = __ks::call("LocalMemAllocator");
+        const auto tensor = LocalTensor<T>::__from(__ks::call("Alloc", __ks::object(handle), __ks::named(position), __ks::dtypeOf<T>(), count));
+        top += AlignUp(count * sizeof(T), ONE_BLK_SIZE);
+        return tensor;
+    }
+    template <TPosition position, typename T, uint32_t count>
+    LocalTensor<T> Alloc() { return Alloc<position, T>(count); }
+    template <typename T, uint32_t count>
+    LocalTensor<T> Alloc() { return Alloc<TPosition::VECCALC, T>(count); }
+    template <typename T>
+    LocalTensor<T> Alloc(uint32_t count) { return Alloc<TPosition::VECCALC, T>(count); }
+
+    uint32_t GetCurAddr() const { return top; }
+
+private:
+    uint32_t handle = 0, top = 0;
+};
+
+}

@@ -1,0 +1,106 @@
+// The table's calls, as compiled code makes them: its template flags first, and then the arguments that TypeScript takes.
+import { fault } from '../../../machine/fault.ts';
+import { BYTES, isFloat } from '../../../numeric/dtype.ts';
+import * as activations from '../ascendc/activations.ts';
+import * as basic from '../ascendc/basic.ts';
+import * as cacheControl from '../ascendc/cache-control.ts';
+import * as cast from '../ascendc/cast.ts';
+import * as copyPad from '../ascendc/copy-pad.ts';
+import * as copy from '../ascendc/copy.ts';
+import * as fill from '../ascendc/fill.ts';
+import * as gelu from '../ascendc/gelu.ts';
+import { LocalTensor } from '../ascendc/local-tensor.ts';
+import * as normalisations from '../ascendc/normalisations.ts';
+import { GetTPipePtr } from '../ascendc/pipe.ts';
+import * as reduceRepeat from '../ascendc/reduce-repeat.ts';
+import * as reduce from '../ascendc/reduce.ts';
+import * as select from '../ascendc/select.ts';
+import { SyncAll } from '../ascendc/sync-all.ts';
+import * as sync from '../ascendc/sync.ts';
+import type { Entry } from '../ascendc/table/entry.ts';
+import { CALLS, type CallName } from '../ascendc/table/index.ts';
+import { LIBRARY_CALLS } from '../ascendc/table/library.ts';
+import { notModelled } from '../support.ts';
+
+const IMPLEMENTATIONS: Record<CallName, (...args: never[]) => unknown> = {
+  ...{ ...activations, ...basic, ...cacheControl, ...cast, ...copyPad, ...copy, ...fill, ...gelu },
+  ...{ ...normalisations, ...reduceRepeat, ...reduce, ...select, ...sync, GetTPipePtr, SyncAll },
+};
+
+/** What a template flag does: it goes into the trailing options, or it must have one of these values. */
+type Flag = readonly [name: string, use: 'option' | readonly unknown[]];
+
+/** It allows the library a short cut, and leaves the result as it is. */
+const PERMISSION = [true, false];
+const REUSE_OPTION: Flag = ['isReuseSource', 'option'];
+const LIBRARY_FLAGS: readonly Flag[] = [
+  ['isReuseSource', PERMISSION],
+  ['isBasicBlock', PERMISSION],
+  ['isDataFormatNZ', [false]],
+];
+
+/** Some names have a basic form and a library form, whose flags differ. */
+function flagsOf(name: CallName, given: readonly unknown[], args: readonly unknown[]): readonly Flag[] {
+  if (name.includes('Gelu'))
+    return [
+      ['highPrecision', 'option'],
+      ['highPerformance', 'option'],
+    ];
+  if (name === 'Exp' && typeof given[0] === 'number') return [['taylorExpandLevel', 'option'], REUSE_OPTION];
+  if (name === 'ReduceSum' && typeof args[0] === 'string') return [REUSE_OPTION];
+  if (name === 'DataCacheCleanAndInvalid')
+    return [
+      ['entireType', 'option'],
+      ['dcciDst', ['CACHELINE_OUT', 'CACHELINE_ALL']],
+    ];
+  if (name === 'SyncAll') return [['isAIVOnly', [true]]];
+  if (name in LIBRARY_CALLS || (name === 'Axpy' && LocalTensor.is(args[3]))) return LIBRARY_FLAGS;
+  return [['isSetMask', [true]]];
+}
+
+/** The trailing object that the flags make, if any. */
+function optionsFrom(name: CallName, given: readonly unknown[], args: readonly unknown[]): object[] {
+  const flags = flagsOf(name, given, args);
+  const options = given.flatMap((value, i) => {
+    const [flag, use] = flags[i] ?? [`number ${i + 1}`, []];
+    // C++ takes 0 and 1 for a bool.
+    const plain = /^(is|high)/.test(flag) ? Boolean(value) : value;
+    if (use === 'option') return [[flag, plain]];
+    if (use.includes(plain)) return [];
+    throw fault('not-modelled', notModelled(`${name} with its template flag ${flag} set to ${value}`));
+  });
+  return options.length > 0 ? [Object.fromEntries(options)] : [];
+}
+
+/** The places of a call's mask and scalar, and of the tensors that hold its data. They are the same in all its forms. */
+function layoutOf({ overloads }: Entry): { mask: number; scalar: number; data: number[] } {
+  const placeOf = (isWanted: (name: string, type: string) => boolean): number =>
+    Math.max(...overloads.map(({ list }) => list.findIndex(([name, { type }]) => isWanted(name, type))));
+  return {
+    mask: placeOf((name) => name === 'mask'),
+    scalar: placeOf((name, type) => type === 'number' && (name === 'scalar' || name === 'src1')),
+    data: overloads[0].list.flatMap(([, { type, holds }], at) => (type === 'LocalTensor' && !holds ? [at] : [])),
+  };
+}
+
+function callOf(name: CallName): (flags: unknown[], ...args: unknown[]) => unknown {
+  const run = IMPLEMENTATIONS[name] as (...args: unknown[]) => unknown;
+  const { mask, scalar, data } = layoutOf(CALLS[name]);
+  return (flags, ...args) => {
+    const tensors = (): LocalTensor[] => data.map((at) => args[at]).filter(LocalTensor.is);
+    // A repeat of 32-bit elements has 64 lanes, so the device reads only the mask's first word.
+    if (Array.isArray(args[mask]) && tensors().some(({ dtype }) => BYTES[dtype] > 2))
+      args[mask] = args[mask].slice(0, 1);
+    // A scalar for integer data is converted as C converts it.
+    const value = args[scalar];
+    if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isInteger(value))) {
+      const whole = typeof value === 'bigint' ? Number(BigInt.asIntN(64, value)) : Math.trunc(value);
+      args[scalar] = isFloat(tensors().at(-1)!.dtype) ? Number(value) : whole;
+    }
+    return flags.length === 0 ? run(...args) : run(...args, ...optionsFrom(name, flags, args));
+  };
+}
+
+export const TABLE_CALLS = Object.fromEntries(
+  Object.keys(CALLS).map((name) => [name, callOf(name as CallName)]),
+) as Record<CallName, ReturnType<typeof callOf>>;
