@@ -1,5 +1,6 @@
 // What host code may ask about the device and its library: the other side of `headers/tiling` and `headers/platform`.
 // Programs and operators share these calls.
+import type { Calls } from '../../../compiler/runtime/process.ts';
 import { fault } from '../../../machine/fault.ts';
 import { assumed, type Figure } from '../../../machine/profile.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
@@ -101,7 +102,7 @@ function blocksFor(slices: number, cubeCores: number, vectorCores: number): numb
   return ratio === 2 && blocks > cubeCores ? 0 : blocks;
 }
 
-export function platformCalls(profile: Profile): Record<string, (...args: never[]) => number> {
+export function platformCalls(profile: Profile): Calls {
   const platform = platformOf(profile);
   const vectorCores = profile.cores.value;
   const figures = { ...platform, vectorCores, cubeCores: vectorCores / platform.vectorsPerCube };

@@ -4,7 +4,7 @@
 
 #include "graph/c_types.h"
 #include "graph/ge_error_codes.h"
-#include "kernelscope/call.h"
+#include "kernelscope/ask.h"
 
 #define __KS_DATA_TYPES(X) \
     X(DT_FLOAT) X(DT_FLOAT16) X(DT_INT8) X(DT_INT32) X(DT_UINT8) X(DT_INT16) X(DT_UINT16) X(DT_UINT32) X(DT_INT64) \

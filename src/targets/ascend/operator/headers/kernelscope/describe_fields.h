@@ -1,19 +1,19 @@
 // Tells `operator/fields.ts` the names, types and values of a struct's fields. Clang's __builtin_dump_struct walks them,
 // and calls `dumped` as it would call printf.
 #pragma once
-#include "kernelscope/call.h"
+#include "kernelscope/ask.h"
 
 namespace __ks {
 
 template <typename T>
 void describeValue(const char* name, const T& value);
 
-/** A line with no value: a type, a brace, or the name of a struct whose fields come next. */
-inline void dumped(const char* format, const char* = "", const char* type = "", const char* name = "")
+/** A line with no value: a brace, or the type and name of a struct whose fields come next. The outermost has no indent. */
+inline void dumped(const char* format, const char* indent = "", const char* type = nullptr, const char* name = "")
 {
     if (format[0] == ' ') call("fields.open");
     else if (__builtin_strchr(format, '}')) call("fields.close");
-    else call("fields.name", name, type);
+    else call("fields.name", name, type ? type : indent);
 }
 
 /** What printf cannot print, such as an array, comes by its address. */
@@ -62,7 +62,7 @@ template <typename T>
 void noteTilingType(const void* address)
 {
 #ifdef __KS_OPERATOR_HOST__
-    call("tiling.type", address, reinterpret_cast<const void*>(&describeAt<T>));
+    ask("tiling.type", address, reinterpret_cast<const void*>(&describeAt<T>));
 #endif
 }
 

@@ -3,17 +3,10 @@
 #define __KS_OPERATOR_HOST__
 
 // The vendor's headers bring these in, and projects rely on that.
-#include <array>
-#include <cassert>
 #include <cfloat>
-#include <climits>
-#include <functional>
-#include <limits>
-#include <memory>
-#include <numeric>
-#include <set>
-#include <sstream>
-#include <unordered_map>
+#include <list>
+#include <tuple>
+#include <unordered_set>
 
 #include "graph/utils/type_utils.h"
 #include "register/op_def_registry.h"

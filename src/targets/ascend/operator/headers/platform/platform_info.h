@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "kernelscope/call.h"
+#include "kernelscope/ask.h"
 
 namespace fe {
 
@@ -20,8 +20,8 @@ public:
     {
         bytes = __ks::call("platform.memory", static_cast<int>(memory));
     }
-    bool GetPlatformRes(const std::string&, const std::string&, std::string&) const { __ks::lacks("GetPlatformRes"); }
-    bool GetPlatformResWithLock(const std::string&, const std::string&, std::string&) const { __ks::lacks("GetPlatformResWithLock"); }
+    bool GetPlatformRes(const std::string&, const std::string&, std::string&) const { __KS_NOT_MODELLED("GetPlatformRes"); }
+    bool GetPlatformResWithLock(const std::string&, const std::string&, std::string&) const { __KS_NOT_MODELLED("GetPlatformResWithLock"); }
 };
 
 }

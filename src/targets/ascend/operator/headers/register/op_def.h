@@ -196,7 +196,7 @@ public:
     OpParamDef& Output(const char* name) { return __part<OpParamDef>("outputs", name); }
     OpAttrDef& Attr(const char* name) { return __part<OpAttrDef>("attributes", name); }
     OpAICoreDef& AICore() { return __aiCore; }
-    OpMC2Def& MC2() { __ks::lacks("An operator that spans several devices (MC2)"); }
+    OpMC2Def& MC2() { __KS_NOT_MODELLED("An operator that spans several devices (MC2)"); }
 
     OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function)
     {

@@ -145,13 +145,13 @@ void GetLayerNormNDTillingInfo(const TensorShape& shape, uint32_t temporaryBytes
 // These are for the form of LayerNorm that gives the reciprocal of the standard deviation.
 inline void GetLayerNormMaxMinTmpSize(const TensorShape&, uint32_t, bool, bool, bool, uint32_t&, uint32_t&)
 {
-    __ks::lacks("GetLayerNormMaxMinTmpSize with isComputeRstd");
+    __KS_NOT_MODELLED("GetLayerNormMaxMinTmpSize with isComputeRstd");
 }
 
 template <typename Tiling>
 void GetLayerNormNDTilingInfo(const TensorShape&, uint32_t, uint32_t, bool, bool, Tiling&)
 {
-    __ks::lacks("GetLayerNormNDTilingInfo with isComputeRstd");
+    __KS_NOT_MODELLED("GetLayerNormNDTilingInfo with isComputeRstd");
 }
 
 }

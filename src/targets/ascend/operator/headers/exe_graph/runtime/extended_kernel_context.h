@@ -23,8 +23,8 @@ public:
 
     const char* GetNodeName() const { return __ks::find<char>("context.name"); }
     const char* GetNodeType() const { return GetNodeName(); }
-    uint64_t GetComputeNodeInputNum() const { return __ks::call("context.count", "inputs"); }
-    uint64_t GetComputeNodeOutputNum() const { return __ks::call("context.count", "outputs"); }
+    uint64_t GetComputeNodeInputNum() const { return __ks::ask("context.count", "inputs"); }
+    uint64_t GetComputeNodeOutputNum() const { return __ks::ask("context.count", "outputs"); }
 
     const RuntimeAttrs* GetAttrs() const
     {
@@ -58,7 +58,7 @@ class ComputeNodeInfo : public ExtendedKernelContext {
 public:
     uint64_t GetInputsNum() const { return GetComputeNodeInputNum(); }
     uint64_t GetOutputsNum() const { return GetComputeNodeOutputNum(); }
-    uint64_t GetIrInputsNum() const { return __ks::call("context.count", "declaredInputs"); }
+    uint64_t GetIrInputsNum() const { return __ks::ask("context.count", "declaredInputs"); }
     const Desc* GetInputTdInfo(uint64_t index) const { return GetInputDesc(index); }
     const Desc* GetOutputTdInfo(uint64_t index) const { return GetOutputDesc(index); }
     const AnchorInstanceInfo* GetInputInstanceInfo(uint64_t irIndex) const { return GetIrInputInstanceInfo(irIndex); }

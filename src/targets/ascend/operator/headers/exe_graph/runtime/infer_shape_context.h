@@ -26,7 +26,7 @@ public:
 
     ge::graphStatus SetOutputDataType(uint64_t index, ge::DataType type)
     {
-        return __ks::call("context.inferType", index, static_cast<int>(type)) ? ge::GRAPH_SUCCESS : ge::GRAPH_PARAM_INVALID;
+        return __ks::ask("context.inferType", index, static_cast<int>(type)) ? ge::GRAPH_SUCCESS : ge::GRAPH_PARAM_INVALID;
     }
 
 private:
@@ -36,9 +36,9 @@ private:
 /** Ranges serve the compiling of whole graphs. A run has exact shapes, so nothing that takes this context is called. */
 class InferShapeRangeContext : public ExtendedKernelContext {
 public:
-    const Range<Shape>* GetInputShapeRange(uint64_t) const { __ks::lacks("GetInputShapeRange"); }
-    const Range<Shape>* GetOptionalInputShapeRange(uint64_t) const { __ks::lacks("GetOptionalInputShapeRange"); }
-    Range<Shape>* GetOutputShapeRange(uint64_t) { __ks::lacks("GetOutputShapeRange"); }
+    const Range<Shape>* GetInputShapeRange(uint64_t) const { __KS_NOT_MODELLED("GetInputShapeRange"); }
+    const Range<Shape>* GetOptionalInputShapeRange(uint64_t) const { __KS_NOT_MODELLED("GetOptionalInputShapeRange"); }
+    Range<Shape>* GetOutputShapeRange(uint64_t) { __KS_NOT_MODELLED("GetOutputShapeRange"); }
 };
 
 }

@@ -35,7 +35,7 @@ public:
 
 class RuntimeAttrs {
 public:
-    uint64_t GetAttrNum() const { return __ks::call("context.count", "attributes"); }
+    uint64_t GetAttrNum() const { return __ks::ask("context.count", "attributes"); }
 
     /** As on a device, nothing checks T against the attribute's own type. */
     template <typename T>

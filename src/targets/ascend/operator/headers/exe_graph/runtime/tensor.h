@@ -2,17 +2,6 @@
 #pragma once
 #include "exe_graph/runtime/shape.h"
 
-namespace __ks {
-
-/** For a call that answers with an address in the caller's memory, or with 0. */
-template <typename T, typename... A>
-T* find(const char* name, const A&... arguments)
-{
-    return reinterpret_cast<T*>(static_cast<uintptr_t>(call(name, arguments...)));
-}
-
-}
-
 namespace gert {
 
 class StorageFormat {

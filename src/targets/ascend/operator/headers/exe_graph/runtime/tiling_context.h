@@ -60,15 +60,15 @@ public:
     }
 
     uint64_t* GetWorkspaceSizes(uint64_t count) { return __ks::find<uint64_t>("tiling.workspaces", count); }
-    uint64_t GetWorkspaceNum() const { return __ks::call("tiling.workspaceCount"); }
+    uint64_t GetWorkspaceNum() const { return __ks::ask("tiling.workspaceCount"); }
 
-    ge::graphStatus SetTilingKey(uint64_t key) { return __ks::call("tiling.setKey", key); }
+    ge::graphStatus SetTilingKey(uint64_t key) { return __ks::ask("tiling.setKey", key); }
     uint64_t GetTilingKey() const { return *__ks::find<uint64_t>("tiling.key"); }
-    ge::graphStatus SetBlockDim(uint32_t blocks) { return __ks::call("tiling.setBlocks", blocks); }
-    uint32_t GetBlockDim() const { return __ks::call("tiling.blocks"); }
+    ge::graphStatus SetBlockDim(uint32_t blocks) { return __ks::ask("tiling.setBlocks", blocks); }
+    uint32_t GetBlockDim() const { return __ks::ask("tiling.blocks"); }
     ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
     uint32_t GetSimdNumBlocks() const { return GetBlockDim(); }
-    ge::graphStatus SetNeedAtomic(bool needed) { return __ks::call("tiling.setNeedAtomic", needed); }
+    ge::graphStatus SetNeedAtomic(bool needed) { return __ks::ask("tiling.setNeedAtomic", needed); }
 
     /** The mode matters only where several streams share the cores, and a run has the device to itself. */
     ge::graphStatus SetScheduleMode(uint32_t) { return ge::GRAPH_SUCCESS; }

@@ -47,9 +47,9 @@ public:
         return CalcTschNumBlocks(slices, cubeCores, vectorCores);
     }
 
-    void GetCoreMemBw(const CoreMemType&, uint64_t&) const { __ks::lacks("GetCoreMemBw"); }
-    uint32_t GetResCubeGroupWorkSpaceSize() const { __ks::lacks("GetResCubeGroupWorkSpaceSize"); }
-    uint32_t GetResGroupBarrierWorkSpaceSize() const { __ks::lacks("GetResGroupBarrierWorkSpaceSize"); }
+    void GetCoreMemBw(const CoreMemType&, uint64_t&) const { __KS_NOT_MODELLED("GetCoreMemBw"); }
+    uint32_t GetResCubeGroupWorkSpaceSize() const { __KS_NOT_MODELLED("GetResCubeGroupWorkSpaceSize"); }
+    uint32_t GetResGroupBarrierWorkSpaceSize() const { __KS_NOT_MODELLED("GetResGroupBarrierWorkSpaceSize"); }
 
 private:
     static uint32_t figure(const char* name) { return __ks::call("platform.figure", name); }

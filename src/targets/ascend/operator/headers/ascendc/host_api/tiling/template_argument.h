@@ -80,8 +80,10 @@ inline uint64_t packKey(std::initializer_list<KeyValue> values)
 #define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
 #define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_KERNEL_TYPE_DECL
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) ::__ks::keyParameter("", "cores", 0, {__VA_ARGS__})
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) ::__ks::keyParameter("", "deterministic", 0, {__VA_ARGS__})
-#define ASCENDC_TPL_TILING_STRUCT_SEL(...) ::__ks::keyParameter(#__VA_ARGS__, "struct", 0, {})
+
+// Neither is part of the key. The first marks a second build of a kernel, and the second only sizes the tiling data.
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) false
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) false
 
 #define ASCENDC_TPL_ARGS_DECL(name, ...) static const bool __ks_key_declared = ::__ks::keyGroup("keys.declare", {__VA_ARGS__})
 #define ASCENDC_TPL_ARGS_SEL(...) ::__ks::keyGroup("keys.select", {__VA_ARGS__})
