@@ -1,9 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { fromRoot } from './vite/bundle.ts';
+import { compilerFingerprint } from './vite/compiler-fingerprint.ts';
+import { compilerParts } from './vite/compiler-parts.ts';
 import { declarations } from './vite/declarations.ts';
 import { embedScript } from './vite/embed-script.ts';
 import { exportNames } from './vite/export-names.ts';
+import { galleryModules } from './vite/gallery-modules.ts';
 import { leanRecharts, leanScales, leanSucrase } from './vite/leave-out.ts';
 import { notices } from './vite/notices.ts';
 import { workerSource } from './vite/worker-source.ts';
@@ -20,11 +23,14 @@ export default defineConfig({
     workerSource([leanSucrase, collect()]),
     exportNames(),
     declarations(),
+    compilerFingerprint(),
+    compilerParts('.'),
+    galleryModules(),
     embedScript([collect()]),
     collect(),
     write,
   ],
-  worker: { plugins: () => [collect()] },
+  worker: { plugins: () => [compilerFingerprint(), collect()] },
   build: {
     outDir: process.env.KERNELSCOPE_DIST ?? 'dist',
     emptyOutDir: true,
@@ -32,6 +38,7 @@ export default defineConfig({
     reportCompressedSize: false,
     // Monaco is this large, and is loaded after the results.
     chunkSizeWarningLimit: 5000,
-    rolldownOptions: { input: [fromRoot('index.html'), fromRoot('embed.html')] },
+    // Compiling the gallery is known to take most of a first build.
+    rolldownOptions: { checks: { pluginTimings: false }, input: [fromRoot('index.html'), fromRoot('embed.html')] },
   },
 });

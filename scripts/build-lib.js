@@ -1,4 +1,5 @@
 // Builds lib/: the entry modules and the command line, which share their chunks, and lib/types, which the editor also loads.
+// The code comes with the compiler, which goes into dist/ beside that folder.
 // Usage: node scripts/build-lib.js [--types | --code] [--out FOLDER]
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -23,6 +24,7 @@ async function buildCode() {
     'node-ascendc': fromRoot('src/cli/node-ascendc.ts'),
     cli: fromRoot('src/cli/main.ts'),
     'cli-worker': fromRoot('src/cli/worker.ts'),
+    'compiler-worker': fromRoot('src/cli/compiler/worker.ts'),
   };
   rmSync(join(out, 'chunks'), { recursive: true, force: true });
   await build({ configFile: fromRoot('vite/library.config.ts'), build: { outDir: out, rolldownOptions: { input } } });

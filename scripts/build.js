@@ -1,4 +1,4 @@
-// Builds lib/ and the static site in dist/. With --library it builds lib/ alone.
+// Builds lib/ and the static site in dist/. With --library it builds lib/, and of dist/ only the compiler.
 import { fromRoot, node, tool } from './project.js';
 
 node('scripts/build-simd.js');

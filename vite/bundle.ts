@@ -21,6 +21,8 @@ export async function bundle(
       // Error messages name the classes of the values that they were given.
       rolldownOptions: {
         input: fromRoot(entry),
+        checks: { pluginTimings: false },
+        preserveEntrySignatures: 'exports-only',
         // Vite's helper for dynamic imports mentions import.meta, on a path that is not taken.
         transform: { define: { 'import.meta': '{}' } },
         output: { keepNames: true, ...output },

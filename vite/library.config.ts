@@ -1,6 +1,8 @@
 // The build of lib/. scripts/build-lib.js adds the entries and the folder.
 import { defineConfig } from 'vite';
 import { fromRoot } from './bundle.ts';
+import { compilerFingerprint } from './compiler-fingerprint.ts';
+import { compilerParts } from './compiler-parts.ts';
 import { exportNames } from './export-names.ts';
 import { notices } from './notices.ts';
 
@@ -10,13 +12,17 @@ export default defineConfig({
   root: fromRoot('.'),
   logLevel: 'warn',
   publicDir: false,
-  plugins: [exportNames(), collect(), write],
+  plugins: [exportNames(), compilerFingerprint(), compilerParts('../dist'), collect(), write],
   // Everything is bundled, so the package has no dependencies. Only the command line imports Node's own modules.
   ssr: { noExternal: true, resolve: { conditions: ['module', 'production'] } },
   build: {
     ssr: true,
     emptyOutDir: false,
     target: 'node20',
-    rolldownOptions: { output: { keepNames: true, chunkFileNames: 'chunks/[name].js' } },
+    // Packing the compiler is known to take most of a first build.
+    rolldownOptions: {
+      checks: { pluginTimings: false },
+      output: { keepNames: true, chunkFileNames: 'chunks/[name].js' },
+    },
   },
 });

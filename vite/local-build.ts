@@ -6,9 +6,11 @@ import { diskStores } from '../src/cli/compiler/disk-store.ts';
 import { llvmBytes, systemFiles } from './compiler-files.ts';
 import { BUILD_CACHE } from './compiler-pack.ts';
 
+export const LOCAL_CACHE = join(BUILD_CACHE, 'compiled');
+
 /** The compiler for the site's build and for tests. It runs in the caller's thread, and keeps its results in the checkout. */
 export function localBuild(fingerprint: string, create: typeof createBuilder): Host['build'] {
-  const { modules, headers } = diskStores(join(BUILD_CACHE, 'compiled'), fingerprint);
+  const { modules, headers } = diskStores(LOCAL_CACHE, fingerprint);
   const service = new BuildService({
     fingerprint,
     modules,

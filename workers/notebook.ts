@@ -5,6 +5,7 @@ import { type Execution, execute, type Files } from '../src/notebook/execute.ts'
 import { MODULES } from '../src/notebook/modules.ts';
 import { eventTransferables, type RunEvent } from '../src/notebook/output.ts';
 import type { WorkerApi } from '../src/ui/sandbox/protocol.ts';
+import { buildThrough } from './build.ts';
 import { bytesOf, describeFile, loadFormats, readTensor, writeTensor } from './files.ts';
 import { guardGlobals, ownPort, removeStorage, strayErrors } from './guards.ts';
 import { warmUp } from './warm-up.ts';
@@ -33,7 +34,7 @@ const api: WorkerApi = {
     removeStorage();
     const port = ownPort(events);
     const emit = (event: RunEvent): void => port.postMessage(event, eventTransferables(event));
-    execution = execute({ source, controls, files: attached, stray: strayErrors() }, emit);
+    execution = execute({ source, controls, files: attached, build: buildThrough(port), stray: strayErrors() }, emit);
     await execution;
   },
 

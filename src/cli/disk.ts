@@ -28,6 +28,8 @@ export function isFile(path: string): boolean {
   }
 }
 
+export const findDataFile = (path: string): Uint8Array | undefined => (isFile(path) ? readDataFile(path) : undefined);
+
 function entriesOf(path: string): Dirent[] {
   try {
     return readdirSync(path, { withFileTypes: true });

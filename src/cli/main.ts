@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { reasonOf } from './disk.ts';
 import { initCommand } from './init.ts';
 import { linkCommand } from './link.ts';
+import { DEFAULT_DEVICE, parseDefine, parseDevice, parseInclude } from './program-usage.ts';
 import { runCommand } from './run.ts';
 import { DEFAULT_PORT, serveCommand } from './serve.ts';
 import { parseBase, parsePair, parsePort, parseSeconds, UsageError } from './usage.ts';
@@ -17,7 +18,6 @@ const program = new Command('kernelscope')
 const notebookCommand = (name: string): Command =>
   program
     .command(name)
-    .argument('<file>', 'the notebook, a .ts or .kernelscope file')
     .option('--set <LABEL=VALUE>', 'set a control; may be repeated', parsePair)
     .option('--file <NAME=PATH>', 'give the notebook the file at PATH under NAME; may be repeated', parsePair);
 
@@ -33,18 +33,32 @@ program
   });
 
 notebookCommand('run')
-  .summary('run a notebook without a browser; this is no sandbox')
-  .description('Run a notebook without a browser. This is no sandbox: the notebook can do whatever you can.')
+  .summary('run a notebook or an Ascend C program without a browser; this is no sandbox')
+  .description(
+    'Run a notebook, or the main of Ascend C source files, without a browser. This is no sandbox: the notebook can do whatever you can.',
+  )
+  .usage('[options] <files...> [-- ARGS]')
+  .argument('<files...>', "a .ts or .kernelscope notebook, or a program's .asc and .cpp files")
   .option('--json', 'print the results as one JSON object')
   .option('--strict', 'fail on warnings too')
-  .option('--timeout <SECONDS>', 'stop the notebook after this long, and name the line that was running', parseSeconds)
-  .option('--trace <PATH>', "write the notebook's timelines as Chrome trace JSON, which Perfetto opens")
+  .option('--timeout <SECONDS>', 'stop the run after this long, and name the line that was running', parseSeconds)
+  .option('--trace <PATH>', "write the run's timelines as Chrome trace JSON, which Perfetto opens")
+  .option('--device <ID>', `the device for a program (default: ${DEFAULT_DEVICE})`, parseDevice)
+  .option('-D <NAME=VALUE>', 'define a macro for a program; may be repeated', parseDefine)
+  .option('-I <DIR>', "look there for a program's headers; may be repeated", parseInclude)
+  .option('--no-auto-sync', 'run a program as if it was compiled with --cce-auto-sync=off')
   .addHelpText(
     'after',
     '\nExit status: 1 for a thrown error, an error diagnostic, a missed tolerance, a budget that no\n' +
-      'run meets, a timeout or, with --strict, a warning; 2 for bad usage; otherwise 0.',
+      'run meets, a main that does not return 0, a timeout or, with --strict, a warning; 2 for bad\n' +
+      'usage; otherwise 0.',
   )
-  .action(runCommand);
+  .action((operands: string[], options) => {
+    // Commander joins what follows `--` to the files. If no file comes before it, it only marks the end of the options.
+    const dashes = process.argv.indexOf('--');
+    const files = Math.max(1, operands.length - (dashes < 0 ? 0 : process.argv.length - dashes - 1));
+    return runCommand(operands.slice(0, files), operands.slice(files), options);
+  });
 
 program
   .command('init')
@@ -53,6 +67,7 @@ program
   .action(initCommand);
 
 notebookCommand('link')
+  .argument('<file>', 'the notebook, a .ts or .kernelscope file')
   .description('print a link that holds the notebook, with its source files and the small files that it loads')
   .requiredOption('--base <URL>', 'where the playground is hosted', parseBase)
   .option('--embed', 'print HTML that embeds the notebook')

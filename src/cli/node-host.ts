@@ -1,12 +1,14 @@
 // The Host of a Node program that imports the package. Its files are relative to the working directory.
 import { host, installHost } from '../api/host.ts';
 import { normalise } from '../compiler/paths.ts';
-import { filesBelow, isFile, readDataFile, writeDataFile } from './disk.ts';
+import { build } from './compiler/build.ts';
+import { filesBelow, findDataFile, readDataFile, writeDataFile } from './disk.ts';
 
 installHost({
   ...host(),
-  findFile: (name) => (isFile(name) ? readDataFile(name) : undefined),
+  findFile: findDataFile,
   readFile: readDataFile,
   listFiles: (folder) => filesBelow('.', normalise(folder)).sort(),
   saveFile: writeDataFile,
+  build,
 });

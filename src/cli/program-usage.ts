@@ -2,8 +2,10 @@
 import { statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { isSource, isUnit } from '../compiler/paths.ts';
+import { gatherSources } from '../compiler/sources.ts';
 import { listOf } from '../numeric/arguments.ts';
 import { type AscendDevice, DEVICES } from '../targets/ascend/devices.ts';
+import { findDataFile, readDataFile } from './disk.ts';
 import type { ProgramJob } from './program.ts';
 import { type Pairs, sizeOfArgument, UsageError } from './usage.ts';
 
@@ -33,7 +35,7 @@ export function parseDefine(text: string, earlier: Pairs = {}): Pairs {
 
 export const parseInclude = (folder: string, earlier: string[] = []): string[] => [...earlier, folder];
 
-export const initHint = (path: string): string =>
+const initHint = (path: string): string =>
   `\`kernelscope init ${path}\` writes a notebook that runs a kernel or an operator project.`;
 
 function checkNotFolder(path: string): void {
@@ -41,6 +43,17 @@ function checkNotFolder(path: string): void {
     throw new UsageError(
       `Cannot read ${path}: it is a folder. Name a notebook or a program's files. ${initHint(path)}`,
     );
+}
+
+/** Whether any file, or a header that it includes, could define `main`. The compiler has the last word. */
+function mayHaveMain(files: readonly string[], includes: readonly string[]): boolean {
+  try {
+    const sources = gatherSources({ findFile: findDataFile, readFile: readDataFile }, files, includes);
+    return sources.some(({ text }) => /\bmain\s*\(|#\s*define\b.*\bmain\b/.test(text));
+  } catch {
+    // The run meets the same error, and reports it in the form that was asked for.
+    return true;
+  }
 }
 
 /** Undefined if `paths` names a notebook. `args` are those after `--`. */
@@ -66,6 +79,8 @@ export function programOf(
   // A shell's pattern may bring headers along.
   const files = paths.filter(isUnit);
   if (files.length === 0) throw new UsageError(`${paths[0]} is a header. Name the .asc or .cpp file that has main.`);
+  if (!mayHaveMain(files, includes ?? []))
+    throw new UsageError(`There is no main in ${listOf(files, 'or')}. ${initHint(files[0])}`);
   const options = { device: device ?? DEFAULT_DEVICE, defines, includes, args, autoSync };
   return { files, options, isTraced: trace !== undefined };
 }

@@ -6,7 +6,7 @@ import type { EventOf, RunEvent } from '../notebook/output.ts';
 const JSON_VERSION = 1;
 
 export interface Failure {
-  reason: 'error' | 'diagnostic' | 'warning' | 'tolerance' | 'budget' | 'trace';
+  reason: 'error' | 'diagnostic' | 'warning' | 'tolerance' | 'budget' | 'trace' | 'exit';
   message: string;
   /** The source file of `line`. Absent for the notebook itself. */
   file?: string;

@@ -36,7 +36,6 @@ export class RunningLine {
     return build.finally(() => this.#fields[BUILDS]--);
   }
 
-  /** Call it once the thread has ended. */
   read(): { file?: string; line?: number; isCompiling: boolean } {
     const file = this.#name.toString('utf8', 0, this.#fields[NAME_BYTES]) || undefined;
     return { file, line: this.#fields[LINE] || undefined, isCompiling: this.#fields[BUILDS] > 0 };

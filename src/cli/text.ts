@@ -18,6 +18,7 @@ const FAILURE_NOUNS: Record<Failure['reason'], string> = {
   tolerance: 'missed tolerance',
   budget: 'unmet budget',
   trace: 'missing trace',
+  exit: 'nonzero exit code',
 };
 
 /** Where a source file is, as the report should name it, and its text if that can be read. */
@@ -27,19 +28,27 @@ export class TextReport {
   readonly #file: string;
   readonly #source: string;
   readonly #findSource: FindSource;
+  readonly #results: NodeJS.WriteStream;
   #cells: readonly Cell[] = [];
   #nextCell = 0;
   #warnings = 0;
   /** Consecutive events of one type stand together, and a blank line parts the rest. */
   #previous: string | undefined;
 
-  constructor(file: string, source: string, findSource: FindSource = (path) => ({ path })) {
+  /** `results` takes all that is no problem. A program keeps stdout to itself. */
+  constructor(
+    file: string,
+    source: string,
+    findSource: FindSource = (path) => ({ path }),
+    results: NodeJS.WriteStream = process.stdout,
+  ) {
+    this.#results = results;
     this.#file = file;
     this.#source = source;
     this.#findSource = findSource;
   }
 
-  #print(text: string, group?: string, stream: NodeJS.WriteStream = process.stdout): void {
+  #print(text: string, group?: string, stream: NodeJS.WriteStream = this.#results): void {
     const gap = this.#previous !== undefined && this.#previous !== group;
     stream.write(`${gap ? '\n' : ''}${printable(text)}\n`);
     this.#previous = group ?? '';
@@ -114,7 +123,8 @@ export class TextReport {
   }
 
   finish(failures: readonly Failure[]): void {
-    for (const { reason, message } of failures) if (reason === 'trace') this.#problem('error', message);
+    for (const { reason, message } of failures)
+      if (reason === 'trace' || reason === 'exit') this.#problem('error', message);
     const counts = Object.entries(FAILURE_NOUNS).flatMap(([reason, noun]) => {
       const { length } = failures.filter((failure) => failure.reason === reason);
       return length > 0 ? [plural(length, noun)] : [];

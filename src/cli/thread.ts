@@ -5,20 +5,24 @@ import { Worker } from 'node:worker_threads';
 import * as v from 'valibot';
 import type { ControlValues } from '../api/control.ts';
 import type { PackedFile } from '../notebook/contents.ts';
-import { runEventSchema, type RunEvent } from '../notebook/output.ts';
+import { type EventOf, runEventSchema, type RunEvent } from '../notebook/output.ts';
+import type { ProgramJob } from './program.ts';
+import { RunningLine } from './running-line.ts';
 import type { Pairs } from './usage.ts';
 
 export interface ThreadJob {
   source: string;
   controls: ControlValues;
+  /** If present, it runs in the notebook's place. */
+  program?: ProgramJob;
   /** The files that the notebook's own file holds. */
   attached: readonly PackedFile[];
-  /** The notebook's folder, where its files are. */
+  /** Where its files are: the notebook's folder, or a program's working directory. */
   folder: string;
   /** Files that lie elsewhere, by name. */
   paths: Pairs;
-  /** Shared memory for the line that is running, which can be read though the thread never answers. */
-  line?: Int32Array;
+  /** The memory of a `RunningLine`. */
+  line?: SharedArrayBuffer;
 }
 
 /** Sent when the notebook reads a file, and again with `notes` if `load` skipped a part of it. */
@@ -28,23 +32,37 @@ const fileEventSchema = v.object({
   line: v.optional(v.number()),
   notes: v.array(v.string()),
 });
-const threadEventSchema = v.variant('type', [runEventSchema, fileEventSchema]);
+/** Sent when a program's `main` has returned. */
+const exitEventSchema = v.object({ type: v.literal('exit'), code: v.number() });
+const threadEventSchema = v.variant('type', [runEventSchema, fileEventSchema, exitEventSchema]);
+export type ExitEvent = v.InferOutput<typeof exitEventSchema>;
 export type FileEvent = v.InferOutput<typeof fileEventSchema>;
 
-function reasonForDeath(error: unknown): string {
+function reasonForDeath(error: unknown, what: string): string {
   if (error instanceof v.ValiError)
     return "The notebook's results cannot be read. Has it changed JavaScript's built-in objects?";
   if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_WORKER_OUT_OF_MEMORY')
-    return 'The notebook ran out of memory.';
-  return 'The notebook stopped before its end.';
+    return `The ${what} ran out of memory.`;
+  return `The ${what} stopped before its end.`;
+}
+
+function timeoutError(running: RunningLine, what: string, seconds: number): Omit<EventOf<'error'>, 'type' | 'cell'> {
+  const { file, line, isCompiling } = running.read();
+  const after = `after --timeout ${seconds} s.`;
+  const inSource = file === undefined ? '' : ' This is the last line that called the simulator.';
+  const message = isCompiling
+    ? `The source was still being compiled ${after} Allow more time.`
+    : `The ${what} was still running ${after}${inSource} Look for a loop that never ends, or allow more time.`;
+  return { name: 'TimeoutError', message, file, line };
 }
 
 /** A run's events, up to and including `end`, even when the thread dies. Leaving the loop early stops the notebook. */
-export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGenerator<RunEvent | FileEvent> {
-  const line = seconds === undefined ? undefined : new Int32Array(new SharedArrayBuffer(4));
+export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGenerator<RunEvent | FileEvent | ExitEvent> {
+  const what = job.program ? 'program' : 'notebook';
+  const running = seconds === undefined ? undefined : new RunningLine();
   // This file is built into lib/cli.js.
   const worker = new Worker(join(fileURLToPath(import.meta.url), '../cli-worker.js'), {
-    workerData: { ...job, line },
+    workerData: { ...job, line: running?.memory },
     stdout: true,
   });
   // What a notebook writes past its own console must not end up inside the JSON.
@@ -54,12 +72,11 @@ export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGener
     worker.on('error', () => {}),
     'message',
   );
-  let timeout: { name: string; message: string; line?: number } | undefined;
+  let timeout: ReturnType<typeof timeoutError> | undefined;
   const timer =
-    line &&
+    running &&
     setTimeout(() => {
-      const message = `The notebook was still running after --timeout ${seconds} s. Look for a loop that never ends, or allow more time.`;
-      timeout = { name: 'TimeoutError', message, line: Atomics.load(line, 0) || undefined };
+      timeout = timeoutError(running, what, seconds!);
       void worker.terminate();
     }, 1000 * seconds!);
   let cell = 0;
@@ -71,7 +88,7 @@ export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGener
       if (event.type === 'end') return;
     }
   } catch (error) {
-    yield { type: 'error', cell, name: 'Error', message: reasonForDeath(error), ...timeout };
+    yield { type: 'error', cell, name: 'Error', message: reasonForDeath(error, what), ...timeout };
     yield { type: 'end', ok: false };
   } finally {
     clearTimeout(timer);

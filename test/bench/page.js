@@ -6,15 +6,11 @@ import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { launchOptions } from '../browser/chromium.js';
 import { DIST, serve } from '../browser/serve.js';
-import { median } from './common.js';
+import { median, report } from './common.js';
+import { timeRun } from './time-run.js';
 
 const server = await serve(DIST);
 const browser = await chromium.launch(launchOptions);
-
-function report(what, value, unit, target) {
-  const verdict = target === undefined ? '' : `  (target under ${target}: ${value < target ? 'met' : 'MISSED'})`;
-  console.log(`${what.padEnd(58)}${value.toFixed(1).padStart(8)} ${unit}${verdict}`);
-}
 
 async function open(path, viewport = { width: 1440, height: 900 }) {
   const page = await browser.newPage({ viewport });
@@ -39,43 +35,6 @@ async function openSettled() {
   await page.waitForSelector('.monaco-editor .line-share', { timeout: 120_000 });
   await page.waitForTimeout(8000);
   return page;
-}
-
-/**
- * Runs in the page. Milliseconds from the input until the frame after the last chart has been drawn. Recharts draws in
- * several steps, a frame apart, so the charts are done once a few frames have passed with no change to them.
- */
-function timeRun(value) {
-  const status = document.querySelector('[data-run-state]');
-  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  async function lastPaint() {
-    let [last, hasChanged] = [0, true];
-    const observer = new MutationObserver(() => (hasChanged = true));
-    for (const figure of document.querySelectorAll('figure[data-display]')) {
-      observer.observe(figure, { subtree: true, childList: true, attributes: true, characterData: true });
-    }
-    for (let quiet = 0; quiet < 4; quiet++) {
-      await painted();
-      if (hasChanged) [last, hasChanged, quiet] = [performance.now(), false, 0];
-    }
-    observer.disconnect();
-    return last;
-  }
-  return new Promise((resolve, reject) => {
-    const start = performance.now();
-    new MutationObserver((_, observer) => {
-      const { runState } = status.dataset;
-      if (runState === 'running') return;
-      observer.disconnect();
-      if (runState !== 'done') reject(new Error(status.textContent));
-      void lastPaint().then((end) => resolve(end - start));
-    }).observe(status, { attributeFilter: ['data-run-state'] });
-
-    if (value === undefined) return document.querySelector('button.primary').click();
-    const slider = document.querySelector('input[type=range]');
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(slider, value);
-    slider.dispatchEvent(new Event('input', { bubbles: true }));
-  });
 }
 
 /** Runs in the page. Scrolls to one end at 1,500 pixels a second, and gives the frame rate. */

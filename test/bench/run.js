@@ -18,7 +18,7 @@ for (const rowsOf of [ascendRows, tbeRows, dspRows, cudaRows]) {
 }
 
 console.log(executablePath ? '' : '\nSKIPPED the page: Chromium is not on PATH.');
-for (const script of executablePath ? ['page.js', 'timeline.js'] : []) {
+for (const script of executablePath ? ['page.js', 'timeline.js', 'compiler.js'] : []) {
   const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url))], {
     stdio: 'inherit',
   });

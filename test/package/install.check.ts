@@ -1,10 +1,12 @@
 // The package as users get it. Everything here works on a copy of the files that git would have, outside the checkout.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { fromRoot } from '../../scripts/project.js';
 import { startServer } from '../cli/server.ts';
+import { shared, sharedPath } from '../shared.ts';
+import { scaleProgram } from '../sources.js';
 import { put, scratchFolder } from './built.ts';
 import { typeErrors } from './typecheck.ts';
 
@@ -12,7 +14,13 @@ const scratch = scratchFolder();
 const clone = join(scratch, 'fresh clone');
 const repository = join(scratch, 'repository');
 // vitest sets NODE_ENV to 'test', which would give a development build of React.
-const env = { ...process.env, NODE_ENV: undefined, KERNELSCOPE_DIST: undefined, npm_config_local_prefix: undefined };
+const env = {
+  ...process.env,
+  KERNELSCOPE_CACHE: join(scratch, 'cache'),
+  NODE_ENV: undefined,
+  KERNELSCOPE_DIST: undefined,
+  npm_config_local_prefix: undefined,
+};
 const sh = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
 beforeAll(() => {
@@ -71,6 +79,16 @@ const SOURCES = {
   'a git URL': () => `git+file://${repository}`,
 };
 
+const OPERATOR = `
+import { compare, randn } from 'kernelscope';
+import { loadOperator } from 'kernelscope/ascendc';
+
+const x = randn(4097, 'float16');
+const run = await (await loadOperator('softplus')).run([x], { attributes: { beta: 2 } });
+const expected = x.map((value) => Math.log1p(Math.exp(2 * value)) / 2);
+console.log(compare(run, expected, { tolerance: { atol: 1e-3, rtol: 1e-3 } }).passed);
+`;
+
 describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
   const project = join(scratch, source);
 
@@ -94,6 +112,26 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     expect(sh(join(scratch, 'elsewhere'), join(project, 'node_modules/.bin/kernelscope'), 'run', 'n.ts')).toMatch(
       /true 16\n\nn.ts: ok/,
     );
+  });
+
+  const run = (file) => sh(project, join(project, 'node_modules/.bin/kernelscope'), 'run', file);
+
+  it('carries the compiler once, with its licences, and compiles with it', () => {
+    const installed = join(project, 'node_modules/kernelscope');
+    const sizes = readdirSync(installed, { recursive: true }).map((name) => statSync(join(installed, name)).size);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(50e6);
+    expect(Math.max(...sizes)).toBeLessThan(10e6);
+    for (const notices of ['lib/THIRD-PARTY-LICENSES.md', 'dist/third-party-licenses.txt'])
+      expect(readFileSync(join(installed, notices), 'utf8')).toMatch(/LLVM Exceptions[^]*wasi-libc[^]*musl/);
+    // Each install has a source of its own, so that neither finds the other's module.
+    expect(run(put(project, 'scale.asc', `// ${source}\n${scaleProgram()}`))).toBe('first is 2\n');
+  });
+
+  it.skipIf(!shared)('runs the acceptance program and operator unchanged', () => {
+    for (const name of ['rms_norm.asc', 'softplus'])
+      cpSync(sharedPath(`notebooks/${name}`), join(project, name), { recursive: true });
+    expect(run('rms_norm.asc')).toBe('passed\n');
+    expect(sh(project, process.execPath, put(project, 'operator.js', OPERATOR))).toBe('true\n');
   });
 
   it('the modules import, with their types', () => {

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { encodeLink } from '../../src/notebook/link.ts';
 import { DIST, PREFIX, serve } from '../browser/serve.js';
+import { SCALE_NOTEBOOK, scaleKernel } from '../sources.js';
 import { BROWSERS } from './browsers.ts';
 
 const SCREENSHOTS = 'test-results/smoke';
@@ -44,9 +45,9 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
   });
 
   const inPage = (script, ...values) => expect.poll(() => browser.evaluate(script, ...values));
-  async function open(source, controls = {}) {
+  async function open(source, controls = {}, files = []) {
     await browser.goto('about:blank');
-    await browser.goto(site.url + encodeLink({ source, controls, files: [] }).hash);
+    await browser.goto(site.url + encodeLink({ source, controls, files }).hash);
   }
 
   it('the first notebook runs and draws its chart', async () => {
@@ -69,6 +70,14 @@ describe.each(Object.keys(BROWSERS))('in %s', (name) => {
     await browser.click('.monaco-editor .view-line:last-child');
     await browser.type('save;');
     await inPage(results).toMatchObject({ state: 'error', alert: expect.stringMatching(/line 6.*import \{ save \}/) });
+  });
+
+  it('a C++ kernel is compiled and runs', async () => {
+    const bytes = new TextEncoder().encode(scaleKernel());
+    await open(SCALE_NOTEBOOK, {}, [{ name: 'scale.asc', size: bytes.length, bytes }]);
+    await expect
+      .poll(() => browser.evaluate(results), { timeout: 100_000 })
+      .toMatchObject({ state: 'done', logs: ['first is 2'] });
   });
 
   it('an embed on another origin sizes itself and follows the theme', async ({ onTestFinished }) => {

@@ -40,5 +40,5 @@ export async function startThread(
   } finally {
     stopped.removeEventListener('abort', onStop);
   }
-  return { build: (request) => whileAlive(remote.build(request)), end: () => worker.terminate() };
+  return { build: (request) => whileAlive<BuildResult>(remote.build(request)), end: () => worker.terminate() };
 }

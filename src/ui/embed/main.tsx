@@ -15,7 +15,7 @@ let used = false;
 for (const type of ['pointerdown', 'focusin']) {
   addEventListener(type, () => ((used = true), holdSpare()), { once: true, capture: true });
 }
-startRunner({ runsOnEdit: () => true, runsOnOpen: () => true, keepsSpare: () => used });
+startRunner({ runsOnEdit: () => true, runsOnOpen: () => true, keepsSpare: () => used, isGuest: true });
 
 const root = document.getElementById('root')!;
 connectToHost(root);

@@ -1,5 +1,6 @@
 import { type ReactElement, useDeferredValue, useMemo } from 'react';
 import { type Cell, splitCells } from '../../notebook/cells.ts';
+import { useCompilerStatus } from '../compiler/status.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { isOutput } from '../state/outputs.ts';
 import { useResults } from '../state/results.ts';
@@ -26,6 +27,7 @@ function useCells(): readonly Cell[] {
 /** The rendered notebook. `playground` is as in `renderMarkdown`. */
 export function NotebookView({ playground }: { playground?: string }): ReactElement {
   const cells = useCells();
+  const compilerPanel = useCompilerStatus(({ panel }) => panel);
   const outputCells = useResults(({ outputs }) => outputs.length);
   const firstControls = useResults(({ outputs }) => outputs.findIndex((cell) => cell.some(isOutput('control'))));
   const showsNothing = useResults(
@@ -47,6 +49,7 @@ export function NotebookView({ playground }: { playground?: string }): ReactElem
   return (
     <div className="notebook">
       <Interrupted />
+      {compilerPanel}
       <LeftOutFiles />
       {children}
       <LoosePins />

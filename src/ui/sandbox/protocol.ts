@@ -21,7 +21,7 @@ export type FileSummary = v.InferOutput<typeof FileSummary>;
 export interface WorkerApi {
   /** Uses the wait before a run to load what `needsOf` named, and to have the engine compile what every run needs. */
   prepare(needs: string[]): Promise<void>;
-  /** Posts each RunEvent to `events`. */
+  /** Posts each RunEvent to `events`, and each BuildRequest with a port for its BuildResult or its error's message. */
   run(notebook: Notebook, events: MessagePort): Promise<void>;
   detail(displayId: number, request: DetailRequest): Promise<Detail>;
   describeFile(file: AttachedFile): Promise<FileSummary>;

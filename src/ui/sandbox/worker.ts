@@ -1,9 +1,11 @@
 import { type Remote, transfer, wrap } from 'comlink';
 import * as v from 'valibot';
+import type { BuildResult } from '../../compiler/request.ts';
 import { LIMITS } from '../../limits.ts';
 import { type RunEvent, runEventSchema } from '../../notebook/output.ts';
 import { answered } from '../../notebook/unknown-names/answered.ts';
 import type { Notebook } from '../state/notebook.ts';
+import { messageOf } from '../state/notices.ts';
 import type { SandboxFrame } from './frame.ts';
 import type { WorkerApi } from './protocol.ts';
 
@@ -21,6 +23,9 @@ const MOST_EVENTS: Partial<Record<RunEvent['type'], number>> = {
 
 const TAMPERED = 'The notebook sent the page something that is no result. Has it changed a built-in object?';
 
+/** Answers a request that nobody has checked yet. `ended` is aborted when the worker that sent it ends. */
+type Build = (request: unknown, ended: AbortSignal) => Promise<BuildResult>;
+
 /** One worker in the sandbox. It runs one notebook, and nothing that it sends is trusted. */
 export class SandboxWorker {
   readonly #remote: Remote<WorkerApi>;
@@ -28,7 +33,7 @@ export class SandboxWorker {
   readonly #terminate: () => void;
   /** Comlink's calls never settle once their worker is gone, so each one leaves its rejection here. */
   readonly #waiting = new Set<(reason: Error) => void>();
-  #ended?: Error;
+  readonly #life = new AbortController();
 
   constructor(frame: SandboxFrame, code: Blob) {
     const { port1, port2 } = new MessageChannel();
@@ -38,18 +43,18 @@ export class SandboxWorker {
   }
 
   get ended(): boolean {
-    return this.#ended !== undefined;
+    return this.#life.signal.aborted;
   }
 
   /** Rejects whatever is waiting. Chromium lets a terminated worker post for two seconds more, so the ports close too. */
   end(reason: string = 'This result is from a run that has ended. Run the notebook again.'): void {
-    this.#ended ??= new Error(reason);
+    this.#life.abort(new Error(reason));
     this.#terminate();
     for (const port of this.#ports) {
       port.onmessage = null;
       port.close();
     }
-    for (const reject of this.#waiting) reject(this.#ended);
+    for (const reject of this.#waiting) reject(this.#life.signal.reason);
   }
 
   /** Makes a call, and gives its answer if that fits `schema`. */
@@ -63,7 +68,7 @@ export class SandboxWorker {
   }
 
   /** Resolves after the `end` event, and rejects if the worker ends first. */
-  run(notebook: Notebook, onEvent: (event: RunEvent) => void): Promise<void> {
+  run(notebook: Notebook, onEvent: (event: RunEvent) => void, build: Build): Promise<void> {
     const { port1, port2 } = new MessageChannel();
     this.#ports.push(port1);
     const counts = new Map<string, number>();
@@ -82,7 +87,11 @@ export class SandboxWorker {
           let waiting: Promise<void> | undefined;
 
           port1.onmessageerror = () => this.end(TAMPERED);
-          port1.onmessage = ({ data }) => {
+          port1.onmessage = ({ data, ports: [reply] }) => {
+            if (reply) {
+              const answer = build(data, this.#life.signal).catch(messageOf);
+              return void answer.then((result) => (reply.postMessage(result), reply.close()));
+            }
             const parsed = v.safeParse(runEventSchema, data, { abortEarly: true });
             if (!parsed.success || !isWithinLimit(parsed.output)) {
               console.warn(
@@ -104,7 +113,7 @@ export class SandboxWorker {
 
   #whileAlive<Value>(start: () => Promise<Value>): Promise<Value> {
     return new Promise((resolve, reject) => {
-      if (this.#ended) throw this.#ended;
+      this.#life.signal.throwIfAborted();
       this.#waiting.add(reject);
       start()
         .then(resolve, reject)

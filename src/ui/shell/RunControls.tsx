@@ -2,6 +2,7 @@ import { Play, Square } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { failureOf } from '../../analysis/display.ts';
 import { plural } from '../../numeric/arguments.ts';
+import { useCompilerStatus } from '../compiler/status.ts';
 import { lineIn } from '../state/lines.ts';
 import { type Notebook, useNotebook } from '../state/notebook.ts';
 import { isOutput } from '../state/outputs.ts';
@@ -75,6 +76,7 @@ export function RunStatus(): ReactElement {
   const state = useResults((results) => results.state);
   const notebook = useNotebook();
   const summary = useResults((results) => summaryOf(results, notebook));
+  const awaited = useCompilerStatus(({ label }) => state === 'running' && label);
   const outdated = useResults((results) => results.changed && results.state !== 'running');
   const findings = useResults((results) => (results.state === 'done' && !results.changed ? findingsOf(results) : ''));
   const hasMessage = useResults(
@@ -98,7 +100,7 @@ export function RunStatus(): ReactElement {
       data-run-state={state}
       data-outdated={outdated || undefined}
     >
-      {findings ? `${summary}, with ${findings}` : summary}
+      {findings ? `${summary}, with ${findings}` : awaited || summary}
       {hasMessage && (
         <button className="link" onClick={showMessage}>
           Show

@@ -1,6 +1,8 @@
 // Runs the open notebook: it feeds the state machine of `run-life.ts`, and carries out its effects with workers.
 import { Detail, type DetailRequest } from '../../analysis/display.ts';
+import type { BuildResult } from '../../compiler/request.ts';
 import { samplesFor } from '../../examples/samples.ts';
+import type { RunEvent } from '../../notebook/output.ts';
 import { prepareWorker, takeWorker } from '../sandbox/pool.ts';
 import type { SandboxWorker } from '../sandbox/worker.ts';
 import { followEditedDefault } from './controls.ts';
@@ -22,6 +24,8 @@ export interface RunPolicy {
   runsOnOpen(): boolean;
   /** Whether to hold a worker ready for the next run. */
   keepsSpare(): boolean;
+  /** A guest's compiler uses no storage, and is downloaded only once the reader agrees. */
+  isGuest?: boolean;
   onRun?(source: string, ended: boolean): void;
 }
 
@@ -33,6 +37,8 @@ interface Run {
 }
 
 let policy: RunPolicy;
+/** Loaded by the first run that compiles. */
+let compiler: typeof import('../compiler/requests.ts') | undefined;
 let life: RunLife = NEVER_RUN;
 let alarm: ReturnType<typeof setTimeout> | undefined;
 /** By id: the running one, and those whose workers answer for displays on the page. */
@@ -74,6 +80,19 @@ function perform(effect: Effect): void {
   }
 }
 
+async function build(id: number, request: unknown, ended: AbortSignal): Promise<BuildResult> {
+  compiler ??= await import('../compiler/requests.ts').catch(() => {
+    throw new Error('The compiler could not be downloaded. Check the connection, and reload the page.');
+  });
+  const onWait = (isWaiting: boolean): void => {
+    if (life.phase !== 'running' || life.id !== id) return;
+    send({ type: isWaiting ? 'compiling' : 'started', id });
+    // A reload while the run waits for the compiler is no sign of an endless loop.
+    policy.onRun?.(runs.get(id)!.notebook.source, isWaiting);
+  };
+  return compiler.buildFor({ ended, isGuest: !!policy.isGuest, onWait }, request);
+}
+
 async function execute(id: number, started: Run): Promise<void> {
   const { source, controls, files } = started.notebook;
   const samples = await samplesFor(source, files);
@@ -83,7 +102,7 @@ async function execute(id: number, started: Run): Promise<void> {
   send({ type: 'started', id });
   settle(SETTLE_MS.run);
 
-  await worker.run({ source, controls, files: [...files, ...samples] }, (event) => {
+  const onEvent = (event: RunEvent): void => {
     if (event.type === 'display') settle(SETTLE_MS.display);
     if (event.type === 'cells') policy.onRun?.(source, false);
     if (event.type === 'control') followEditedDefault(event.control, started.notebook);
@@ -92,7 +111,9 @@ async function execute(id: number, started: Run): Promise<void> {
     started.recorder.record(event);
     // A run that follows at once starts in this same task, so the page goes on saying that it is running.
     if (event.type === 'end') send({ type: 'ended', id });
-  });
+  };
+  const notebook = { source, controls, files: [...files, ...samples] };
+  await worker.run(notebook, onEvent, (request, ended) => build(id, request, ended));
 }
 
 /** Keeps the newest two that have a display on the page: a run that failed halfway leaves those of the one before. */
@@ -122,6 +143,7 @@ export function run({ limited = true }: { limited?: boolean } = {}): void {
 
 export function stop(): void {
   send({ type: 'stop' });
+  compiler?.stopCompiler();
 }
 
 /** Asks the worker that made a display. */
