@@ -35,10 +35,13 @@ export async function runProgram(
   return (await source()).runProgram(host(), files, options);
 }
 
-/** A custom-operator project: a folder with op_host/ and op_kernel/. The default device is the one that it names. */
+/**
+ * A custom-operator project: a folder with op_host/ and op_kernel/. The default device is the first that it names. Where
+ * it has several operators, `operator` says which.
+ */
 export async function loadOperator(
   folder: string,
-  options: SourceOptions & { device?: AscendDevice; autoSync?: boolean } = {},
+  options: SourceOptions & { device?: AscendDevice; autoSync?: boolean; operator?: string } = {},
 ): Promise<{
   /**
    * Runs its own tiling function and then its kernel. An optional input may be undefined. `outputs`, made with `empty`,

@@ -76,11 +76,13 @@ const ERRORS = {
     'division-by-zero',
     'crash',
     'missing-file',
+    'bad-operator',
+    'bad-tiling',
   ],
 } as const;
 
 const WARNINGS = {
-  memcheck: ['past-declared-size', 'read-past-padding'],
+  memcheck: ['past-declared-size', 'read-past-padding', 'short-tiling-data'],
   racecheck: ['same-value-writes', 'shared-cache-line-after-barrier', 'partial-cache-clean'],
   initcheck: ['absent-lane'],
   synccheck: [],
