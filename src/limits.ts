@@ -28,7 +28,7 @@ export const LIMITS = {
   /** The same for all threads of one CUDA block together, since 1024 of them would take minutes to reach `waits`. */
   blockWaits: 2 ** 24,
   /** The compiler's memory, and its time for one build. */
-  compilerBytes: 768 * MiB,
+  compilerBytes: 512 * MiB,
   compileSeconds: 120,
   /** Requests to build that one run makes in the page. */
   builds: 200,

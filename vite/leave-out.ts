@@ -25,13 +25,21 @@ export const leanSucrase: Plugin = {
   },
 };
 
-/** Recharts looks d3's scales up by name, and so bundles them all. Our axes are linear, and its default is a point scale. */
+const SMOOTH_CURVES = ['Basis', 'BasisClosed', 'BasisOpen', 'BumpX', 'BumpY', 'MonotoneX', 'MonotoneY', 'Natural'];
+
+/** Our axes are linear, and Recharts' default is a point scale. Our lines are straight or stepped. */
+const FOR_RECHARTS: Readonly<Record<string, string>> = {
+  'd3-scale': `export { scaleBand, scaleLinear, scalePoint } from 'd3-scale';`,
+  'd3-shape': `export * from 'd3-shape'; ${leftOut(
+    'd3-shape',
+    SMOOTH_CURVES.map((name) => `curve${name}`),
+  )}`,
+};
+
+/** Recharts looks d3's scales and curves up by name, and so bundles them all. */
 export const leanRecharts: Plugin = {
   name: 'kernelscope:lean-recharts',
-  transform: (_, id) =>
-    id.endsWith('/victory-vendor/es/d3-scale.js')
-      ? `export { scaleBand, scaleLinear, scalePoint } from 'd3-scale';`
-      : undefined,
+  transform: (_, id) => FOR_RECHARTS[/\/victory-vendor\/es\/(d3-\w+)\.js$/.exec(id)?.[1] ?? ''],
 };
 
 const FORMATTERS = ['format', 'formatPrefix', 'formatSpecifier', 'precisionFixed', 'precisionPrefix', 'precisionRound'];

@@ -38,16 +38,25 @@ function entriesOf(path: string): Dirent[] {
   }
 }
 
+/** No project has this many files and folders, but a home folder does, and a program may ask about any folder. */
+const MOST_ENTRIES = 20_000;
+
 /**
- * The files in `folder` and below it, named relative to `base`. Hidden folders and node_modules hold nobody's kernels,
- * and a link to a folder could lead in a circle, so none of those is entered.
+ * The files in `folder` and below it, named relative to `base`, nearest first. Hidden folders and node_modules hold
+ * nobody's kernels, and a link to a folder could lead in a circle, so none of those is entered.
  */
 export function filesBelow(base: string, folder: string): string[] {
-  return entriesOf(resolve(base, folder)).flatMap((entry) => {
-    const name = joinPath(folder, entry.name);
-    if (!entry.isDirectory()) return entry.isFile() || isFile(resolve(base, name)) ? [name] : [];
-    return entry.name.startsWith('.') || entry.name === 'node_modules' ? [] : filesBelow(base, name);
-  });
+  const files: string[] = [];
+  const folders = [folder];
+  for (const parent of folders) {
+    if (files.length + folders.length > MOST_ENTRIES) break;
+    for (const entry of entriesOf(resolve(base, parent))) {
+      const name = joinPath(parent, entry.name);
+      if (entry.isFile() || (entry.isSymbolicLink() && isFile(resolve(base, name)))) files.push(name);
+      else if (entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) folders.push(name);
+    }
+  }
+  return files;
 }
 
 export function writeDataFile(path: string, bytes: Uint8Array): void {

@@ -1,7 +1,8 @@
 // How the compiler reaches the page, and what happens when it cannot.
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { MACRO_BOMB, SCALE_NOTEBOOK, scaleKernel } from '../sources.js';
 import { button, expect, figure, hashOf, logs, ran, test } from './page.ts';
+import { DIST } from './serve.js';
 
 const PARTS = '**/compiler/*.bin';
 
@@ -51,13 +52,14 @@ test('the compiler is downloaded once, with progress, and what it makes is kept'
 });
 
 test('a TypeScript notebook downloads nothing for compiled source', async ({ page }) => {
-  const scripts = [];
-  page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.text()));
-  const binaries = requests(page, /\.bin$/);
+  const forSource = readdirSync(`${DIST}/assets`).filter((name) =>
+    /ascend-kernel|aclrtMallocHost/.test(readFileSync(`${DIST}/assets/${name}`, 'latin1')),
+  );
+  expect(forSource.length).toBeGreaterThan(0);
+  const fetched = requests(page, new RegExp([...forSource, '\\.bin$'].join('|')));
   await page.goto('#example=gelu');
   await ran(page);
-  expect((await Promise.all(scripts)).filter((text) => /ascend-kernel|aclrtMalloc/.test(text)).length).toBe(0);
-  expect(binaries).toEqual([]);
+  expect(fetched).toEqual([]);
 });
 
 test('gallery notebooks with C++ files run without the compiler', async ({ page }) => {
