@@ -88,10 +88,10 @@ describe('a kernel', () => {
   });
 
   it('gets rows and columns that make up its length, and nested fields', async () => {
-    const [x, tiling] = await argumentsOf(`struct Inner { float eps; uint32_t dims[2]; };
+    const [x, tiling] = await argumentsOf(`struct Inner { float eps; uint32_t dims[2]; __gm__ float* p; };
       struct T { uint32_t rows, cols; Inner inner; static constexpr int A = 1; int f() const { return 1; } };
       __global__ void k(GM_ADDR x, const T tiling) {}`);
-    expect(tiling).toEqual({ rows: 8, cols: 256, inner: { eps: 1e-5, dims: [1, 1] } });
+    expect(tiling).toEqual({ rows: 8, cols: 256, inner: { eps: 1e-5, dims: [1, 1], p: null } });
     expect(x).toBe('empty float16 2048');
   });
 

@@ -8,14 +8,14 @@ import { createNamer, key, notebookOf, objectOf, quote, randomTensor } from './t
 
 const WORKSPACE_BYTES = '2 ** 24';
 const MOST_NESTING = 4;
-const MOST_LISTED = 64;
 
-/** A number, or an object or array of them. */
+/** A number, or an object or array of them. A pointer inside a struct is left null. */
 function valueOf(variable: Variable, sizes: Sizes, code: string, depth: number = 0): string {
   if (variable.length !== undefined) {
-    const count = Math.min(MOST_LISTED, evaluate(variable.length, constantsIn(code)) ?? 1);
+    const count = evaluate(variable.length, constantsIn(code)) ?? 1;
     return `Array(${count}).fill(${valueOf({ ...variable, length: undefined }, sizes, code, depth)})`;
   }
+  if (variable.isPointer) return 'null';
   const fields = depth < MOST_NESTING ? fieldsOf(variable.type, code) : undefined;
   if (!fields) return guessNumber(variable, sizes, code).expression;
   return objectOf(
