@@ -13,6 +13,9 @@ import { workerSource } from './vite/worker-source.ts';
 
 const { collect, write } = notices('third-party-licenses.txt');
 
+/** Fingerprinting the compiler and compiling the gallery are known to take much of a build. */
+const checks = { pluginTimings: false };
+
 export default defineConfig({
   base: './',
   appType: 'mpa',
@@ -30,7 +33,7 @@ export default defineConfig({
     collect(),
     write,
   ],
-  worker: { plugins: () => [compilerFingerprint(), collect()] },
+  worker: { plugins: () => [compilerFingerprint(), collect()], rolldownOptions: { checks } },
   build: {
     outDir: process.env.KERNELSCOPE_DIST ?? 'dist',
     emptyOutDir: true,
@@ -38,7 +41,6 @@ export default defineConfig({
     reportCompressedSize: false,
     // Monaco is this large, and is loaded after the results.
     chunkSizeWarningLimit: 5000,
-    // Compiling the gallery is known to take most of a first build.
-    rolldownOptions: { checks: { pluginTimings: false }, input: [fromRoot('index.html'), fromRoot('embed.html')] },
+    rolldownOptions: { checks, input: [fromRoot('index.html'), fromRoot('embed.html')] },
   },
 });
