@@ -43,7 +43,7 @@ export async function executeProgram(job: ProgramJob, files: Files, build: Host[
   ambient.report = (diagnostic) => session.report(diagnostic);
   try {
     const { exitCode, runs } = await runProgram(job.files, job.options);
-    if (job.isTraced)
+    if (job.isTraced && runs.length > 0)
       session.display({ kind: 'timeline', runs: runs.map((run, index) => timedRunOf(`launch ${index + 1}`, run)) });
     emit({ type: 'exit', code: exitCode });
     emit({ type: 'end', ok: true });

@@ -74,6 +74,11 @@ describe('a program', () => {
     expect(readFileSync(join(project, 'output/y.bin'), 'utf8')).toBe('k');
   });
 
+  it('has nothing to trace if it launches nothing', () => {
+    const { failures } = JSON.parse(tool('--json', '--trace', 'none.json', '--', 'print', '0', '0').stdout);
+    expect(failures).toEqual([{ reason: 'trace', message: expect.stringContaining('launched no kernel') }]);
+  });
+
   it('launches its kernel, and gives a trace', () => {
     expect(run('scale.asc', '--trace', 'trace.json')).toMatchObject({ status: 0, stdout: 'first is 2\n' });
     const { traceEvents } = JSON.parse(readFileSync(join(project, 'trace.json'), 'utf8'));
