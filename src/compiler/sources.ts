@@ -21,6 +21,7 @@ export function checkFileName(name: unknown, what: string): string {
 /** A name, with parameters if it is like a function. */
 const MACRO_NAME = /^[A-Za-z_]\w*(\([\w\s,.]*\))?$/;
 
+/** @internal */
 export function checkSourceOptions({
   defines = {},
   includes = [],
@@ -42,7 +43,7 @@ export function checkSourceOptions({
 /** An include, or a macro that holds a header's name. Conditions are ignored, so a file may be gathered and never used. */
 const INCLUDE = /^[ \t]*#[ \t]*(?:include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)|define[ \t]+\w+[ \t]+"([^"\n]+\.h\w*)")/gm;
 
-/** The entries, and the files that they include. Each has line feeds, and no byte order mark. */
+/** @internal The entries, and the files that they include. Each has line feeds, and no byte order mark. */
 export function gatherSources(
   workspace: Pick<Workspace, 'findFile' | 'readFile'>,
   entries: readonly string[],
