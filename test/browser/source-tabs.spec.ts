@@ -1,5 +1,8 @@
 // Source files as tabs. These notebooks compile nothing: they read their files, or throw what the compiler would.
+import { readdirSync, readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
+import { isSource } from '../../src/compiler/paths.ts';
+import { decodeLink } from '../../src/notebook/link.ts';
 import { readNotebookFile } from '../../src/notebook/notebook-file.ts';
 import { button, downloaded, expect, hashOf, logs, ran, saved, sharedText, sourceOf, test } from './page.ts';
 import { editorOf, linkFiles, tab } from './sources.ts';
@@ -34,11 +37,11 @@ async function open(page, source, files = FILES, state = 'done', path = '') {
 
 test('a notebook with no source files has no tabs, and downloads none of their code', async ({ page }) => {
   const scripts = [];
-  page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.text()));
+  page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.url()));
   await page.goto('#example=gelu');
   await ran(page);
   await expect(page.getByRole('tab')).toHaveCount(0);
-  const all = (await Promise.all(scripts)).join();
+  const all = (await Promise.all(scripts.map(async (url) => (await fetch(url)).text()))).join();
   expect(['Go to a file', 'CMakeLists', 'Attach data'].map((text) => all.includes(text))).toEqual([false, false, true]);
 });
 
@@ -199,3 +202,26 @@ test('a link carries more source than it would data, to the playground and to an
   await editorOf(stranger, 'k/a.asc').fill('ab');
   await expect(logs(stranger)).toHaveText('bytes 2');
 });
+
+const EXAMPLES = 'src/examples/ascend';
+const exampleFolders = readdirSync(EXAMPLES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+for (const { name: id } of exampleFolders) {
+  test(`the example ${id} opens with its files as tabs, and is the example until one is edited`, async ({ page }) => {
+    const names = readdirSync(`${EXAMPLES}/${id}`, { recursive: true }).filter(isSource);
+    await page.goto(`#example=${id}`);
+    await expect(page.getByRole('tab')).toHaveCount(1 + names.length);
+    expect(await sharedText(page)).toMatch(new RegExp(`#example=${id}$`));
+
+    await page.getByLabel('Run on edit').uncheck();
+    await page.getByRole('tablist').getByTitle(names[0], { exact: true }).click();
+    await expect(editorOf(page, names[0])).toHaveValue(readFileSync(`${EXAMPLES}/${id}/${names[0]}`, 'utf8'));
+    await editorOf(page, names[0]).fill('// mine');
+    await expect(page).toHaveURL(/#draft=/);
+    expect(
+      decodeLink(new URL(await sharedText(page)).hash)
+        .files.map(({ name }) => name)
+        .sort(),
+    ).toEqual(names.sort());
+  });
+}

@@ -80,6 +80,7 @@ export function operatorNotebook(folder: string, code: string): string {
       '',
       '// To check the values, import compare: compare(run, expected).',
       'show(run);',
+      'show(run.outputs);',
       'timeline(run);',
     ],
   );

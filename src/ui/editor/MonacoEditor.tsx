@@ -15,7 +15,7 @@ import {
 import { useLineMarks, useLineShares } from './marks.ts';
 import { monaco } from './monaco.ts';
 import type { Place } from './PlainEditor.tsx';
-import { editorLabel, followTabs } from './tab-models.ts';
+import { editorLabel, followTabs, PLAIN_BRACKETS } from './tab-models.ts';
 
 export { grammarLoaded } from './monaco.ts';
 
@@ -137,10 +137,7 @@ export function MonacoEditor({ fitContent, place }: MonacoEditorProps): ReactEle
       'typescript',
       monaco.Uri.file('notebook.ts'),
     );
-    model.updateOptions({
-      tabSize: 2,
-      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-    });
+    model.updateOptions({ tabSize: 2, ...PLAIN_BRACKETS });
     // An embed takes over at a click, and wrapping would move the text from under the pointer.
     const wordWrap = fitContent ? 'off' : 'on';
     const editor = (current.current = monaco.editor.create(element, { ...OPTIONS, model, wordWrap }));

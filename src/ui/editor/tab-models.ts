@@ -14,6 +14,10 @@ interface Tab {
   known: string;
 }
 
+export const PLAIN_BRACKETS: monaco.editor.ITextModelUpdateOptions = {
+  bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+};
+
 export const editorLabel = (file?: string): string =>
   `${file === undefined ? 'Notebook source' : `Source of ${file}`}. Press Escape to leave the editor.`;
 
@@ -33,7 +37,9 @@ export function followTabs(
     const tab = { file, model: monaco.editor.createModel(text, 'cpp'), known: text };
     const { model } = tab;
     model.setEOL(monaco.editor.EndOfLineSequence.LF);
-    model.updateOptions({ bracketColorizationOptions: notebookModel.getOptions().bracketPairColorizationOptions });
+    model.updateOptions(PLAIN_BRACKETS);
+    // Monaco puts such a model's options back to its defaults when the editor's settings change.
+    model.onDidChangeOptions(() => model.updateOptions(PLAIN_BRACKETS));
     model.onDidChangeContent(() => applying || edit(tab.file, (tab.known = model.getValue())));
     tabs.push(tab);
     return tab;
