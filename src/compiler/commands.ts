@@ -44,6 +44,8 @@ const LANGUAGE = [
   // The library's size_t is narrower than the user's, so brace lists narrow here that do not on a device's host.
   '-Wno-c++11-narrowing',
   '-Wno-invalid-constexpr',
+  // The vendors' compilers are older, and take `queue.template EnQue(x)`.
+  '-Wno-missing-template-arg-list-after-template-kw',
 ];
 
 export const precompileCommand = (): string[] => [

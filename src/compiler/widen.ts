@@ -27,6 +27,9 @@ const WIDER: ReadonlyMap<string, string> = new Map(
   }),
 );
 
+/** The functions among the names above. */
+const FUNCTION_NAME = /^(atol|labs|lround|lrint|stou?l|strtou?l)$/;
+
 const SPECIFIERS = new Set(['signed', 'unsigned', 'int', 'long', 'double', 'const', 'volatile']);
 
 /** A whole number with one `l` in its suffix. */
@@ -66,6 +69,10 @@ function widened(tokens: readonly Token[], at: number): string | undefined {
 export function widenLongs(source: string): string {
   const tokens = tokenise(source).filter(({ directive }) => directive === undefined || directive === 'define');
   const pairs = bracketPairs(tokens);
+  // A variable may have the name of a function, as a tolerance called `atol` does. It then stays as it is in this file.
+  const variables = new Set(
+    tokens.flatMap(({ text }, at) => (FUNCTION_NAME.test(text) && tokens[at + 1]?.text !== '(' ? [text] : [])),
+  );
   const edits: Edit[] = [];
   let templateHeadEnd = -1;
   tokens.forEach(({ text, start, end }, at) => {
@@ -78,7 +85,7 @@ export function widenLongs(source: string): string {
       edits.push({ start, end: start, text: '(' }, { start: after, end: after, text: '+0ULL)' });
     }
     const wide = widened(tokens, at);
-    if (wide !== undefined && wide !== text) edits.push({ start, end, text: wide });
+    if (wide !== undefined && wide !== text && !variables.has(text)) edits.push({ start, end, text: wide });
   });
   return applyEdits(source, edits);
 }

@@ -146,7 +146,8 @@ export const ASCEND_C: Vendor = {
         AntiQuantizePolicy Arange AscendAntiQuant AscendAntiQuantConfig AscendAntiQuantParam AscendDeQuantConfig
         AscendDeQuantParam AscendDequant AscendQuant AscendQuantConfig AscendQuantParam Asin Asinh Atan AtanAlgo
         AtanConfig Atanh BatchNorm BatchWriteItem BitwiseAnd BitwiseAndConfig BitwiseNot BitwiseNotConfig BitwiseOr
-        BitwiseOrConfig BitwiseXor BitwiseXorConfig Broadcast Ceil Clamp ClampConfig ClampMax ClampMin Concat CoreType
+        BitwiseOrConfig BitwiseXor BitwiseXorConfig BroadCast Broadcast Ceil Clamp ClampConfig ClampMax ClampMin Concat
+        CoreType
         Cos CosAlgo CosConfig Cosh CumSum CumSumAlgorithm CumSumConfig CumSumInfo DeQuantMode DeepNorm DequantParams
         Dequantize DequantizeConfig DequantizeParams DequantizePolicy Digamma DropOut DropOutShapeInfo Erf ErfAlgo
         ErfConfig Erfc Extract FasterGelu FasterGeluV2 Floor Fma FmaConfig Fmod FmodAlgo FmodConfig Frac GeGLU Gelu

@@ -34,7 +34,7 @@ export function enumDeclarations(): string {
     `enum pipe_t { ${pipes.join(', ')} };`,
     namer('pipe_t', pipes),
     ...Object.entries(ENUMS).flatMap(([type, members]) => [
-      `namespace AscendC { enum class ${type} : uint8_t { ${members.join(', ')}${type === 'TPosition' ? ', LCM = VECCALC' : ''} }; }`,
+      `namespace AscendC { enum class ${type} : uint8_t { ${members.join(', ')}${type === 'TPosition' ? ', MAX, LCM = VECCALC' : ''} }; }`,
       namer(`AscendC::${type}`, members),
     ]),
   ].join('\n');
@@ -64,7 +64,10 @@ function cppParameter(
   if (type === 'number' && isOptional) return [declared('__ks::Scalar'), `${source}.countOr(${name})`];
   if (type === 'number') return [declared(SCALARS.includes(name) ? '__ks::Scalar' : 'int64_t'), name];
   if (type === 'SoftMaxShapeInfo') {
-    return ['const tiling::SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}', '__ks::softMaxShape(tiling, shape)'];
+    return [
+      'const tiling::SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}',
+      '__ks::softMaxShape(tiling, shape)',
+    ];
   }
   if (type === 'ReduceOrder') return [declared('__ks::Order'), name];
   if (Object.hasOwn(CPP_TYPES, type)) return [declared(CPP_TYPES[type]), name];

@@ -20,7 +20,13 @@ const ALREADY_INCLUDED = `
   kernel_type.h kernel_utils.h kernel_basic_intf.h kernel_vec_intf.h basic_api/kernel_basic_intf.h
   basic_api/kernel_vec_intf.h basic_api/kernel_operator_intf.h adv_api/kernel_api.h lib/kernel_api.h lib/matmul_intf.h
   lib/matrix/matmul/matmul.h adv_api/matmul_intf.h c_api/asc_simd.h utils/debug/asc_printf.h utils/debug/asc_assert.h
-  utils/debug/asc_dump.h utils/std/algorithm.h utils/std/cmath.h utils/std/type_traits.h`;
+  utils/debug/asc_dump.h utils/std/algorithm.h utils/std/cmath.h utils/std/type_traits.h kernel_operator_data_copy_intf.h
+  kernel_operator_mm_intf.h kernel_operator_fixpipe_intf.h impl/dav_c220/kernel_operator_reg_others_impl.h
+  lib/math/kernel_operator_tanh_intf.h lib/math/kernel_operator_erf_intf.h lib/sigmoid/kernel_operator_sigmoid_intf.h`;
+
+/** The names that public operators use below Ascend C's own calls. */
+const INTRINSIC =
+  /^(v(c[gp]?(add|max|min)|(add|mul|max|min)s?|sub|div|abs|exp|ln|r?sqrt|sel|brcb|conv_\w+|cmp\w*)|vector_dup|TransDataTo5HDImpl|VA[0-7]|scatter_vnchwconv_\w+|copy_[a-z]+_to_\w+|set_(va_reg_sb|vector_mask|mask_count|mask_norm|ctrl)|get_(acc_val|max_min_cnt|ctrl))$/;
 
 let headers: Map<string, string> | undefined;
 
@@ -61,15 +67,28 @@ export function ascendDialects(
   const lacking: Dialect['lacking'] = (name, scope) => {
     if (/^(acl[a-z]*[A-Z]|ACL_)/.test(name) && !scope)
       return `${name} is not among the parts of the acl runtime that Kernelscope models.`;
+    if (INTRINSIC.test(name) && !scope)
+      return `${name} is one of the vendor's compiler's own instructions, which are not modelled in Kernelscope.`;
     if (!scope || scope === 'AscendC' || scope === 'optiling') return vendorSentence(name);
     const owner = /^(?:const )?(?:AscendC::)?(\w+)/.exec(scope)?.[1];
     return vendorSentence(name, owner);
   };
-  const common = { headers: allHeaders, preamble: globalTilingNames, lacking, advice, isProgram: false, describesParameters: false };
+  const common = {
+    headers: allHeaders,
+    preamble: globalTilingNames,
+    lacking,
+    advice,
+    isProgram: false,
+    describesParameters: false,
+  };
   const host = ['kernelscope/standard.h', 'kernelscope/host.h'];
   return {
     'ascend-kernel': { ...common, prelude: including('kernel_operator.h'), describesParameters: true },
     'ascend-program': { ...common, prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'), isProgram: true },
-    'ascend-operator-host': { ...common, prelude: including(...host, 'kernelscope/operator_host.h'), preamble: () => '' },
+    'ascend-operator-host': {
+      ...common,
+      prelude: including(...host, 'kernelscope/operator_host.h'),
+      preamble: () => '',
+    },
   };
 }

@@ -99,7 +99,8 @@ const compares = vectorCall(
 );
 const COMPARE = aiCores(FLOATS, { 950: [...EVERY_NUMBER, 'float64'] });
 
-const SELECT = { dst: T, selMask: { ...LOCAL, holds: ['uint8' as const, ...WIDE_BITS] }, src0: T };
+// The manual leaves int8 out. The vendor's code checks that only in a debug build, and real kernels pass Compare's int8 mask.
+const SELECT = { dst: T, selMask: { ...LOCAL, holds: ['uint8' as const, 'int8' as const, ...WIDE_BITS] }, src0: T };
 const SEL_MODE = { mode: memberOf('SELMODE', SELMODE) };
 const SELECTS = aiCores(FLOATS, { 950: EVERY_NUMBER, Kirin: [...FLOATS, ...INT8S, ...INT16S, ...INT32S] });
 const selectTensors = vectorCall({ ...SELECT, src1: T, ...SEL_MODE }, BINARY_REPEATS, SELECTS, {

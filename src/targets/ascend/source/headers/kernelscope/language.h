@@ -53,6 +53,8 @@ constexpr int32_t g_coreType = AscendC::AIV;
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 using half = __fp16;
+using float16_t = half;
+using float32_t = float;
 
 /** The upper half of a float. */
 struct bfloat16_t {

@@ -27,6 +27,14 @@ constexpr AscendC::TPosition destinationOf(AscendC::TPosition position)
 
 namespace AscendC {
 
+/** A queue may take the address of one. For vector queues it only lets the vendor's compiler leave out some bookkeeping. */
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
 template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
 class TQueBind : public __ks::BufferOwner {
 public:
@@ -42,6 +50,7 @@ public:
 
     template <typename T>
     LocalTensor<T> DeQue() { return LocalTensor<T>::__from(__call("DeQue", __ks::dtypeOf<T>())); }
+    void DeQue() { DeQue<uint8_t>(); }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor) { __call("DeQue", tensor); }
     template <TPosition, TPosition, typename T>

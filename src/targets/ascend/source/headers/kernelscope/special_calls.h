@@ -67,6 +67,25 @@ constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 template <typename T = void, auto... flags, typename... Rest>
 inline void Ceil(__ks::Local, const Rest&...) { __ks::lacks("Ceil of a tensor is part of Ascend C, and is not modelled in Kernelscope."); }
 
+template <typename Dst, typename Src>
+inline void DataCopy(const Dst&, const Src&, const SliceInfo[], const SliceInfo[], uint32_t = 1)
+{
+    __ks::lacks("DataCopy of slices (SliceInfo) is part of Ascend C, and is not modelled in Kernelscope.");
+}
+
+/** Flags between two pipes, as an object. */
+template <pipe_t from, pipe_t to>
+struct TQueSync {
+    void SetFlag(TEventID id) { __ks::call("flagBetween", "SetFlag", __ks::named(from), __ks::named(to), id); }
+    void WaitFlag(TEventID id) { __ks::call("flagBetween", "WaitFlag", __ks::named(from), __ks::named(to), id); }
+};
+
+/** The vendor's own operators set the mask through this inner class. */
+struct AscendCUtils {
+    template <typename T, typename... Mask>
+    static void SetMask(Mask...) { __ks::lacks("AscendCUtils::SetMask sets the mask register, which is not modelled in Kernelscope."); }
+};
+
 inline void Trap() { __ks::call("Trap"); }
 
 }

@@ -21,6 +21,14 @@ struct Local : TensorValue {
     Argument countOr(Scalar count) const { return count.value.tag == Tag::Nothing && __end >= 0 ? Argument(__end - __offset) : count.value; }
 };
 
+/** What an operator between LocalTensors gives: a call that waits for its destination. */
+template <typename Call>
+struct TensorExpression {
+    Call writeTo;
+};
+template <typename Call>
+TensorExpression(Call) -> TensorExpression<Call>;
+
 /** Any GlobalTensor. */
 struct Global : TensorValue {};
 
@@ -84,6 +92,25 @@ public:
         if (this->__end >= 0) tensor.SetBufferLen(GetLength());
         return tensor;
     }
+
+    // `c = a + b` and `mask = a < b` stand for vector calls over whole tensors.
+#define __KS_OPERATOR(symbol, ...) \
+    auto operator symbol(const LocalTensor& b) const \
+    { \
+        return __ks::TensorExpression{[a = *this, b](const auto& dst) { __VA_ARGS__; }}; \
+    }
+#define __KS_ARITHMETIC(symbol, Call) __KS_OPERATOR(symbol, Call(dst, a, b, dst.GetSize()))
+#define __KS_COMPARISON(symbol, mode) __KS_OPERATOR(symbol, Compare(dst, a, b, CMPMODE::mode, a.GetSize()))
+    __KS_ARITHMETIC(+, Add) __KS_ARITHMETIC(-, Sub) __KS_ARITHMETIC(*, Mul) __KS_ARITHMETIC(/, Div)
+    __KS_ARITHMETIC(&, And) __KS_ARITHMETIC(|, Or)
+    __KS_COMPARISON(<, LT) __KS_COMPARISON(>, GT) __KS_COMPARISON(<=, LE) __KS_COMPARISON(>=, GE)
+    __KS_COMPARISON(==, EQ) __KS_COMPARISON(!=, NE)
+#undef __KS_COMPARISON
+#undef __KS_ARITHMETIC
+#undef __KS_OPERATOR
+
+    template <typename Call>
+    void operator=(const __ks::TensorExpression<Call>& expression) const { expression.writeTo(*this); }
 };
 
 template <typename T>
