@@ -161,6 +161,14 @@ describe('an operator with macro tiling data', () => {
     );
   });
 
+  it('without an InferShape, takes the shape that all its inputs have, or else asks for outputs', async () => {
+    const operator = await loadOperator(edited(HOST, 'this->SetInferShape(ge::InferShape);', ''), 'affine');
+    expect((await operator.run([scale, null, scale])).output.toArray()).toEqual([4]);
+    expect(await failureOf(operator.run([x, null, scale]))).toMatchObject(
+      faultLike('bad-operator', placeOf(HOST, 'Output("y")'), /no InferShape.*outputs: \[empty/),
+    );
+  });
+
   it('says where the kernel must be', async () => {
     const failure = await failureOf(loadOperator(edited(KERNEL, '__global__', ''), 'affine'));
     expect(failure.message).toMatch(/function affine in affine\/op_kernel\/affine.cpp. The folder has no kernel/);

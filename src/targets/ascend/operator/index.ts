@@ -12,7 +12,7 @@ import { encodeAttributes } from './attributes.ts';
 import { Context } from './context.ts';
 import { compileHost, Host } from './host.ts';
 import { inferOutputs, inferRow, withSharedOutputs } from './infer.ts';
-import { findEntry, KernelSource } from './kernel-source.ts';
+import { findEntry, KernelSource, withoutLaunchers } from './kernel-source.ts';
 import { launchKernel, userWorkspaceBytes } from './launch.ts';
 import { picturesOf } from './picture.ts';
 import { findProject, severalOperators } from './project.ts';
@@ -78,7 +78,8 @@ export async function loadOperator(
   const prototype = prototypeOn(profile, registry, declaration);
   const entry = findEntry(project, prototype);
   const includes = [project.kernelFolder, ...given];
-  const source = new KernelSource(prototype, registry.tilingData, gatherSources(workspace, [entry.file], includes));
+  const files = gatherSources(workspace, [entry.file], includes).map(withoutLaunchers);
+  const source = new KernelSource(prototype, registry.tilingData, files);
 
   return {
     async run(givenInputs, runOptions = {}) {
@@ -104,7 +105,8 @@ export async function loadOperator(
       const values = tiling.templateArguments.map(({ value }) => value);
       const kernel = await loadKernel(workspace, {
         file: entry.file,
-        kernel: values.length > 0 ? `${entry.name}<${values.join(', ')}>` : entry.name,
+        files,
+        kernel: `::${entry.name}${values.length > 0 ? `<${values.join(', ')}>` : ''}`,
         before: source.preludeFor(row, tiling.key),
         profile,
         defines,

@@ -54,8 +54,19 @@ export function withSharedOutputs(prototype: Prototype, inputs: Tensors, outputs
   });
 }
 
+/**
+ * A call through aclnn brings its outputs, so many projects have no InferShape. One with a single output, whose inputs
+ * all have one shape, is taken to be element-wise. If it is not, the checks report the output's size.
+ */
+function commonShape({ outputs }: Prototype, inputs: Tensors): readonly number[] | undefined {
+  const shapes = inputs.flatMap((tensor) => (tensor ? [tensor.shape] : []));
+  return outputs.length === 1 && new Set(shapes.map(String)).size === 1 ? shapes[0] : undefined;
+}
+
 export function inferOutputs(host: Host, context: Context, prototype: Prototype, row: Row, inputs: Tensors): Tensors {
   const { name } = prototype;
+  // The generator's InferShape fills output 0, even for an operator that has none.
+  if (prototype.outputs.length === 0) return [];
   const ran = host.run(name, 'InferShape', `Fix it, or ${GIVE_OUTPUTS}.`);
   return prototype.outputs.map((output, i): Tensor | undefined => {
     const shared = sharedInput(prototype, i);
@@ -64,7 +75,7 @@ export function inferOutputs(host: Host, context: Context, prototype: Prototype,
     const followed = followsShape
       ? inputs[prototype.inputs.findIndex((input) => input.name === output.follows)]
       : undefined;
-    const shape = context.inferredShape(i) ?? followed?.shape;
+    const shape = context.inferredShape(i) ?? followed?.shape ?? (ran ? undefined : commonShape(prototype, inputs));
     if (!shape && output.option === OPTION.optional) return undefined;
     if (!shape || shape.some((length) => length < 0)) {
       const problem = !ran

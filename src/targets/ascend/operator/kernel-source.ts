@@ -1,6 +1,6 @@
 // What the vendor's build generates for an operator's kernel: its entry, its macros and its tiling structs.
 import type { SourceFile } from '../../../compiler/request.ts';
-import { tokenise } from '../../../compiler/tokens.ts';
+import { applyEdits, bracketPairs, tokenise } from '../../../compiler/tokens.ts';
 import { fault } from '../../../machine/fault.ts';
 import { listOf } from '../../../numeric/arguments.ts';
 import type { Struct } from './fields.ts';
@@ -53,6 +53,26 @@ export function findEntry({ kernelFolder, kernelUnits }: Project, prototype: Pro
     `${prototype.name}'s kernel must be the __global__ function ${expected} in ${kernelFolder}/${expected}.cpp. The folder has ${found || 'no kernel'}.`,
     { site: prototype.site },
   );
+}
+
+/**
+ * Kernel files often keep a host function that launches with `<<<…>>>`, from before they were part of a project. Nothing
+ * calls it, and projects are published in which it no longer compiles, so it is left out. The lines stay in place.
+ */
+export function withoutLaunchers({ name, text }: SourceFile): SourceFile {
+  if (!text.includes('<<<')) return { name, text };
+  const tokens = tokenise(text).filter(({ directive }) => directive === undefined);
+  const bodies = [...bracketPairs(tokens)].filter(
+    ([open]) => tokens[open].text === '{' && tokens[open - 1]?.text === ')',
+  );
+  const edits = bodies.flatMap(([open, close]) => {
+    if (!tokens.slice(open, close).some((token) => token.text === '<<<')) return [];
+    const first = tokens.findLastIndex((token, at) => at < open && /^[;{}]$/.test(token.text)) + 1;
+    return tokens
+      .slice(first, close + 1)
+      .map(({ start, end, text }) => ({ start, end, text: text.replace(/[^\n]/g, '') }));
+  });
+  return { name, text: applyEdits(text, edits) };
 }
 
 /** The kernel has these already, from kernel_tiling.h. */

@@ -46,6 +46,9 @@ inline void SetSysWorkspaceForce(GM_ADDR) {}
 
 using AscendC::GetSysWorkSpacePtr;
 
+/** The namespace's first name. */
+namespace tik2 = AscendC;
+
 #define __KS_READ_TILING(type, variable, offset, name) \
     ::__ks::TilingCopy<type> __ks_tiling_##variable; \
     ::__ks::readTiling(__ks_tiling_##variable.value(), offset, name);

@@ -1,24 +1,7 @@
 // The logs and checks of host code. As with the vendor's default level, only errors are printed.
 #pragma once
-#include <cstdarg>
-#include <cstdio>
-
 #include "graph/ge_error_codes.h"
-#include "kernelscope/call.h"
-
-namespace __ks {
-
-__attribute__((format(printf, 1, 2))) inline void logError(const char* format, ...)
-{
-    char text[1024];
-    va_list values;
-    va_start(values, format);
-    std::vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    call("host.logError", static_cast<const char*>(text));
-}
-
-}
+#include "kernelscope/log_error.h"
 
 #define ASC_CPU_LOG_ERROR(...) ::__ks::logError(__VA_ARGS__)
 #define ASC_CPU_LOG_WARNING(...) ((void)0)

@@ -2,15 +2,8 @@
 #pragma once
 #include <vector>
 
+#include "graph/operator.h"
 #include "register/op_impl_registry.h"
-
-namespace ge {
-class Operator;
-}
-
-namespace optiling {
-using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
-}
 
 namespace __ks {
 
@@ -145,6 +138,8 @@ public:
     OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) { return __set(key, value); }
 
     // These guide the compiling of whole graphs.
+    OpAICoreConfig& AsyncFlag(bool) { return *this; }
+    OpAICoreConfig& RangeLimitValue(const char*) { return *this; }
     OpAICoreConfig& DynamicCompileStaticFlag(bool) { return *this; }
     OpAICoreConfig& DynamicFormatFlag(bool) { return *this; }
     OpAICoreConfig& DynamicRankSupportFlag(bool) { return *this; }
@@ -163,6 +158,12 @@ public:
         return *this;
     }
 
+    OpAICoreDef& SetTilingParse(gert::OpImplRegisterV2::TilingParseFunc function)
+    {
+        __ks::call("registry.function", operatorName, "TilingParse", reinterpret_cast<const void*>(function));
+        return *this;
+    }
+
     OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {})
     {
         __ks::call("registry.addConfig", operatorName, chip, config.__id);
@@ -170,10 +171,14 @@ public:
     }
 
     // Only the compiling of whole graphs calls these functions.
-    OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC) { return *this; }
-    OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC) { return *this; }
-    OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC) { return *this; }
-    OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC) { return *this; }
+    template <typename Function>
+    OpAICoreDef& SetCheckSupport(Function) { return *this; }
+    template <typename Function>
+    OpAICoreDef& SetOpSelectFormat(Function) { return *this; }
+    template <typename Function>
+    OpAICoreDef& SetOpSupportInfo(Function) { return *this; }
+    template <typename Function>
+    OpAICoreDef& SetOpSpecInfo(Function) { return *this; }
 
     /** A run always launches its kernel. */
     OpAICoreDef& LaunchWithZeroEleOutputTensors(bool) { return *this; }

@@ -6,6 +6,7 @@
 
 #include "graph/ascend_string.h"
 #include "kernelscope/describe_fields.h"
+#include "securec.h"
 
 #define BEGIN_TILING_DATA_DEF(name) \
     struct alignas(8) name { \
