@@ -20,5 +20,6 @@ export default defineConfig({
     alias: [{ find: /^sucrase$/, replacement: 'sucrase/dist/esm/index.js' }],
     server: { deps: { inline: ['sucrase'] } },
     testTimeout: 120_000,
+    hookTimeout: 120_000,
   },
 });

@@ -1,5 +1,6 @@
 // One build: each unit goes through Clang's front end, our pass and Clang's back end, and the objects are linked.
 import { formatBytes, LIMITS } from '../limits.ts';
+import { listOf } from '../numeric/arguments.ts';
 import { concatenate } from '../numeric/codec.ts';
 import {
   backEndCommand,
@@ -14,7 +15,7 @@ import type { Dialect } from './dialect.ts';
 import { Pass } from './ir/pass.ts';
 import { refusals } from './lacking.ts';
 import { rewriteLaunches } from './launch-syntax.ts';
-import { linkProblems } from './link-messages.ts';
+import { hasMain, linkProblems } from './link-messages.ts';
 import { manifestSection } from './manifest.ts';
 import { lackingIn, parseErrors, problemOf, type ClangError } from './messages.ts';
 import { Refusal, type BuildRequest, type BuildResult } from './request.ts';
@@ -105,6 +106,10 @@ class Build {
       const checked = encode(pass.run(await this.#frontEnd(unit)));
       const outcome = await runTool(this.#assets, backEndCommand(from, to), new Map([[from, checked]]));
       objects.set(to, outputOf(checkSucceeded(outcome), to));
+    }
+    if (this.#dialect.isProgram && !hasMain(pass)) {
+      const message = `There is no main in ${listOf(this.#request.units)}. Add the file that has it, or run the kernel alone with compile and launch.`;
+      throw new Refusal([{ code: 'compile-error', message }]);
     }
     const module = `${WORK}/module.wasm`;
     const outcome = await runTool(this.#assets, linkCommand(this.#dialect, [...objects.keys()], module), objects);

@@ -15,12 +15,16 @@ function readable(symbol: string): string {
   return parts.join('::') || symbol;
 }
 
-const MAIN = /^(main|__main_argc_argv|__main_void|__original_main)$/;
+/** What `main` is called, with parameters and without. */
+const MAINS = ['__main_argc_argv', 'main', '__main_void', '__original_main'];
+
+/** The linker does not miss it, and the program would abort. */
+export const hasMain = (pass: Pass): boolean => MAINS.some((symbol) => pass.placeOfSymbol(symbol));
 
 export function linkProblems(printed: string, pass: Pass): Problem[] {
   const found = printed.matchAll(/(undefined symbol|duplicate symbol|function signature mismatch): (\S+)/g);
   return [...new Map([...found].map(([, fault, symbol]) => [symbol, fault]))].map(([symbol, fault]) => {
-    const name = MAIN.test(symbol) ? 'main' : readable(symbol);
+    const name = MAINS.includes(symbol) ? 'main' : readable(symbol);
     const message = {
       'undefined symbol': `'${name}' is declared, but none of the files defines it. Add the file that does.`,
       'duplicate symbol': `'${name}' is defined in more than one file. Leave one out, or make it inline or static.`,

@@ -84,7 +84,7 @@ const ERRORS = {
 const WARNINGS = {
   memcheck: ['past-declared-size', 'read-past-padding', 'short-tiling-data'],
   racecheck: ['same-value-writes', 'shared-cache-line-after-barrier', 'partial-cache-clean'],
-  initcheck: ['absent-lane'],
+  initcheck: ['absent-lane', 'uninitialised-tail'],
   synccheck: [],
   usage: [
     'dropped-tail',

@@ -40,6 +40,8 @@ function keyOf({ code, site, otherSite = NO_SITE, subject, identity }: Finding):
 
 /** The diagnostics of one launch. The same fault on every core and tile is one diagnostic with a count. */
 export class Findings {
+  /** Set for a kernel in another language than the one that the advice is spelt in. */
+  reword: (message: string) => string = String;
   readonly #byKey = new Map<string, Diagnostic>();
   readonly #dropped = new Set<string>();
   #droppedAnError = false;
@@ -49,7 +51,7 @@ export class Findings {
     const key = keyOf(finding);
     const known = this.#byKey.get(key);
     if (known) known.count = (known.count ?? 1) + 1;
-    else this.#keep(key, CODES[finding.code].severity, () => diagnosticOf(finding, message()));
+    else this.#keep(key, CODES[finding.code].severity, () => diagnosticOf(finding, this.reword(message())));
   }
 
   /** Takes over what another run of the same launch found by `check`, where this one did not find it too. */

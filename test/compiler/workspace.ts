@@ -19,3 +19,20 @@ export function workspaceOf(files = {}) {
     print: (_, line) => void printed.push(line),
   };
 }
+
+/** The number of the line that has this text. */
+export function lineWith(source, text) {
+  const lines = source.split('\n').flatMap((line, i) => (line.includes(text) ? i + 1 : []));
+  if (lines.length !== 1) throw new Error(`${lines.length} lines have ${text}.`);
+  return lines[0];
+}
+
+/** What a call throws, or its promise rejects with. */
+export async function thrownBy(call) {
+  try {
+    await call();
+  } catch (error) {
+    return error;
+  }
+  throw new Error('Nothing was thrown.');
+}

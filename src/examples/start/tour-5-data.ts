@@ -36,5 +36,4 @@ compare(dump, reference.gelu(x, { approximate: 'tanh' }), {
 // small files, and gives the code to embed the notebook in a
 // manual. Nothing is uploaded.
 //
-// That is the tour. The **Gallery** has examples for each
-// device, and a blank notebook for each.
+// Next: [your own source](#example=tour-6-source)

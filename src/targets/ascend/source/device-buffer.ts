@@ -13,6 +13,7 @@ import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { elementRange } from '../../../numeric/format.ts';
 import { Tensor } from '../../../numeric/tensor.ts';
 import type { Allocation } from '../ascendc/global-tensor.ts';
+import { BLOCK_BYTES } from '../cost.ts';
 import type { Profile } from '../devices.ts';
 import { GlobalRegion, paddedBytes, withPadding } from './global-memory.ts';
 
@@ -98,9 +99,35 @@ export class DeviceBuffer extends GlobalRegion {
   /** The findings for a copy of these bytes to the host, which takes them for results. */
   uninitialisedIn(offset: number, count: number): Diagnostic[] {
     const findings = new Findings();
-    const inside = Math.max(0, Math.min(count, this.bytes - offset));
-    checkInitialised(this.#asArgument(this.#kept), viewOf(this.#kept, offset, 'uint8', inside), findings);
+    const end = Math.min(offset + count, this.bytes);
+    const tail = Math.max(offset, this.#fillerStart());
+    const argument = this.#asArgument(this.#kept);
+    checkInitialised(
+      argument,
+      viewOf(this.#kept, offset, 'uint8', Math.max(0, Math.min(end, tail) - offset)),
+      findings,
+    );
+    if (tail < end) {
+      const { site } = lastWrite(this.#kept.history.find(tail, end)!)!;
+      findings.add({ code: 'uninitialised-tail', site }, () => {
+        const copied = `The host copies out ${this.#kept.info.locate(tail, end)}, where the kernel has left uninitialised data`;
+        return `${copied}. That is harmless if they only fill up the last 32 bytes. If they are results, check the count.`;
+      });
+    }
     return findings.list();
+  }
+
+  /**
+   * Programs round an output up to 32 bytes, so that DataCopy can write it. This is where the uninitialised bytes that a
+   * kernel has written at the end of the last block begin, or else the size.
+   */
+  #fillerStart(): number {
+    const { marks, history } = this.#kept;
+    const isFiller = (at: number): boolean => !!marks.find(at, at + 1) && !!lastWrite(history.find(at, at + 1)!);
+    if (this.bytes % BLOCK_BYTES !== 0) return this.bytes;
+    let start = this.bytes;
+    while (start > this.bytes - BLOCK_BYTES && isFiller(start - 1)) start--;
+    return start > this.bytes - BLOCK_BYTES ? start : this.bytes;
   }
 
   free(call: string): void {

@@ -5,6 +5,7 @@ import { Unusable, type Pointee } from '../../../compiler/runtime/address-space.
 import { Process, type Calls, type ProcessOptions } from '../../../compiler/runtime/process.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { ambient } from '../../../machine/ambient.ts';
+import { DeviceError } from '../../../machine/diagnostic.ts';
 import { fault } from '../../../machine/fault.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/run.ts';
@@ -20,6 +21,7 @@ import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './
 import { GlobalRegion } from './global-memory.ts';
 import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
 import { QUEUE_CALLS } from './queue-calls.ts';
+import { inCpp } from './spelling.ts';
 import { TABLE_CALLS } from './table-calls.ts';
 
 export const HOST_MEMORY = new Unusable((use) => {
@@ -84,7 +86,16 @@ export class Device {
       while (!pauses.next().done) yield* blockObjects('A wait').waiting!;
       afterBlock?.();
     }
-    return runBlocks(options, (machine) => (prepare(machine), runBlock));
+    try {
+      return runBlocks(options, (machine) => {
+        machine.findings.reword = inCpp;
+        prepare(machine);
+        return runBlock;
+      });
+    } catch (error) {
+      if (error instanceof DeviceError) error.message = error.diagnostic.message = inCpp(error.message);
+      throw error;
+    }
   }
 
   /** The other side of `tensors.h`. */

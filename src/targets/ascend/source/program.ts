@@ -3,6 +3,7 @@ import { loadModule } from '../../../compiler/module.ts';
 import { ProgramFiles, type Program } from '../../../compiler/program.ts';
 import { checkFileName, checkSourceOptions, gatherSources, type SourceOptions } from '../../../compiler/sources.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
+import { ambient } from '../../../machine/ambient.ts';
 import { checkOptions, describe } from '../../../numeric/arguments.ts';
 import { checkAutoSync } from '../ascendc/launch.ts';
 import type { AscendDevice } from '../devices.ts';
@@ -47,7 +48,11 @@ export async function runProgram(
     acl.checkNothingStaged();
   } finally {
     acl.process.flush();
-    for (const missing of folder.finish()) acl.report(missing, 0);
+    for (const missing of folder.finish()) {
+      acl.report(missing, 0);
+      // Outside a notebook, a program that launched nothing has no other place for it.
+      if (!ambient.report) acl.process.system.printed.stderr += `${missing.message}\n`;
+    }
   }
   return { exitCode, ...acl.process.system.printed, runs: acl.runs };
 }
