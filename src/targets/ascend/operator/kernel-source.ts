@@ -109,7 +109,8 @@ function typeMacros(prototype: Prototype, row: Row): string[] {
 }
 
 /** A kernel that needs the key as a constant is compiled for each key. The others compare it as they run. */
-const NEEDS_CONSTANT_KEY = /(?<!"[^"\n]*)\bTILING_KEY_VAR\b|(constexpr|#\s*(el)?if\b)[^;{\n]*\bTILING_KEY_(IS|LIST)\b/;
+const NEEDS_CONSTANT_KEY =
+  /\bTILING_KEY_VAR\b(?<!"[^"\n]{0,200})|(constexpr|#[ \t]*(el)?if\b)[^;{\n]{0,200}\bTILING_KEY_(IS|LIST)\b/;
 
 export class KernelSource {
   readonly #prototype: Prototype;

@@ -14,7 +14,9 @@ export interface Project {
 
 /** The aclnn interface lies in op_host too. It calls the operator, and is no part of it. */
 const CALLS_THE_OPERATOR =
-  /^\s*#\s*include\s*["<](opdev|aclnn|aclnn_kernels|acl|gtest)\/|\b(aclnnStatus|aclOpExecutor)\b/m;
+  /^[ \t]*#[ \t]*include[ \t]*["<](opdev|aclnn|aclnn_kernels|acl|gtest)\/|\b(aclnnStatus|aclOpExecutor)\b/m;
+
+const DEFINES_THE_OPERATOR = /\b(OP_ADD|TilingContext|InferShapeContext)\b/;
 
 /** The first argument of each use of a macro, outside any directive. */
 export function argumentsOf(macro: string, text: string): string[] {
@@ -54,7 +56,8 @@ export function severalOperators(folder: string, names: readonly string[], wante
 export function findProject(workspace: Workspace, folder: string, wanted: string | undefined): Project {
   const hostFolder = joinPath(folder, 'op_host');
   const units = unitsIn(workspace, folder, 'op_host', 'the .cpp file of its OpDef and tiling function').filter(
-    ({ name, text }) => !name.includes('/op_api/') && !CALLS_THE_OPERATOR.test(text),
+    ({ name, text }) =>
+      DEFINES_THE_OPERATOR.test(text) || !(name.includes('/op_api/') || CALLS_THE_OPERATOR.test(text)),
   );
   const kernelUnits = unitsIn(workspace, folder, 'op_kernel', 'the .cpp file of its kernel');
   const declared = new Map(units.map((unit) => [unit.name, operatorsIn(unit)]));

@@ -114,7 +114,7 @@ export function prototypeOn(profile: Profile, registry: Registry, declaration: D
   );
   const list = [...inputs, ...outputs].find(({ option }) => option === OPTION.dynamic);
   if (list)
-    throw fault('not-modelled', notModelled(`A list of tensors, as ${name}'s DYNAMIC ${list.name} is,`), {
+    throw fault('not-modelled', notModelled(`A list of tensors (${name}'s DYNAMIC ${list.name})`), {
       site: list.site,
     });
   const merged = { ...config, name, site, inputs, outputs, attributes };

@@ -13,6 +13,9 @@
 #include "register/tilingdata_base.h"
 #include "tiling/tiling_api.h"
 
+// They also make these names global.
+using std::map, std::string, std::vector;
+
 /** How the simulator calls a host function. A context holds nothing, so any address will do for one. */
 extern "C" __attribute__((weak, export_name("callHostFunction")))
 uint32_t __ks_call_host_function(uint32_t (*function)(void*), void* argument)

@@ -30,6 +30,10 @@ public:
         return give("createCompileInfo", &create<CompileInfo>).give("TilingParse", function);
     }
 
+    /** Only a graph sets such an attribute. Host functions are not given its default here, and find a null pointer. */
+    template <typename... Default>
+    OpImplRegisterV2& PrivateAttr(const char*, const Default&...) { return *this; }
+
     // A run has exact shapes, and its host functions may read any input.
     OpImplRegisterV2& InferShapeRange(InferShapeRangeKernelFunc) { return *this; }
     OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }

@@ -38,6 +38,9 @@ void setRows(Tiling& tiling, const ge::Shape& shape, uint32_t rowLength, uint32_
 
 }
 
+/** Matmul's tiling is not modelled. A file may still open its namespace. */
+namespace matmul_tiling {}
+
 namespace AscendC {
 
 using TensorShape = ge::Shape;
