@@ -36,6 +36,8 @@ export class Core implements Agent {
   readonly label: string;
   readonly kind: CoreKind;
   readonly order: Order;
+  /** Set while scalar accesses go through a raw pointer. They then wait for no pipe by themselves. */
+  isAccessRaw: boolean = false;
   readonly #agent: Accessor;
   readonly #memories = new Map<string, Memory>();
   readonly #races: RaceChecker;
@@ -268,6 +270,7 @@ export class Core implements Agent {
       event,
       name,
       site: this.site,
+      raw: this.isAccessRaw ? this.#scalarWaited : undefined,
       firstSource: undefined,
       firstResult: undefined,
       otherResults: undefined,
@@ -305,7 +308,7 @@ export class Core implements Agent {
 
   #scalarWait({ agent, pipe, event }: Access, name: string): void {
     if (agent !== this.#agent || pipe === SCALAR_PIPE || this.#scalarWaited[pipe] >= event) return;
-    if (this.machine.model.pipes[pipe].detached) return;
+    if (this.machine.model.pipes[pipe].detached || this.isAccessRaw) return;
     this.#scalarWaited[pipe] = event;
     if (!this.order.knows(SCALAR_PIPE, pipe, event)) this.#waitFor(SCALAR_PIPE, event, name);
   }

@@ -86,8 +86,10 @@ export class Order {
       return hasEnded(this.#heard[later.pipe], earlier.agent.index, earlier.pipe, earlier.event);
     }
     if (earlier.event === later.event) return true;
-    if (earlier.pipe === SCALAR_PIPE && !this.#pipes[later.pipe].overtakesScalar) return true;
-    if (later.pipe === SCALAR_PIPE && !this.#pipes[earlier.pipe].detached) return true;
+    const isRawWrite = earlier.raw && earlier.kind === 'write';
+    if (earlier.pipe === SCALAR_PIPE && !this.#pipes[later.pipe].overtakesScalar && !isRawWrite) return true;
+    const hasWaited = !later.raw || later.raw[earlier.pipe] >= earlier.event;
+    if (later.pipe === SCALAR_PIPE && !this.#pipes[earlier.pipe].detached && hasWaited) return true;
     if (earlier.pipe === later.pipe && this.#pipes[later.pipe].ordered) return true;
     return this.knows(later.pipe, earlier.pipe, earlier.event);
   }

@@ -34,6 +34,11 @@ export interface Access {
   readonly name: string;
   readonly site: Site;
   /**
+   * Set for a scalar access through a raw pointer, which no compiler synchronises. It has, by pipe, the last event that
+   * scalar code had waited for.
+   */
+  readonly raw: readonly number[] | undefined;
+  /**
    * The histories that this access has made, by what it made them from. Ranges that had one history before the access
    * so have one after it, and neighbours stay merged. Most accesses meet a single history, which needs no Map.
    */

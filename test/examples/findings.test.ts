@@ -1,6 +1,7 @@
 // Runs each example of docs/findings.md, put together as the page tells its reader to.
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { sourcesOf } from '../../src/examples/sources.ts';
 import { LIMITS } from '../../src/limits.ts';
 import { CODES } from '../../src/machine/codes.ts';
 import { run } from '../notebook/run.ts';
@@ -17,15 +18,38 @@ function sectionsOf(text, marks) {
 const blockIn = (body, language) => new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'm').exec(body)[1];
 
 const [howToRun, ...checks] = sectionsOf(readFileSync('docs/findings.md', 'utf8'), '##');
-const setUps = new Map(sectionsOf(howToRun.body, '###').map(({ title, body }) => [title, blockIn(body, 'ts')]));
+const setUps = new Map(
+  sectionsOf(howToRun.body, '###').map(({ title, body }) => [title, /^```\w+\n([^]*?)^```/m.exec(body)?.[1]]),
+);
+const OPERATOR = await sourcesOf('source-operator');
 
-/** The notebook that has the unmarked lines of `diff`, and those with `mark`. */
-function notebookOf(diff, mark, setUp, part) {
+const RUN_PROGRAM = `import { runProgram } from 'kernelscope/ascendc';
+await runProgram('main.asc', { device: 'atlas-a2' });`;
+const RUN_OPERATOR = `import { randn } from 'kernelscope';
+import { loadOperator } from 'kernelscope/ascendc';
+await (await loadOperator('softplus')).run([randn(64, 'float16')]);`;
+
+/** The unmarked lines of `diff`, and those with `mark`. */
+function versionOf(diff, mark) {
   const kept = diff.split('\n').filter((line) => line[0] === ' ' || line[0] === mark);
-  const example = kept.map((line) => line.slice(1)).join('\n');
-  if (part === 'set-up') return setUps.get(setUp).replace(PLACE, () => example);
+  return kept.map((line) => line.slice(1)).join('\n');
+}
+
+/** The notebook of one version, with its source files. */
+function notebookOf(diff, mark, setUp, part) {
+  const example = versionOf(diff, mark);
+  if (setUp === 'Operator') {
+    const sources = OPERATOR.map(({ name, text }) => ({
+      name,
+      text: text.replace(versionOf(diff, '+'), () => example),
+    }));
+    return { source: RUN_OPERATOR, sources };
+  }
+  const filled = part === 'set-up' && setUps.get(setUp).replace(PLACE, () => example);
+  if (setUp === 'C++') return { source: RUN_PROGRAM, sources: [{ name: 'main.asc', text: filled }] };
+  if (filled) return { source: filled };
   const imports = part === 'imports' ? setUps.get(setUp).match(/^import [^;]*;/gm) : [];
-  return [...imports, example].join('\n');
+  return { source: [...imports, example].join('\n') };
 }
 
 const entries = checks.flatMap(({ title: check, body: group }) =>
@@ -40,7 +64,10 @@ const entries = checks.flatMap(({ title: check, body: group }) =>
 );
 
 /** With `stray`, timers are watched as they are on the command line. */
-const runExample = (source) => run(source, { stray: new Promise(() => {}) });
+function runExample({ source, sources = [] }) {
+  const files = new Map(sources.map(({ name, text }) => [name, new TextEncoder().encode(text)]));
+  return run(source, { files, stray: new Promise(() => {}) });
+}
 
 it('has one entry for each code, under its check and with its severity', () => {
   const listed = entries.map(({ code, check, severity }) => `${code} ${check} ${severity}`);
@@ -50,7 +77,7 @@ it('has one entry for each code, under its check and with its severity', () => {
 
 it('links each example to the set-up that it names, which is for one of its targets', () => {
   for (const { code, targets, setUp, anchor } of entries.filter((entry) => entry.setUp)) {
-    expect(anchor, code).toBe(setUp.toLowerCase().replaceAll(' ', '-'));
+    expect(anchor, code).toBe(setUp.toLowerCase().replaceAll(' ', '-').replaceAll('+', ''));
     expect(targets.split(', '), code).toContain(setUp.replace('Two-core ', ''));
   }
 });

@@ -39,6 +39,7 @@ function raceFix(profile: Profile, earlier: Access, later: Access): string {
     ? `SetFlag and WaitFlag with HardEvent.${from}_${to}`
     : 'PipeBarrier(PIPE_ALL)';
   const byHand = 'With autoSync off the compiler adds no synchronisation';
+  if (earlier.raw || later.raw) return `The compiler does not synchronise a raw pointer: put ${flags} between them.`;
   if (from === 'S' || to === 'S') return `${byHand}: put ${flags} between them.`;
   if (from === to) {
     const reason = from === 'V' ? byHand : 'Copies on one pipe can overtake each other';

@@ -192,6 +192,17 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
         local(2) = local(1) + 1;
         ints[1] = ((__ubuf__ int64_t*)local.GetPhyAddr())[2];
     }
+    if (test >= 20) {
+        AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 64};
+        __ubuf__ float* raw = (__ubuf__ float*)a.GetPhyAddr();
+        AscendC::Duplicate(a, 1.0f, 64);
+        if (test == 21 || test >= 24) set_flag(PIPE_V, PIPE_S, EVENT_ID0), wait_flag(PIPE_V, PIPE_S, EVENT_ID0);
+        if (test == 22) a.GetValue(9);
+        out[0] = test == 23 ? a(0) : raw[0];
+        if (test >= 24) raw[1] = 2;
+        if (test == 25) set_flag(PIPE_S, PIPE_V, EVENT_ID0), wait_flag(PIPE_S, PIPE_V, EVENT_ID0);
+        AscendC::Abs(a, a, 64);
+    }
     if (test == 12) { AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 64}; AscendC::Abs<float, false>(a, a, 64, 1, {}); }
     if (test == 13) { AscendC::GlobalTensor<float> g; g.SetGlobalBuffer(t.extra + 100000); if (t.flag) g.GetValue(0); }
 }`;
@@ -270,6 +281,18 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
 
   it('may point a GlobalTensor at an absent input that it never uses', () => {
     expect(run(13, { fields: { flag: false } }).diagnostics).toEqual([]);
+  });
+
+  it.each([
+    ['a raw read of a vector result', 20, ['V_S']],
+    ['the same after a flag', 21, []],
+    ['the same after a GetValue', 22, []],
+    ['operator()', 23, []],
+    ['a raw write for a vector call', 24, ['S_V']],
+    ['the same before a flag', 25, []],
+  ])('%s (case %i) is told to add the flags %j', (_, test, events) => {
+    const advised = run(test).diagnostics.map(({ message }) => /raw pointer.*HardEvent::(\w+)/.exec(message)[1]);
+    expect([...new Set(advised)]).toEqual(events);
   });
 
   it('has its raw stores checked', () => {

@@ -120,6 +120,7 @@ export class Device {
         const block = currentBlock('operator()');
         if (LocalTensor.is(element))
           element.view(block, 'operator()', 'element', 1, undefined, element.dtype, BYTES[element.dtype]);
+        blockObjects('operator()').noteReference(firstOf(element));
         return this.#addressOf(element);
       },
       SetL2CacheHint(isDefault: boolean) {

@@ -10,6 +10,7 @@ import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import { Block, currentBlock } from '../block.ts';
+import { blockObjects } from './objects.ts';
 
 export type AnyTensor = LocalTensor | GlobalTensor;
 
@@ -38,6 +39,14 @@ export function writeElement(tensor: AnyTensor, bytes: Uint8Array): void {
   memory.write(address, bytes.length, bytes, 0);
 }
 
+function throughPointer<T>(element: AnyTensor, access: () => T): T {
+  const { core } = currentBlock('A pointer');
+  core.isAccessRaw = !blockObjects('A pointer').isReferenced(firstOf(element));
+  const result = access();
+  core.isAccessRaw = false;
+  return result;
+}
+
 const WORDS: readonly DType[] = ['uint64', 'uint32', 'uint16', 'uint8'];
 
 /** Device memory that kernels reach through plain pointers. */
@@ -50,13 +59,15 @@ export abstract class DeviceRegion implements Region {
   protected abstract tensorAt(block: Block, offset: number, dtype: DType): AnyTensor;
 
   read(offset: number, length: number, dtype: DType | undefined): Uint8Array {
-    return concatenate(this.#elements(offset, length, dtype).map(readElement));
+    return concatenate(
+      this.#elements(offset, length, dtype).map((element) => throughPointer(element, () => readElement(element))),
+    );
   }
 
   write(offset: number, bytes: Uint8Array, dtype: DType | undefined): void {
     this.#elements(offset, bytes.length, dtype).forEach((element, i) => {
       const width = BYTES[element.dtype];
-      writeElement(element, bytes.subarray(i * width, (i + 1) * width));
+      throughPointer(element, () => writeElement(element, bytes.subarray(i * width, (i + 1) * width)));
     });
   }
 

@@ -1,5 +1,7 @@
 // The tensors, queues and buffers of one block, which compiled code holds by their handles.
 import { fault } from '../../../machine/fault.ts';
+import type { Memory } from '../../../machine/memory.ts';
+import type { View } from '../../../machine/view.ts';
 import { DTYPES, type DType } from '../../../numeric/dtype.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
@@ -18,6 +20,8 @@ export class UnusableTensor {
 export class BlockObjects {
   /** The call that the block has to wait in, from when it is made until the kernel pauses. */
   waiting: Generator<unknown, void> | undefined;
+  /** By memory, the elements that `operator()` has given references to. The compiler synchronises those. */
+  readonly #referenced = new Map<Memory, Set<number>>();
   /** By handle. 0 is never one. */
   readonly #objects: unknown[] = [undefined];
   /** The address of the C++ object that each queue and buffer was made for, by handle. */
@@ -54,6 +58,14 @@ export class BlockObjects {
     const own = this.#owners.get(handle) === address ? handle : this.keep(make());
     this.#owners.set(own, address);
     return own;
+  }
+
+  noteReference({ memory, address }: View): void {
+    this.#referenced.set(memory, (this.#referenced.get(memory) ?? new Set<number>()).add(address));
+  }
+
+  isReferenced({ memory, address }: View): boolean {
+    return this.#referenced.get(memory)?.has(address) ?? false;
   }
 
   get pipe(): TPipe {
