@@ -60,7 +60,8 @@ function gapAround(tokens: readonly Token[], pairs: Pairs, target: number): Gap 
       const after = Math.min(close, skipTo(tokens, pairs, at, close, (next) => next === ';') + 1);
       // The rest of the block goes too. It cannot be reached, and it may use what the statement declares.
       const end = isBody || after <= target ? after : skipTo(tokens, pairs, at, close, (next) => LABELS.has(next));
-      if (target < after) return { first: at, end, wrap: (call) => `${call};` };
+      // An `#if` can hide that the statement is the body of a branch. The second call refuses whatever gets past the first.
+      if (target < after) return { first: at, end, wrap: (call) => `${call};`.repeat(end > after ? 2 : 1) };
       [at, isBody] = [after, false];
     }
   }

@@ -61,12 +61,13 @@ describe('a name that is not modelled', () => {
   }
 
   it.each([
-    ['f() { a(); X v; use(v); } g() { b(); }', 'f(){a();!;}g(){b();}'],
+    ['f() { a(); X v; use(v); } g() { b(); }', 'f(){a();!;!;}g(){b();}'],
     ['f() { if (c) X(); else a(); b(); }', 'f(){if(c)!;elsea();b();}'],
     ['f() { for (;;) if constexpr (c) { X({1, 2}); } b(); }', 'f(){for(;;)ifconstexpr(c){!;}b();}'],
     ['f() { if (c) a(); else if (X()) { a(); } b(); }', 'f(){if(c)a();elseif(!,0){a();}b();}'],
-    ['f() { switch (c) { case A::B: X(); break; default: b(); } }', 'f(){switch(c){caseA::B:!;default:b();}}'],
-    ['f() { S s{{1, X}}; b(); }', 'f(){!;}'],
+    ['f() { switch (c) { case A::B: X(); break; default: b(); } }', 'f(){switch(c){caseA::B:!;!;default:b();}}'],
+    ['f() { S s{{1, X}}; b(); }', 'f(){!;!;}'],
+    ['f() { if (c)\n#if 0\na();\n#else\nX();\n#endif\nb(); }', 'f(){if(c)#if0a();#else!;!;#endif}'],
     ['struct A { X member; };', 'structA{Xmember;};'],
   ])('in %s refuses only where it would run', (source, expected) => expect(refused(source)).toBe(expected));
 });

@@ -110,7 +110,7 @@ export class DeviceBuffer extends GlobalRegion {
     if (tail < end) {
       const { site } = lastWrite(this.#kept.history.find(tail, end)!)!;
       findings.add({ code: 'uninitialised-tail', site }, () => {
-        const copied = `The host copies out ${this.#kept.info.locate(tail, end)}, where the kernel has left uninitialised data`;
+        const copied = `The host copies out ${this.#describe().locate(tail, end)}, where the kernel has left uninitialised data`;
         return `${copied}. That is harmless if they only fill up the last 32 bytes. If they are results, check the count.`;
       });
     }

@@ -4,6 +4,7 @@ import { COMMON_HEADERS, headersIn } from '../../../compiler/headers.ts';
 import type { BuildRequest, SourceFile } from '../../../compiler/request.ts';
 import { CALLS } from '../ascendc/table/index.ts';
 import { formsOf } from '../ascendc/table/overloads.ts';
+import { notModelled } from '../support.ts';
 import { callDeclarations, enumDeclarations } from './declarations.ts';
 
 const WRITTEN = headersIn(
@@ -18,8 +19,8 @@ const WRITTEN = headersIn(
 const ALREADY_INCLUDED = `
   kernel_operator_intf.h kernel_operator_list_tensor_intf.h kernel_common.h kernel_log.h kernel_tensor.h kernel_tpipe.h
   kernel_type.h kernel_utils.h kernel_basic_intf.h kernel_vec_intf.h basic_api/kernel_basic_intf.h
-  basic_api/kernel_vec_intf.h basic_api/kernel_operator_intf.h adv_api/kernel_api.h lib/kernel_api.h lib/matmul_intf.h
-  lib/matrix/matmul/matmul.h adv_api/matmul_intf.h c_api/asc_simd.h utils/debug/asc_printf.h utils/debug/asc_assert.h
+  basic_api/kernel_vec_intf.h basic_api/kernel_operator_intf.h adv_api/kernel_api.h lib/kernel_api.h
+  c_api/asc_simd.h utils/debug/asc_printf.h utils/debug/asc_assert.h
   utils/debug/asc_dump.h utils/std/algorithm.h utils/std/cmath.h utils/std/type_traits.h kernel_operator_data_copy_intf.h
   kernel_operator_mm_intf.h kernel_operator_fixpipe_intf.h impl/dav_c220/kernel_operator_reg_others_impl.h
   lib/math/kernel_operator_tanh_intf.h lib/math/kernel_operator_erf_intf.h lib/sigmoid/kernel_operator_sigmoid_intf.h`;
@@ -28,6 +29,9 @@ const ALREADY_INCLUDED = `
 const INTRINSIC =
   /^(v(c[gp]?(add|max|min)|(add|mul|max|min)s?|sub|div|abs|exp|ln|r?sqrt|sel|brcb|conv_\w+|cmp\w*)|vector_dup|TransDataTo5HDImpl|VA[0-7]|scatter_vnchwconv_\w+|copy_[a-z]+_to_\w+|set_(va_reg_sb|vector_mask|mask_count|mask_norm|ctrl)|get_(acc_val|max_min_cnt|ctrl))$/;
 
+/** Kernels that use no Matmul often include one of these, and name its namespace. */
+const MATMUL_HEADERS = ['lib/matmul_intf.h', 'lib/matrix/matmul/matmul.h', 'adv_api/matmul_intf.h'];
+
 let headers: Map<string, string> | undefined;
 
 function allHeaders(): Map<string, string> {
@@ -35,6 +39,7 @@ function allHeaders(): Map<string, string> {
     ...ALREADY_INCLUDED.trim()
       .split(/\s+/)
       .map((name) => [name, '#include "kernel_operator.h"\n'] as const),
+    ...MATMUL_HEADERS.map((name) => [name, 'namespace matmul = AscendC;\n'] as const),
     ...COMMON_HEADERS,
     ...WRITTEN,
     ['kernelscope/enums.h', enumDeclarations()],
@@ -69,6 +74,7 @@ export function ascendDialects(
       return `${name} is not among the parts of the acl runtime that Kernelscope models.`;
     if (INTRINSIC.test(name) && !scope)
       return `${name} is one of the vendor's compiler's own instructions, which are not modelled in Kernelscope.`;
+    if (scope === 'AscendC::tiling' && name.endsWith('Tiling')) return notModelled(name);
     if (!scope || scope === 'AscendC' || scope === 'optiling') return vendorSentence(name);
     const owner = /^(?:const )?(?:AscendC::)?(\w+)/.exec(scope)?.[1];
     return vendorSentence(name, owner);

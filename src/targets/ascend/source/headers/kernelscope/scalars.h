@@ -49,6 +49,7 @@ constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16;
 constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
 constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
 constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
+constexpr int32_t K_MAX_DIM = 8;
 constexpr int32_t BLOCK_CUBE = 16;
 constexpr uint64_t FULL_MASK = UINT64_MAX;
 
