@@ -16,7 +16,7 @@ export interface Project {
 const CALLS_THE_OPERATOR =
   /^[ \t]*#[ \t]*include[ \t]*["<](opdev|aclnn|aclnn_kernels|acl|gtest)\/|\b(aclnnStatus|aclOpExecutor)\b/m;
 
-const DEFINES_THE_OPERATOR = /\b(OP_ADD|TilingContext|InferShapeContext)\b/;
+const DEFINES_THE_OPERATOR = /\b(OP_ADD|TilingContext)\b/;
 
 /** The first argument of each use of a macro, outside any directive. */
 export function argumentsOf(macro: string, text: string): string[] {
