@@ -57,6 +57,7 @@ async function measureEdits(name, url, targetMs) {
     report(`${name}: a first visit`, await page.evaluate(() => performance.now()), 'ms');
     await page.waitForSelector('.monaco-editor');
     await page.waitForTimeout(8000);
+    report("  the page's process before any edit", await peak(), 'MiB');
     await page
       .getByRole('tab', { name: /\.(asc|cpp)/ })
       .last()
@@ -113,9 +114,13 @@ const BENCHMARKS = {
 
   async bomb() {
     await measureCommand('a macro bomb', scaleProgram(MACRO_BOMB));
-    await inBrowser(linkTo(SCALE_NOTEBOOK, MACRO_BOMB), async (page, peak) => {
+    // The worst case is a compiler that already holds the headers of a program.
+    await inBrowser(linkTo(PROGRAM_NOTEBOOK, scaleProgram()), async (page, peak) => {
+      await page.waitForSelector('[data-run-state=done]');
+      const [link, start] = [linkTo(SCALE_NOTEBOOK, MACRO_BOMB), performance.now()];
+      await page.goto(link);
       await page.waitForSelector('[data-run-state=error]');
-      report('A macro bomb in the page, from a first visit', await page.evaluate(() => performance.now()), 'ms');
+      report('A macro bomb in the page, after a program', performance.now() - start, 'ms');
       report("  the page's process, with Monaco and the compiler", await peak(), 'MiB');
     });
   },
