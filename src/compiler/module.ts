@@ -57,3 +57,11 @@ export async function loadModule(workspace: Workspace, request: BuildRequest): P
   }
   return LOADED.get(key)!;
 }
+
+/**
+ * Call it when compiled code has ended, even by a throw. A notebook still needs the site that threw, and then sets its
+ * own. Outside one nothing would, and later findings would name this source.
+ */
+export function leaveSource(): void {
+  if (!ambient.report) ambient.site = NO_SITE;
+}

@@ -16,7 +16,7 @@ const matches = (page, pattern) => [...readFileSync(page, 'utf8').matchAll(patte
 /** Whole notebooks: they start with their imports, and need no attached file. */
 const notebooks = pages.flatMap((page) =>
   matches(page, /^```ts\n(import [^]*?)^```/gm)
-    .filter((source) => !/\bload(All)?\(|from '(?!kernelscope)/.test(source))
+    .filter((source) => !/\b(load|loadAll|compile|runProgram|loadOperator)\(|from '(?!kernelscope)/.test(source))
     .map((source, i) => ({ page, number: i + 1, source })),
 );
 

@@ -22,6 +22,8 @@ export class Block {
   extraBufferBytes: number = 0;
   /** Flags that are set, by event and id. */
   readonly flags: Map<string, { readonly signal: Signal; readonly site: Site }> = new Map();
+  /** How often each flag was set again before its wait. A device may count these, so a further wait is not called a hang. */
+  readonly repeatedFlags: Map<string, number> = new Map();
   /** The site of each EnQue whose flag nothing has waited for, by its tensor. */
   readonly enqueued: Map<object, Site> = new Map();
   atomic: { readonly mode: AtomicMode; readonly dtype: DType | undefined } | undefined;

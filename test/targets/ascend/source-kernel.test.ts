@@ -265,6 +265,11 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
     });
   });
 
+  it('leaves no site behind for a TypeScript kernel’s findings', async () => {
+    await thrownBy(() => run(3));
+    expect(launch(1, () => {}, empty(8, 'float32')).diagnostics[0]).not.toHaveProperty('file');
+  });
+
   it('names the header that divides by zero', async () => {
     expect((await thrownBy(() => run(3))).diagnostic).toMatchObject({
       code: 'division-by-zero',
@@ -313,6 +318,26 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
     expect(() => launch(1, kernel, zeros(1, 'float64'), null, {}, { tiny: 1 }, 0)).toThrow(/lacks h\./);
     expect(() => launch(1, kernel, null)).toThrow(/div\(out, ints, argument 3, t, test\) takes 5 arguments/);
   });
+});
+
+it('operators between tensors are vector calls, and TQueSync is a flag', async () => {
+  const kernel = await build(`using namespace AscendC;
+__global__ void k(__gm__ float* x, __gm__ float* y) {
+    GlobalTensor<float> xGm, yGm;
+    xGm.SetGlobalBuffer(x);
+    yGm.SetGlobalBuffer(y);
+    LocalTensor<float> a(TPosition::VECIN, 0, 8), b(TPosition::VECOUT, 32, 8);
+    DataCopy(a, xGm, 8);
+    TQueSync<PIPE_MTE2, PIPE_V> arrived;
+    arrived.SetFlag(0);
+    arrived.WaitFlag(0);
+    b = a * a;
+    b = b - a;
+    pipe_barrier(PIPE_ALL);
+    DataCopy(yGm, b, 8);
+}`);
+  const { output, diagnostics } = launch(1, kernel, linspace(0, 7, 8, 'float32'), empty(8, 'float32'));
+  expect([output.toArray(), diagnostics]).toEqual([[0, 0, 2, 6, 12, 20, 30, 42], []]);
 });
 
 it('the header declares every call of the table', async () => {

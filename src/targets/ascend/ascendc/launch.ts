@@ -28,8 +28,8 @@ export interface LaunchOptions {
 }
 
 /** @internal What a CompiledKernel holds. The code behind it is loaded only by notebooks that compile. */
-export interface Launchable<Options extends LaunchOptions = LaunchOptions> {
-  launch(options: Options, args: readonly unknown[]): Run;
+export interface Launchable {
+  launch(options: LaunchOptions, args: readonly unknown[]): Run;
 }
 
 /** @internal A tensor argument with room for `size` elements. The rest is uninitialised, and no part of the output. */

@@ -38,6 +38,7 @@ export function SetFlag(...args: [event: HardEvent, id: number]): void {
   const { block, key, from } = flagOf('SetFlag', args);
   const earlier = block.flags.get(key);
   if (earlier) {
+    block.repeatedFlags.set(key, (block.repeatedFlags.get(key) ?? 0) + 1);
     block.core.report({ code: 'flag-set-twice', subject: key }, () => {
       const fix = 'What happens then is undefined: put a WaitFlag between them, or use another id.';
       return `SetFlag(${key}) on ${block.core.label} finds the flag still set by SetFlag${onLine(earlier.site)}. ${fix}`;
@@ -51,6 +52,8 @@ export function WaitFlag(...args: [event: HardEvent, id: number]): void {
   const { block, key, to } = flagOf('WaitFlag', args);
   const flag = block.flags.get(key);
   if (!flag) {
+    const repeats = block.repeatedFlags.get(key);
+    if (repeats) return void block.repeatedFlags.set(key, repeats - 1);
     throw block.core.fault(
       'flag-not-set',
       `WaitFlag(${key}) hangs on ${block.core.label}: the flag is not set. Call SetFlag(${key}) before it.`,

@@ -8,7 +8,7 @@ import { ambient } from '../../../machine/ambient.ts';
 import { fault } from '../../../machine/fault.ts';
 import type { Site } from '../../../machine/site.ts';
 import type { Profile } from '../devices.ts';
-import { hostCalls } from '../source/host-calls.ts';
+import { platformCalls } from './platform.ts';
 import { FieldReader } from './fields.ts';
 import type { Project } from './project.ts';
 import { Registry, type HostFunction, type Role } from './registry.ts';
@@ -42,7 +42,7 @@ export class Host {
 
   constructor(module: Module, workspace: Workspace, profile: Profile) {
     const calls = {
-      ...hostCalls(profile),
+      ...platformCalls(profile),
       ...this.fields.calls,
       ...this.registry.calls,
       ...this.keys.calls,

@@ -1,4 +1,5 @@
 // A custom-operator project. Its host code is compiled once, and its kernel for each combination of types that is used.
+import { leaveSource } from '../../../compiler/module.ts';
 import { checkFileName, checkSourceOptions, gatherSources, type SourceOptions } from '../../../compiler/sources.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { fault } from '../../../machine/fault.ts';
@@ -81,43 +82,42 @@ export async function loadOperator(
   const files = gatherSources(workspace, [entry.file], includes).map(withoutLaunchers);
   const source = new KernelSource(prototype, registry.tilingData, files);
 
-  return {
-    async run(givenInputs, runOptions = {}) {
-      checkOptions(runOptions, "run's options", ['attributes', 'outputs']);
-      const inputs = checkTensors(prototype, 'inputs', givenInputs);
-      const givenOutputs =
-        runOptions.outputs === undefined ? undefined : checkTensors(prototype, 'outputs', runOptions.outputs);
-      const attributes = encodeAttributes(prototype, runOptions.attributes);
-      const rows = rowsFor(prototype, inputs, givenOutputs);
+  const run: Operator['run'] = async (givenInputs, runOptions = {}) => {
+    checkOptions(runOptions, "run's options", ['attributes', 'outputs']);
+    const inputs = checkTensors(prototype, 'inputs', givenInputs);
+    const givenOutputs =
+      runOptions.outputs === undefined ? undefined : checkTensors(prototype, 'outputs', runOptions.outputs);
+    const attributes = encodeAttributes(prototype, runOptions.attributes);
+    const rows = rowsFor(prototype, inputs, givenOutputs);
 
-      const host = new Host(hostModule, workspace, profile);
-      const context = new Context(host, prototype.name, inputs, prototype.outputs.length, attributes);
-      const row = givenOutputs ? rows[0] : inferRow(host, context, prototype, rows);
-      context.setTypes(row.inputs, row.outputs);
-      const outputs = withSharedOutputs(
-        prototype,
-        inputs,
-        givenOutputs ?? inferOutputs(host, context, prototype, row, inputs),
-      );
-      context.setOutputs(outputs);
-      const tiling = runTiling(host, prototype);
+    const host = new Host(hostModule, workspace, profile);
+    const context = new Context(host, prototype.name, inputs, prototype.outputs.length, attributes);
+    const row = givenOutputs ? rows[0] : inferRow(host, context, prototype, rows);
+    context.setTypes(row.inputs, row.outputs);
+    const outputs = withSharedOutputs(
+      prototype,
+      inputs,
+      givenOutputs ?? inferOutputs(host, context, prototype, row, inputs),
+    );
+    context.setOutputs(outputs);
+    const tiling = runTiling(host, prototype);
 
-      const values = tiling.templateArguments.map(({ value }) => value);
-      const kernel = await loadKernel(workspace, {
-        file: entry.file,
-        files,
-        kernel: `::${entry.name}${values.length > 0 ? `<${values.join(', ')}>` : ''}`,
-        before: source.preludeFor(row, tiling.key),
-        profile,
-        defines,
-        includes,
-      });
-      const run = launchKernel(workspace, kernel, { profile, autoSync, prototype, row, inputs, outputs, tiling });
-      return reviseRun(
-        run,
-        {},
-        { pictures: () => picturesOf(prototype.name, tiling, userWorkspaceBytes(profile, tiling)) },
-      );
-    },
+    const values = tiling.templateArguments.map(({ value }) => value);
+    const kernel = await loadKernel(workspace, {
+      file: entry.file,
+      files,
+      kernel: `::${entry.name}${values.length > 0 ? `<${values.join(', ')}>` : ''}`,
+      before: source.preludeFor(row, tiling.key),
+      profile,
+      defines,
+      includes,
+    });
+    const launched = launchKernel(workspace, kernel, { profile, autoSync, prototype, row, inputs, outputs, tiling });
+    return reviseRun(
+      launched,
+      {},
+      { pictures: () => picturesOf(prototype.name, tiling, userWorkspaceBytes(profile, tiling)) },
+    );
   };
+  return { run: (...args) => run(...args).finally(leaveSource) };
 }

@@ -15,7 +15,7 @@ import { onLine, type Site } from '../../../machine/site.ts';
 import { MOST_BLOCKS, type LaunchOptions } from '../ascendc/launch.ts';
 import { DeviceBuffer } from './device-buffer.ts';
 import { Device, HOST_MEMORY } from './device.ts';
-import { hostCalls } from './host-calls.ts';
+import { platformCalls } from '../operator/platform.ts';
 
 const ACL_ERROR_INVALID_PARAM = 100000;
 
@@ -46,7 +46,7 @@ export class Acl {
     this.#options = options;
     this.#device = new Device(module, workspace, options.profile, {
       ...system,
-      calls: { ...hostCalls(options.profile), ...this.#calls() },
+      calls: { ...platformCalls(options.profile), ...this.#calls() },
     });
   }
 

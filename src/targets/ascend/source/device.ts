@@ -27,7 +27,7 @@ import { TABLE_CALLS } from './table-calls.ts';
 export const HOST_MEMORY = new Unusable((use) => {
   throw fault(
     'wrong-memory',
-    `${use} is of host memory, which a kernel cannot reach. Pass a pointer from aclrtMalloc.`,
+    `${use} is of host memory, which a kernel cannot reach. Pass a pointer from aclrtMalloc. A global __gm__ array is not modelled.`,
   );
 });
 

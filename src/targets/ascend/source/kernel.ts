@@ -1,20 +1,18 @@
 // A kernel by itself, from its file to `launch`.
 import type { KernelInfo } from '../../../compiler/manifest.ts';
-import { loadModule, type Module } from '../../../compiler/module.ts';
+import { leaveSource, loadModule, type Module } from '../../../compiler/module.ts';
 import type { BuildRequest, SourceFile } from '../../../compiler/request.ts';
 import { packArguments } from '../../../compiler/runtime/pack.ts';
-import type { Calls } from '../../../compiler/runtime/process.ts';
 import { checkFileName, checkSourceOptions, gatherSources, type SourceOptions } from '../../../compiler/sources.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { CompiledKernel } from '../../../machine/compiled-kernel.ts';
 import { fault } from '../../../machine/fault.ts';
-import type { Run } from '../../../machine/run.ts';
 import { checkOptions, describe, listOf } from '../../../numeric/arguments.ts';
-import { allocate, Padded, type Launchable, type LaunchOptions } from '../ascendc/launch.ts';
+import { allocate, Padded, type Launchable } from '../ascendc/launch.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
 import { profileOf, requireFeature } from '../support.ts';
 import { Device } from './device.ts';
-import { ArgumentRegion, withPadding } from './global-memory.ts';
+import { ArgumentRegion } from './global-memory.ts';
 import { deviceMacros } from './macros.ts';
 
 export interface KernelSource extends Pick<BuildRequest, 'defines' | 'includes'> {
@@ -25,12 +23,6 @@ export interface KernelSource extends Pick<BuildRequest, 'defines' | 'includes'>
   /** Generated C++ that goes before the file, and further files that it may include. */
   readonly before?: string;
   readonly files?: readonly SourceFile[];
-}
-
-export interface CompiledLaunchOptions extends LaunchOptions {
-  /** Whether the tensors have the runtime's padding after them. */
-  readonly padded?: boolean;
-  readonly calls?: Calls;
 }
 
 function chooseKernel({ kernels }: Module, { file, kernel }: KernelSource): number {
@@ -47,15 +39,10 @@ function chooseKernel({ kernels }: Module, { file, kernel }: KernelSource): numb
 }
 
 /** Each launch has an instance of its own, so that none sees another's variables. */
-function launchable(
-  workspace: Workspace,
-  module: Module,
-  index: number,
-  compiledFor: Profile,
-): Launchable<CompiledLaunchOptions> {
+function launchable(workspace: Workspace, module: Module, index: number, compiledFor: Profile): Launchable {
   return {
     launch(options, args) {
-      const { profile, padded, calls = {} } = options;
+      const { profile } = options;
       if (String(deviceMacros(profile)) !== String(deviceMacros(compiledFor))) {
         const fix = 'Give compile and launch the same device.';
         throw fault(
@@ -63,18 +50,17 @@ function launchable(
           `${module.kernels[index].name} was compiled for ${compiledFor.id}, and cannot run on ${profile.id}. ${fix}`,
         );
       }
-      const device = new Device(module, workspace, profile, { calls });
+      const device = new Device(module, workspace, profile, { calls: {} });
       try {
         return device.launch(index, options, (machine) =>
           packArguments(device.process, index, args, (tensor, name) => {
             const allocation = allocate(machine, new Padded(tensor, tensor.size, name));
-            return device.process.addresses.reserve(
-              new ArgumentRegion(padded ? withPadding(allocation, profile) : allocation),
-            );
+            return device.process.addresses.reserve(new ArgumentRegion(allocation));
           }),
         );
       } finally {
         device.process.flush();
+        leaveSource();
       }
     },
   };
@@ -99,15 +85,6 @@ export async function loadKernel(
   return { module, index: chooseKernel(module, source) };
 }
 
-export async function compileKernel(workspace: Workspace, source: KernelSource): Promise<CompiledKernel> {
-  const { module, index } = await loadKernel(workspace, source);
-  return new CompiledKernel(module.kernels[index].name, launchable(workspace, module, index, source.profile));
-}
-
-export function launchCompiled(kernel: CompiledKernel, options: CompiledLaunchOptions, args: readonly unknown[]): Run {
-  return CompiledKernel.partsOf<Launchable<CompiledLaunchOptions>>(kernel).launch(options, args);
-}
-
 /** The profile of a device that has Ascend C. */
 export function sourceProfile(device: unknown): Profile {
   const profile = profileOf(device);
@@ -115,7 +92,7 @@ export function sourceProfile(device: unknown): Profile {
   return profile;
 }
 
-export function compile(
+export async function compile(
   workspace: Workspace,
   file: string,
   options: SourceOptions & { device: AscendDevice; kernel?: string },
@@ -125,5 +102,6 @@ export function compile(
     throw new TypeError(`kernel must be a C++ name such as 'scale<half, 256>', but it is ${describe(kernel)}.`);
   }
   const source = { file: checkFileName(file, "compile's file"), profile: sourceProfile(device), kernel };
-  return compileKernel(workspace, { ...source, ...checkSourceOptions(options) });
+  const { module, index } = await loadKernel(workspace, { ...source, ...checkSourceOptions(options) });
+  return new CompiledKernel(module.kernels[index].name, launchable(workspace, module, index, source.profile));
 }

@@ -1,5 +1,5 @@
 // A program with its own `main`.
-import { loadModule } from '../../../compiler/module.ts';
+import { leaveSource, loadModule } from '../../../compiler/module.ts';
 import { ProgramFiles, type Program } from '../../../compiler/program.ts';
 import { checkFileName, checkSourceOptions, gatherSources, type SourceOptions } from '../../../compiler/sources.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
@@ -53,6 +53,7 @@ export async function runProgram(
       // Outside a notebook, a program that launched nothing has no other place for it.
       if (!ambient.report) acl.process.system.printed.stderr += `${missing.message}\n`;
     }
+    leaveSource();
   }
   return { exitCode, ...acl.process.system.printed, runs: acl.runs };
 }
