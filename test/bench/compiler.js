@@ -107,6 +107,7 @@ const BENCHMARKS = {
   },
 
   async command() {
+    rmSync(join(folder, 'cache'), { recursive: true, force: true });
     await measureCommand('with an empty cache', scaleProgram());
     await measureCommand('after an edit', scaleProgram(scaleKernel(3)));
     await measureCommand('unchanged', scaleProgram(scaleKernel(3)));
