@@ -27,6 +27,9 @@ export const LIMITS = {
   waits: 2 ** 18,
   /** The same for all threads of one CUDA block together, since 1024 of them would take minutes to reach `waits`. */
   blockWaits: 2 ** 24,
+  /** A folder that a starter notebook is written for. With more it is not one project, and would take long to read. */
+  projectFiles: 5000,
+  projectSourceBytes: 16 * MiB,
   /** The compiler's memory, and its time for one build. */
   compilerBytes: 512 * MiB,
   compileSeconds: 120,
@@ -35,6 +38,8 @@ export const LIMITS = {
   /** What is kept of compiled modules and of precompiled headers, in the browser and on disk alike. */
   cachedModuleBytes: 64 * MiB,
   cachedHeaderBytes: 192 * MiB,
+  /** One unit of source, once its includes and macros are expanded. */
+  expandedBytes: 8 * MiB,
   /** Templates inside templates. */
   templateDepth: 128,
   /** The memory and the stack of compiled code. The stack is Linux's usual one. */

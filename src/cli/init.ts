@@ -4,9 +4,9 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isSource } from '../compiler/paths.ts';
 import type { SourceFile } from '../compiler/request.ts';
 import { gatherSources } from '../compiler/sources.ts';
-import { LimitError } from '../limits.ts';
+import { LimitError, LIMITS } from '../limits.ts';
 import { operatorFolderIn, writeStarter } from '../notebook/starter/index.ts';
-import { MOST_PROJECT, TOO_MUCH } from '../notebook/starter/junk.ts';
+import { TOO_MUCH } from '../notebook/starter/junk.ts';
 import { readDataFile, reasonOf } from './disk.ts';
 import { isFile, isFolder, projectFilesIn } from './project-files.ts';
 import { printable } from './text.ts';
@@ -40,7 +40,7 @@ function projectOfFile(path: string): Project {
 function projectOfFolder(folder: string): Project {
   const names = projectFilesIn(folder);
   const size = names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-  if (size > MOST_PROJECT.sourceBytes) throw new LimitError(TOO_MUCH);
+  if (size > LIMITS.projectSourceBytes) throw new LimitError(TOO_MUCH);
   const own = basename(folder);
   const isOperator = operatorFolderIn(names) !== undefined;
   return {

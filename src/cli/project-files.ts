@@ -1,8 +1,8 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSource } from '../compiler/paths.ts';
-import { LimitError } from '../limits.ts';
-import { isCMakeLists, isJunkFolder, MOST_PROJECT, TOO_MUCH } from '../notebook/starter/junk.ts';
+import { LimitError, LIMITS } from '../limits.ts';
+import { isCMakeLists, isJunkFolder, TOO_MUCH } from '../notebook/starter/junk.ts';
 
 /** Any text may be tried as a path, so one that the system refuses is simply not there. */
 function statsOf(path: string): Stats | undefined {
@@ -27,7 +27,7 @@ export function projectFilesIn(root: string): string[] {
       else if (entry.name.startsWith('.') || !(isSource(name) || isCMakeLists(name))) continue;
       else if (isFile(join(root, name))) names.push(name);
     }
-    if (folders.length + names.length > MOST_PROJECT.files) throw new LimitError(TOO_MUCH);
+    if (folders.length + names.length > LIMITS.projectFiles) throw new LimitError(TOO_MUCH);
   }
   return names.sort();
 }

@@ -8,6 +8,7 @@ import { SYSTEM } from './toolchain.ts';
 export const HEADERS = '/kernelscope/include';
 export const PRELUDE = '/kernelscope/prelude.h';
 export const PRECOMPILED = '/kernelscope/prelude.pch';
+export const MACROS = '/kernelscope/macros.h';
 
 const CLANG = ['clang', '-cc1', '-triple', 'wasm32-unknown-wasip1', '-target-cpu', 'generic', '-disable-free'];
 
@@ -53,22 +54,20 @@ export const precompileCommand = (): string[] => [
   ...['-emit-pch', '-fpch-instantiate-templates', '-fno-pch-timestamp', '-x', 'c++-header', PRELUDE, '-o', PRECOMPILED],
 ];
 
-export const frontEndCommand = (dialect: Dialect, includes: readonly string[], from: string, to: string): string[] => [
+export const listMacrosCommand = (): string[] => [...LANGUAGE, '-E', '-dM', '-x', 'c++', PRELUDE, '-o', MACROS];
+
+export const preprocessCommand = (includes: readonly string[], from: string, to: string): string[] => [
   ...LANGUAGE,
   ...includes.flatMap((folder) => ['-I', folder || '.']),
+  ...['-E', '-x', 'c++', from, '-o', to],
+];
+
+export const frontEndCommand = (dialect: Dialect, from: string, to: string): string[] => [
+  ...LANGUAGE,
   ...['-include-pch', PRECOMPILED, '-fno-validate-pch'],
   `-debug-info-kind=${dialect.describesParameters ? 'limited' : 'line-tables-only'}`,
-  ...[
-    '-disable-llvm-passes',
-    '-disable-O0-optnone',
-    '-disable-llvm-verifier',
-    '-emit-llvm',
-    '-x',
-    'c++',
-    from,
-    '-o',
-    to,
-  ],
+  ...['-disable-llvm-passes', '-disable-O0-optnone', '-disable-llvm-verifier'],
+  ...['-emit-llvm', '-x', 'c++-cpp-output', from, '-o', to],
 ];
 
 export const backEndCommand = (from: string, to: string): string[] => [

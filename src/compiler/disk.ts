@@ -8,14 +8,18 @@ import { normalise } from './paths.ts';
 export interface Contents {
   find(name: string): Uint8Array | undefined;
   isFolder(name: string): boolean;
+  /** How long a file may grow. By default, as long as a tensor. */
+  readonly mostBytes?: number;
 }
 
 /** A file's `data` is a view of a buffer that may be longer. */
 class GrowingFile extends OpenFile {
+  readonly #mostBytes: number;
   readonly #beforeWrite: () => void;
 
-  constructor(file: File, beforeWrite: () => void) {
+  constructor(file: File, mostBytes: number, beforeWrite: () => void) {
     super(file);
+    this.#mostBytes = mostBytes;
     this.#beforeWrite = beforeWrite;
   }
 
@@ -23,8 +27,8 @@ class GrowingFile extends OpenFile {
     this.#beforeWrite();
     const length = Number(size);
     const { data } = this.file;
-    if (length > LIMITS.tensorBytes) {
-      throw new LimitError(`A file would have ${length} bytes, and the limit is ${formatBytes(LIMITS.tensorBytes)}.`);
+    if (length > this.#mostBytes) {
+      throw new LimitError(`A file would have ${length} bytes, and the limit is ${formatBytes(this.#mostBytes)}.`);
     }
     if (length <= data.buffer.byteLength) this.file.data = new Uint8Array(data.buffer, 0, length).fill(0, data.length);
     else (this.file.data = new Uint8Array(new ArrayBuffer(Math.max(length, 2 * data.length)), 0, length)).set(data);
@@ -95,7 +99,7 @@ export class MemoryDisk extends Fd {
     if (!known && !(openFlags & wasi.OFLAGS_CREAT)) return refusal(this.#notFound(name));
     const file = known ?? new File([]);
     this.#files.set(name, file);
-    const opened = new GrowingFile(file, () => this.#own(file));
+    const opened = new GrowingFile(file, this.#contents.mostBytes ?? LIMITS.tensorBytes, () => this.#own(file));
     if (!known || openFlags & wasi.OFLAGS_TRUNC) opened.fd_filestat_set_size(0n);
     if (fdFlags & wasi.FDFLAGS_APPEND) opened.fd_seek(0n, wasi.WHENCE_END);
     return { ret: wasi.ERRNO_SUCCESS, fd_obj: opened };

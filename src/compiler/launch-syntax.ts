@@ -6,7 +6,7 @@ const startsClosing = (tokens: readonly Token[], at: number): boolean =>
   [...'>>>('].every((text, i) => tokens[at + i]?.text === text);
 
 export function rewriteLaunches(source: string): string {
-  const tokens = tokenise(source);
+  const tokens = tokenise(source).filter(({ directive }) => directive === undefined);
   const pairs = bracketPairs(tokens);
   const edits: Edit[] = [];
   for (let at = 0; at < tokens.length; at++) {
@@ -18,7 +18,7 @@ export function rewriteLaunches(source: string): string {
     const parts = tokens.slice(first + 1, at);
     const config = parts.map(({ text, start }, i) => (i > 0 && parts[i - 1].end < start ? ` ${text}` : text)).join('');
     const [start, end, after] = [tokens[first].start, tokens[at + 2].end, tokens[last].end];
-    const lineBreaks = source.slice(start, end).match(/\\?\r?\n/g) ?? [];
+    const lineBreaks = source.slice(start, end).match(/\n/g) ?? [];
     edits.push(
       { start, end, text: lineBreaks.join('') },
       { start: after, end: after, text: `, __ks::launch(${config})` },

@@ -31,11 +31,12 @@ export async function runTool(
   { llvm, system }: Assets,
   args: readonly string[],
   files: ReadonlyMap<string, Uint8Array>,
+  mostBytes?: number,
 ): Promise<Outcome> {
   const all = new Map([...files].map(([name, bytes]) => [name.replace(/^\//, ''), bytes]));
   for (const [name, bytes] of system) all.set(`${SYSTEM.slice(1)}/${name}`, bytes);
   const folders = new Set([...all.keys()].flatMap(foldersAbove));
-  const disk = new MemoryDisk({ find: (name) => all.get(name), isFolder: (name) => folders.has(name) });
+  const disk = new MemoryDisk({ find: (name) => all.get(name), isFolder: (name) => folders.has(name), mostBytes });
   let messages = '';
   const decoder = new TextDecoder();
   const output = new ConsoleStdout((bytes) => {

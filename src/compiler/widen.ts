@@ -1,4 +1,4 @@
-// `long` and `size_t` have 64 bits on the devices and their hosts, and 32 in WebAssembly's C library. So in users' files
+// `long` and `size_t` have 64 bits on the devices and their hosts, and 32 in WebAssembly's C library. So in users' code
 // they are replaced by 64-bit types, and so is all that follows from them. Every token stays on its line.
 import { applyEdits, bracketPairs, tokenise, type Edit, type Token } from './tokens.ts';
 
@@ -9,10 +9,6 @@ const WIDER: ReadonlyMap<string, string> = new Map(
     ssize_t: 'int64_t',
     ptrdiff_t: 'int64_t',
     intptr_t: 'int64_t',
-    SIZE_MAX: 'UINT64_MAX',
-    LONG_MAX: 'LLONG_MAX',
-    LONG_MIN: 'LLONG_MIN',
-    ULONG_MAX: 'ULLONG_MAX',
     atol: 'atoll',
     labs: 'llabs',
     lround: 'llround',
@@ -35,8 +31,20 @@ const SPECIFIERS = new Set(['signed', 'unsigned', 'int', 'long', 'double', 'cons
 /** A whole number with one `l` in its suffix. */
 const LONG_LITERAL = /^(0[xX][\da-fA-F']+|0[bB][01']+|[\d']+)([uU]?[lL]|[lL][uU])$/;
 
-/** `%%`, or a conversion of a `long` or a `size_t`, for printf or scanf. */
-const LONG_CONVERSION = /%%|(%[-+#0]*[\d*]*(?:\.[\d*]*)?)[lzt](?=[diouxX])/g;
+/** The library's functions that give a `size_t`. The first is no method. */
+const GIVES_SIZE = /^(strlen|size|length|capacity|count|r?find|find_(first|last)(_not)?_of)$/;
+
+/** It widens the library's `size_t`, and passes any other value on. `headers/kernelscope/standard.h` has it. */
+const WIDEN_VALUE = '->*__ks::widened';
+
+/** It goes before each unit. */
+export const WIDE_LIMITS = Object.entries({
+  INT64_MAX: ['LONG_MAX', 'SSIZE_MAX', 'PTRDIFF_MAX', 'INTPTR_MAX'],
+  INT64_MIN: ['LONG_MIN', 'PTRDIFF_MIN', 'INTPTR_MIN'],
+  UINT64_MAX: ['ULONG_MAX', 'SIZE_MAX', 'UINTPTR_MAX'],
+})
+  .flatMap(([value, macros]) => macros.map((macro) => `#undef ${macro}\n#define ${macro} ${value}`))
+  .join('\n');
 
 /** Not `long long` or `long double`. */
 function isPlainLong(tokens: readonly Token[], at: number): boolean {
@@ -61,13 +69,34 @@ function endOfTemplateHead(tokens: readonly Token[], at: number): number {
 
 function widened(tokens: readonly Token[], at: number): string | undefined {
   const { kind, text } = tokens[at];
-  if (kind === 'string') return text.replace(LONG_CONVERSION, (all, head) => (head ? `${head}ll` : all));
   if (kind === 'number') return text.replace(LONG_LITERAL, (_, digits, suffix) => digits + (suffix[1] ? 'ULL' : 'LL'));
   return text === 'long' && isPlainLong(tokens, at) ? 'long long' : WIDER.get(text);
 }
 
+/** Whether the statement that ends with this token does nothing with its value, which may then be void. */
+function isDiscarded(tokens: readonly Token[], first: number, last: number): boolean {
+  let start = first;
+  while (start > 0 && !/^([;{}=]|return)$/.test(tokens[start - 1].text)) start--;
+  return tokens[last + 1]?.text === ';' && !/^(=|return)$/.test(tokens[start - 1]?.text);
+}
+
+/** The last token of `v.size()`, `strlen(s)` or `string::npos`, if one has its name here and its value is used. */
+function endOfLibrarySize(tokens: readonly Token[], pairs: ReadonlyMap<number, number>, at: number): Token | undefined {
+  const [before, { text }] = [tokens[at - 1]?.text, tokens[at]];
+  if (text === 'npos' && (before === '::' || before === '.'))
+    return isDiscarded(tokens, at, at) ? undefined : tokens[at];
+  const isCall =
+    GIVES_SIZE.test(text) &&
+    tokens[at + 1]?.text === '(' &&
+    (text === 'strlen' ? tokens[at - 1]?.kind !== 'word' : before === '.' || before === '->');
+  const last = isCall ? pairs.get(at + 1) : undefined;
+  if (last === undefined || /^(\.|->|\[|\(|\{)$/.test(tokens[last + 1]?.text) || isDiscarded(tokens, at, last))
+    return undefined;
+  return tokens[last];
+}
+
 export function widenLongs(source: string): string {
-  const tokens = tokenise(source).filter(({ directive }) => directive === undefined || directive === 'define');
+  const tokens = tokenise(source).filter(({ directive }) => directive === undefined);
   const pairs = bracketPairs(tokens);
   // A variable may have the name of a function, as a tolerance called `atol` does. It then stays as it is in this file.
   const variables = new Set(
@@ -79,11 +108,13 @@ export function widenLongs(source: string): string {
     if (text === 'template' && at > templateHeadEnd) templateHeadEnd = endOfTemplateHead(tokens, at);
     // `template <size_t N>` must keep the library's type, or N cannot be deduced from a std::array.
     if (text === 'size_t' && at <= templateHeadEnd) return;
-    const closing = text === 'sizeof' && tokens[at + 1]?.text === '(' ? pairs.get(at + 1) : undefined;
-    if (closing !== undefined) {
+    const closing = /^(sizeof|alignof)$/.test(text) && tokens[at + 1]?.text === '(' ? pairs.get(at + 1) : undefined;
+    if (closing !== undefined && tokens[closing + 1]?.text !== '[') {
       const after = tokens[closing].end;
       edits.push({ start, end: start, text: '(' }, { start: after, end: after, text: '+0ULL)' });
     }
+    const size = endOfLibrarySize(tokens, pairs, at);
+    if (size) edits.push({ start: size.end, end: size.end, text: WIDEN_VALUE });
     const wide = widened(tokens, at);
     if (wide !== undefined && wide !== text && !variables.has(text)) edits.push({ start, end, text: wide });
   });

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { refusals } from '../../src/compiler/lacking.ts';
 import { rewriteLaunches } from '../../src/compiler/launch-syntax.ts';
 import { normalise } from '../../src/compiler/paths.ts';
+import { formatFor, UNKNOWN_WIDTHS } from '../../src/compiler/printf.ts';
 import { SourceText } from '../../src/compiler/source-text.ts';
 import { checkSourceOptions, gatherSources } from '../../src/compiler/sources.ts';
 import { applyEdits } from '../../src/compiler/tokens.ts';
@@ -15,8 +16,11 @@ describe('widenLongs', () => {
   it.each([
     ['unsigned long int a = 1UL << 40;', 'unsigned long long int a = 1ULL << 40;'],
     ['std::size_t n = 0x1Fl;', 'std::uint64_t n = 0x1FLL;'],
-    ['#define N sizeof(T)', '#define N (sizeof(T)+0ULL)'],
-    ['printf("%5ld %zu 100%%ld %lf %lld", a)', 'printf("%5lld %llu 100%%ld %lf %lld", a)'],
+    ['n = sizeof(T);', 'n = (sizeof(T)+0ULL);'],
+    [
+      'n = v.size() - 1; f(s->find(c) == string::npos);',
+      'n = v.size()->*__ks::widened - 1; f(s->find(c)->*__ks::widened == string::npos->*__ks::widened);',
+    ],
     ['template <size_t N> size_t f();', 'template <size_t N> uint64_t f();'],
   ])('%s', (source, widened) => expect(widenLongs(source)).toBe(widened));
 
@@ -25,6 +29,7 @@ describe('widenLongs', () => {
     '// a long time\n/* size_t */ const char* s = "long"; auto r = R"x(long ")x";',
     '#include <long/size_t.h>',
     'sizeof...(T)',
+    'puts("50%load"); own.find(x); a = m.find(k)->second; int size() { return 1; }',
     'float atol = 1; atol += 1;',
   ])('leaves %j alone', (source) => expect(widenLongs(source)).toBe(source));
 });
@@ -34,7 +39,6 @@ describe('rewriteLaunches', () => {
     ['k<<<8, nullptr, s>>>(a, b);', 'k(a, b), __ks::launch(8, nullptr, s);'],
     ['k<A<int>><<<n >> 1, 0, s>>>(f(x));', 'k<A<int>>(f(x)), __ks::launch(n >> 1, 0, s);'],
     ['k<<<n, // blocks\n 0>>>\n(a);', 'k\n\n(a), __ks::launch(n, 0);'],
-    ['#define GO(k) k<<<n, \\\n 0>>>(a)', '#define GO(k) k\\\n(a), __ks::launch(n, 0)'],
     ['friend A& operator<<<T>(A&, B<C<D<T>>>(x));', 'friend A& operator<<<T>(A&, B<C<D<T>>>(x));'],
   ])('%j', (source, rewritten) => expect(rewriteLaunches(source)).toBe(rewritten));
 });
@@ -54,23 +58,41 @@ it('no rewriting moves a word to another line', () => {
 });
 
 describe('a name that is not modelled', () => {
+  /** Clang does not know X, and then finds fault with E. */
   function refused(text) {
-    const source = new SourceText(text);
-    const targets = new Map(source.tokens.flatMap((token, at) => (token.text === 'X' ? [[at, '']] : [])));
-    return applyEdits(text, refusals(source, targets)).replaceAll('__ks::lacks("")', '!').replace(/\s/g, '');
+    for (const [name, sentence] of [
+      ['X', 'x'],
+      ['E', undefined],
+    ]) {
+      const source = new SourceText(text);
+      const errors = source.tokens.flatMap((token, at) => (token.text === name ? { tokens: [at], sentence } : []));
+      text = applyEdits(text, refusals(source, errors));
+    }
+    return text.replaceAll('__ks::lacks("x")', '!').replace(/\s/g, '');
   }
 
   it.each([
-    ['f() { a(); X v; use(v); } g() { b(); }', 'f(){a();!;!;}g(){b();}'],
-    ['f() { if (c) X(); else a(); b(); }', 'f(){if(c)!;elsea();b();}'],
-    ['f() { for (;;) if constexpr (c) { X({1, 2}); } b(); }', 'f(){for(;;)ifconstexpr(c){!;}b();}'],
-    ['f() { if (c) a(); else if (X()) { a(); } b(); }', 'f(){if(c)a();elseif(!,0){a();}b();}'],
-    ['f() { switch (c) { case A::B: X(); break; default: b(); } }', 'f(){switch(c){caseA::B:!;!;default:b();}}'],
-    ['f() { S s{{1, X}}; b(); }', 'f(){!;!;}'],
-    ['f() { if (c)\n#if 0\na();\n#else\nX();\n#endif\nb(); }', 'f(){if(c)#if0a();#else!;!;#endif}'],
+    ['f() { a(); X v; use(v); } g() { b(); }', 'f(){a();!;}g(){b();}'],
+    ['f() { if (c) A::X<T, (1 > 2)>({1, 2}); else a(); b(); }', 'f(){if(c)!;elsea();b();}'],
+    ['f() { n = c ? X() : 0; b(); }', 'f(){n=c?!:0;b();}'],
+    ['f() { if (c) t.X(); else a(); b(); }', 'f(){if(c)!;elsea();b();}'],
+    ['f() { if (c) a(); else if (t.X()) { a(); } b(); }', 'f(){if(c)a();elseif(!,0){a();}b();}'],
+    ['f() { switch (c) { case A::B: X v; break; default: b(); } }', 'f(){switch(c){caseA::B:!;default:b();}}'],
+    ['f() { again: S s{{1, X}}; b(); }', 'f(){again:!;}'],
+    ['f() { { auto t = X(); t.E(); } b(); }', 'f(){{!;}b();}'],
+    ['f() { X(); E(); }', 'f(){!;E();}'],
+    ['f() { E t = X(); b(); }', 'f(){!;}'],
     ['struct A { X member; };', 'structA{Xmember;};'],
   ])('in %s refuses only where it would run', (source, expected) => expect(refused(source)).toBe(expected));
 });
+
+it.each([
+  ['%d %lu %5zx 100%%ld', 0b101, '%lld %u %5llx 100%%ld'],
+  ['%*ld %f %hd %p', 0b10010, '%*lld %f %hd %#llx'],
+  ['%d %ld %zu %lf', UNKNOWN_WIDTHS, '%d %lld %llu %lf'],
+])('the format %j with the wide arguments %i', (format, widths, matched) =>
+  expect(formatFor(format, widths)).toBe(matched),
+);
 
 describe('gatherSources', () => {
   it('follows includes beside the file and in the given folders, once each', () => {

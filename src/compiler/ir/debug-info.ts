@@ -1,8 +1,8 @@
 // Reads the debug information that Clang writes: where an instruction comes from, and a kernel's parameters.
 import type { DType } from '../../numeric/dtype.ts';
 import type { Field, ValueType } from '../manifest.ts';
-import type { Place } from '../messages.ts';
 import { normalise } from '../paths.ts';
+import type { Place } from '../unit.ts';
 import { unescape } from './syntax.ts';
 
 type Node = Partial<Record<string, string>>;

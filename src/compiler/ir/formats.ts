@@ -1,37 +1,47 @@
-// On a 64-bit machine every integer argument of printf takes 8 bytes, so `%d` prints the low half of an int64_t and
-// `%zu` any size. In WebAssembly a wrong width would shift all later arguments. So each gets the width of its conversion.
+// On a 64-bit machine every integer argument of printf takes 8 bytes, so a conversion of the wrong width harms no other.
+// In WebAssembly it would shift all later arguments. So the format first goes to the runtime, with the arguments' widths.
+import { argumentsWanted, UNKNOWN_WIDTHS, type Wanted } from '../printf.ts';
 import { valueOf, type Call } from './syntax.ts';
 
 /** By function, which argument is the format. */
-const FORMAT_AT: Record<string, number> = { '@printf': 0, '@fprintf': 1, '@sprintf': 1, '@snprintf': 2 };
+const FORMAT_AT: Record<string, number> = {
+  printf: 0,
+  fprintf: 1,
+  dprintf: 1,
+  sprintf: 1,
+  snprintf: 2,
+  scanf: 0,
+  fscanf: 1,
+  sscanf: 1,
+};
 
-const CONVERSION = /%[-+ #0']*(\*?)\d*(?:\.(\*?)\d*)?(ll|j|hh|[hlztL])?([a-zA-Z%])/g;
+/** Emits an instruction, and gives the name of its result. */
+type Define = (text: string) => string;
 
-interface Wanted {
-  readonly type?: 'i32' | 'i64';
-  readonly isSigned?: boolean;
+function converted(argument: string, wanted: Wanted | undefined, define: Define): string {
+  const [from, to] = wanted?.isWide ? ['i32', 'i64'] : ['i64', 'i32'];
+  const value = valueOf(argument);
+  if (!wanted || !value || !argument.startsWith(`${from} `)) return argument;
+  return `${to} ${define(`${!wanted.isWide ? 'trunc' : wanted.isSigned ? 'sext' : 'zext'} ${from} ${value} to ${to}`)}`;
 }
 
-function wantedBy(format: string): Wanted[] {
-  return [...format.matchAll(CONVERSION)].flatMap(([, width, precision, length, letter]): Wanted[] => {
-    if (letter === '%') return [];
-    const stars = [width, precision].filter(Boolean).map((): Wanted => ({ type: 'i32' }));
-    const type = length === 'll' || length === 'j' ? 'i64' : 'i32';
-    return [...stars, /[diouxXcp]/.test(letter) ? { type, isSigned: /[di]/.test(letter) } : {}];
-  });
-}
+/** `strings` are the module's constants. */
+export function matchFormat(call: Call, strings: ReadonlyMap<string, string>, define: Define): Call {
+  const { head, callee, args } = call;
+  const [, takesList, name] = /^@(v?)(\w+)$/.exec(callee) ?? [];
+  const isLibrary = Object.hasOwn(FORMAT_AT, name);
+  const fixedTypes = /\(([^()]*), \.\.\.\) /.exec(head)?.[1];
+  if (!isLibrary && !fixedTypes) return call;
+  const at = isLibrary ? FORMAT_AT[name] : fixedTypes!.split(',').length - 1;
+  const wanted = argumentsWanted(strings.get(valueOf(args[at])!) ?? '');
+  // A logging function of the user's hands its arguments on as a va_list, so there they must fit the format.
+  const values = args
+    .slice(at + 1)
+    .map((value, i) => (isLibrary && !wanted[i]?.isFixed ? value : converted(value, wanted[i], define)));
+  if (!isLibrary) return { ...call, args: [...args.slice(0, at + 1), ...values] };
 
-/** `define` emits an instruction, and gives the name of its result. */
-export function matchFormat(call: Call, strings: ReadonlyMap<string, string>, define: (text: string) => string): Call {
-  const at = FORMAT_AT[call.callee];
-  const format = at === undefined ? undefined : strings.get(valueOf(call.args[at])!);
-  if (format === undefined) return call;
-  const wanted = wantedBy(format);
-  const args = call.args.map((argument, i) => {
-    const { type, isSigned } = wanted[i - at - 1] ?? {};
-    const [given, value] = [argument.split(' ')[0], valueOf(argument)];
-    if (!type || !value || given === type || (given !== 'i32' && given !== 'i64')) return argument;
-    return `${type} ${define(`${type === 'i32' ? 'trunc' : isSigned ? 'sext' : 'zext'} ${given} ${value} to ${type}`)}`;
-  });
-  return { ...call, args };
+  const wide = values.reduce((bits, value, i) => bits | (value.startsWith('i64 ') ? 1 << i : 0), 0);
+  const widths = takesList || name.endsWith('scanf') || values.length > 31 ? UNKNOWN_WIDTHS : wide;
+  const matched = define(`call ptr @__ks_format(${args[at]}, i32 ${widths})`);
+  return { ...call, args: [...args.slice(0, at), `ptr ${matched}`, ...values] };
 }

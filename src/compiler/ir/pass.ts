@@ -1,17 +1,16 @@
 // The one pass over Clang's IR. It gives the user's code its sites and checks, sends accesses at device addresses to the
 // simulator, and makes kernels into something that can be launched and can wait.
 import { NULL_BYTES, type KernelInfo, type Manifest, type SiteEntry } from '../manifest.ts';
-import type { Place } from '../messages.ts';
 import { Refusal } from '../request.ts';
-import type { SourceText } from '../source-text.ts';
 import { SYSTEM } from '../toolchain.ts';
+import type { Place, Unit } from '../unit.ts';
 import { CallGraph } from './call-graph.ts';
 import { addChecks, type CheckContext } from './checks.ts';
 import { DebugInfo } from './debug-info.ts';
 import { addEntry, findKernels, parametersOf } from './kernels.ts';
 import support from './support.ll?raw';
 import { parseModule, printModule, stringsOf, type IrModule } from './syntax.ts';
-import { COROUTINE_NEEDS, inlineWaits } from './waits.ts';
+import { COROUTINE_NEEDS, inlineWaits, makeInternal } from './waits.ts';
 
 const SUPPORT = support.replaceAll('NULL_BYTES to', `${NULL_BYTES} to`);
 
@@ -32,18 +31,18 @@ function finish(module: IrModule): string {
 
 /** One build's units go through one of these, so that they share their sites. */
 export class Pass {
-  readonly #texts: ReadonlyMap<string, SourceText>;
-  readonly #files: string[];
+  readonly #files: readonly string[];
   readonly #sites: SiteEntry[] = [];
   readonly #siteNumbers = new Map<string, number>();
   readonly #kernels: KernelInfo[] = [];
+  /** Of the units so far. Statements are numbered by their first tokens. */
+  #tokens = 0;
   /** The site where each symbol is defined, or else first called. */
   readonly #symbols = new Map<string, number>();
 
-  /** `texts` are the user's files. */
-  constructor(texts: ReadonlyMap<string, SourceText>) {
-    this.#texts = texts;
-    this.#files = [...texts.keys()];
+  /** `files` are the user's. */
+  constructor(files: readonly string[]) {
+    this.#files = files;
   }
 
   get manifest(): Manifest {
@@ -54,11 +53,14 @@ export class Pass {
     return this.#placeOfSite(this.#symbols.get(`@${symbol}`) ?? 0);
   }
 
-  run(text: string): string {
+  run(text: string, unit: Unit): string {
     const module = parseModule(text);
     const debug = new DebugInfo(module.metadata);
     const strings = stringsOf(module);
-    const siteOf = (location: string | undefined): number => this.#siteAt(debug.placeOf(location));
+    const firstStatement = this.#tokens;
+    this.#tokens += unit.source.tokens.length;
+    const siteOf = (location: string | undefined): number =>
+      this.#siteAt(debug.placeOf(location), unit, firstStatement);
     const kernels = findKernels(module, strings);
     const graph = new CallGraph(module);
     const onDevice = graph.reachedFrom(kernels.keys());
@@ -68,11 +70,13 @@ export class Pass {
       void (this.#symbols.has(callee) || this.#symbols.set(callee, site));
     const context: CheckContext = { siteOf, strings, noteCall };
     for (const target of module.functions.values()) {
-      const { file } = debug.placeOf(target.subprogram);
-      const isUsers = this.#texts.has(file);
+      const place = debug.placeOf(target.subprogram);
+      const isUsers = unit.originOf(place) !== undefined;
+      // Two files often define different classes of one name. A device's compiler inlines each into its own kernel.
+      if (isUsers && onDevice.has(target.name) && target.header.includes(' linkonce_odr ')) makeInternal(target);
       if (isUsers) this.#symbols.set(target.name, siteOf(target.subprogram));
       // A kernel may hand std::min a reference into device memory.
-      if (isUsers || (onDevice.has(target.name) && file.startsWith(SYSTEM))) addChecks(target, context, isUsers);
+      if (isUsers || (onDevice.has(target.name) && place.file.startsWith(SYSTEM))) addChecks(target, context, isUsers);
     }
 
     const waiting = inlineWaits(module, graph, new Set(kernels.keys()), (reason, location) => {
@@ -104,13 +108,14 @@ export class Pass {
     return entry && { file: this.#files[entry[0]], line: entry[1] };
   }
 
-  #siteAt({ file, line, column }: Place): number {
-    const source = this.#texts.get(file);
-    if (!source || line === 0) return 0;
-    const key = `${line} ${column} ${file}`;
+  #siteAt(place: Place, unit: Unit, firstStatement: number): number {
+    const origin = unit.originOf(place);
+    if (!origin) return 0;
+    const { file, line } = origin;
+    const key = `${line} ${place.column} ${file}`;
     if (!this.#siteNumbers.has(key)) {
-      const statement = source.statementOf(source.tokenAt(line, column));
-      this.#siteNumbers.set(key, this.#sites.push([this.#files.indexOf(file), line, column, statement]));
+      const statement = firstStatement + unit.source.statementOf(unit.source.tokenAt(place.line, place.column));
+      this.#siteNumbers.set(key, this.#sites.push([this.#files.indexOf(file), line, place.column, statement]));
     }
     return this.#siteNumbers.get(key)!;
   }

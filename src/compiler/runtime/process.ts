@@ -6,6 +6,7 @@ import { fault } from '../../machine/fault.ts';
 import type { Site } from '../../machine/site.ts';
 import { ACCESS_TYPES, entryExport, FRAME_HOLDER_BYTES, resumeExport, slotsExport } from '../manifest.ts';
 import type { Module } from '../module.ts';
+import { formatFor } from '../printf.ts';
 import type { Workspace } from '../workspace.ts';
 import { AddressSpace } from './address-space.ts';
 import { readArguments, type ArgumentSource } from './arguments.ts';
@@ -51,6 +52,7 @@ export class Process implements ArgumentSource {
   #view: DataView;
   #loops = hostWatch();
   #scratch = 0;
+  #lastFormat = 0;
 
   /** Runs the module's static constructors, unless it is a program, whose `main` does that. */
   constructor(
@@ -195,6 +197,18 @@ export class Process implements ArgumentSource {
     else this.bytes(address, bytes.length).set(bytes);
   }
 
+  /** The address of the format that fits these arguments. It lasts until the next is asked for. */
+  #format(address: number, widths: number): number {
+    const format = this.text(address);
+    const matched = formatFor(format, widths);
+    if (matched === format) return address;
+    const bytes = new TextEncoder().encode(`${matched}\0`);
+    this.free(this.#lastFormat);
+    this.#lastFormat = this.allocate(bytes.length);
+    this.bytes(this.#lastFormat, bytes.length).set(bytes);
+    return this.#lastFormat;
+  }
+
   /** `ir/support.ll` and `call.h` declare them. */
   #imports(): Record<string, (...args: number[]) => unknown> {
     return {
@@ -207,6 +221,7 @@ export class Process implements ArgumentSource {
         return Number(call(...readArguments(this, args, count)) ?? 0);
       },
       stage: (kernel) => void (this.staged = { kernel, site: ambient.site }),
+      format: (format, widths) => this.#format(format, widths),
       refuel: () => (this.#loops.pass(), 0),
       offset: (address, bytes) => this.addresses.move(address >>> 0, bytes),
       read: (address, length, type) => {

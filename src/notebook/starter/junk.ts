@@ -1,4 +1,5 @@
 // What a project's folder holds besides its sources.
+import { formatBytes, LIMITS } from '../../limits.ts';
 
 /** A folder that is not looked into: hidden ones such as .git, and what builds and package managers leave. */
 export const isJunkFolder = (name: string): boolean =>
@@ -14,7 +15,6 @@ export function isJunk(path: string): boolean {
 
 export const isCMakeLists = (path: string): boolean => /(?:^|\/)CMakeLists\.txt$/.test(path);
 
-/** A folder with more than this is not one project, and reading it all would take too long. */
-export const MOST_PROJECT = { files: 5000, sourceBytes: 2 ** 24 };
-
-export const TOO_MUCH = 'That is too much for one project. Give the folder of one kernel, program or operator.';
+export const TOO_MUCH =
+  `That is too much for one project: the limits are ${LIMITS.projectFiles} files and ` +
+  `${formatBytes(LIMITS.projectSourceBytes)} of source. Give the folder of one kernel, program or operator.`;

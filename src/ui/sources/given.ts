@@ -3,7 +3,7 @@ import { unzipSync } from 'fflate';
 import { isSource, normalise } from '../../compiler/paths.ts';
 import { checkFileSize } from '../../formats/file.ts';
 import { LimitError, LIMITS } from '../../limits.ts';
-import { isCMakeLists, isJunk, isJunkFolder, MOST_PROJECT, TOO_MUCH } from '../../notebook/starter/junk.ts';
+import { isCMakeLists, isJunk, isJunkFolder, TOO_MUCH } from '../../notebook/starter/junk.ts';
 import type { AttachedFile } from '../state/notebook.ts';
 
 /** Loose files are all wanted. Of a folder's, only these are: not its scripts, pictures and manuals. */
@@ -28,7 +28,7 @@ export async function filesOfEntries(dropped: readonly FileSystemEntry[]): Promi
   const waiting = [...dropped];
   const files: AttachedFile[] = [];
   for (const entry of waiting) {
-    if (waiting.length > MOST_PROJECT.files) throw new LimitError(TOO_MUCH);
+    if (waiting.length > LIMITS.projectFiles) throw new LimitError(TOO_MUCH);
     const name = entry.fullPath.replace(/^\//, '');
     const isLoose = dropped.includes(entry);
     if (entry.isDirectory) {
@@ -65,7 +65,7 @@ async function filesOfZip(zip: File): Promise<AttachedFile[] | undefined> {
   const kept = read((name, size) => {
     if (/^(\/|\.\.\/)/.test(normalise(name)) || !isWanted(top + normalise(name)) || name.startsWith('__MACOSX'))
       return false;
-    if (++count > MOST_PROJECT.files || (total += size) > LIMITS.tensorBytes) throw new LimitError(TOO_MUCH);
+    if (++count > LIMITS.projectFiles || (total += size) > LIMITS.tensorBytes) throw new LimitError(TOO_MUCH);
     return true;
   });
   return kept.map(([name, contents]) => ({ name: top + normalise(name), blob: new Blob([contents as BlobPart]) }));

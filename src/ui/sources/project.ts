@@ -4,7 +4,7 @@ import { formatBytes, LimitError, LIMITS } from '../../limits.ts';
 import { withoutComments } from '../../notebook/starter/cpp.ts';
 import { kernelsIn } from '../../notebook/starter/declarations.ts';
 import { operatorFolderIn, writeStarter } from '../../notebook/starter/index.ts';
-import { isCMakeLists, MOST_PROJECT, TOO_MUCH } from '../../notebook/starter/junk.ts';
+import { isCMakeLists, TOO_MUCH } from '../../notebook/starter/junk.ts';
 import { listOf, plural } from '../../numeric/arguments.ts';
 import { checkSourcesFit, copyOf, sourceBytesOf } from '../files/attach.ts';
 import { haveSameBytes } from '../files/same-bytes.ts';
@@ -107,7 +107,7 @@ export async function receiveProject(given: Files, isForOpenNotebook: boolean = 
   const sources = given.filter(isSourceFile);
   if (!given.some(isKept))
     throw new Error('That folder has no source or data files, outside build and hidden folders.');
-  if (sourceBytesOf('', sources) > MOST_PROJECT.sourceBytes) throw new LimitError(TOO_MUCH);
+  if (sourceBytesOf('', sources) > LIMITS.projectSourceBytes) throw new LimitError(TOO_MUCH);
   if (sources.length === 0 || isForOpenNotebook) return addToNotebook(given);
 
   const readable = given.filter(

@@ -203,6 +203,12 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
         if (test == 25) set_flag(PIPE_S, PIPE_V, EVENT_ID0), wait_flag(PIPE_S, PIPE_V, EVENT_ID0);
         AscendC::Abs(a, a, 64);
     }
+    if (test == 14) { AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 8}; ((__ubuf__ float*)a.GetPhyAddr())[8] = 1; }
+    if (test == 15) {
+        AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 8};
+        AscendC::Duplicate(a, __builtin_bit_cast(float, 0x7fffffff), 8);
+        out[0] = a.ReinterpretCast<int32_t>().GetValue(7);
+    }
     if (test == 12) { AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 64}; AscendC::Abs<float, false>(a, a, 64, 1, {}); }
     if (test == 13) { AscendC::GlobalTensor<float> g; g.SetGlobalBuffer(t.extra + 100000); if (t.flag) g.GetValue(0); }
 }`;
@@ -253,6 +259,7 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
     [4, 'stack-overflow', 'int Deep'],
     [5, 'out-of-bounds', '// wraps'],
     [6, 'out-of-bounds', 'local[4]'],
+    [14, 'out-of-bounds', 'GetPhyAddr())[8]'],
     [8, 'not-modelled', 'CreateVecIndex'],
     [9, 'assertion-failed', 'assert('],
     [12, 'not-modelled', 'Abs<float'],
@@ -300,6 +307,8 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
     expect([...new Set(advised)]).toEqual(events);
   });
 
+  it('fills with the very bits of a NaN', () => expect(run(15).output.toArray()[0]).toBe(0x7fffffff));
+
   it('has its raw stores checked', () => {
     expect(run(10, { blocks: 2 }).diagnostics).toMatchObject([
       { code: 'shared-cache-line', line: lineWith(SOURCE, '// one cache') },
@@ -338,6 +347,24 @@ __global__ void k(__gm__ float* x, __gm__ float* y) {
 }`);
   const { output, diagnostics } = launch(1, kernel, linspace(0, 7, 8, 'float32'), empty(8, 'float32'));
   expect([output.toArray(), diagnostics]).toEqual([[0, 0, 2, 6, 12, 20, 30, 42], []]);
+});
+
+it('a call that is not modelled leaves the code around it as it is, even inside macros', async () => {
+  const kernel = await build(`using namespace AscendC;
+#define APPLY(Call) Call(t, t, 8); n += 1;
+#define CASE(id, Call) case id: Call(t, t, 8); n += 10; break;
+__global__ void k(__gm__ int32_t* out, int32_t op) {
+    LocalTensor<float> t(TPosition::VECIN, 0, 8);
+    int32_t n = 0;
+    if (op == 9) APPLY(Sin)
+    n += op == 9 ? GetSystemCycle() : 100;
+    if (op == 9) { auto pool = GetSortLen<float>(8); pool.Use(); }
+    switch (op) { CASE(0, Abs) CASE(1, Sin) CASE(2, Exp) }
+    *out = n;
+}`);
+  const run = (op) => launch(1, kernel, empty(1, 'int32'), op).output.toArray();
+  expect([run(0), run(2), run(3)]).toEqual([[111], [111], [101]]);
+  expect((await thrownBy(() => run(1))).diagnostic).toMatchObject({ code: 'not-modelled', line: 10 });
 });
 
 it('the header declares every call of the table', async () => {
@@ -385,6 +412,14 @@ describe('source that does not build', () => {
       file: 'k.asc',
       line: 2,
       message: expect.stringMatching(message),
+    });
+  });
+
+  it('stops a macro that expands without end', async () => {
+    const macros = Array.from({ length: 40 }, (_, i) => `#define M${i + 1} M${i} M${i}\n`).join('');
+    expect(await problem(`#define M0 ${'x'.repeat(2000)}\n${macros}M40`)).toMatchObject({
+      code: 'compiler-limit',
+      message: expect.stringContaining('8 MiB'),
     });
   });
 

@@ -21,15 +21,25 @@ __global__ __vector__ void twice(GM_ADDR src, GM_ADDR dst, uint32_t reads, uint3
     PipeBarrier<PIPE_ALL>();
     DataCopy(y, a, writes);
 }
+struct Same { static float Value() { return 2; } };
+__global__ void second(float* y) { y[1] = Same::Value(); }
+void Second(float* y) { second<<<1, 0, 0>>>(y); }
 void Twice(void* stream, void* from, void* to, uint32_t reads, uint32_t writes) {
     twice<float><<<1, nullptr, stream>>>((uint8_t*)from, (uint8_t*)to, reads, writes);
 }`;
 
 const MAIN = `#include <chrono>
+#include <cstdarg>
 #include <fstream>
 #include <iostream>
 #include "acl/acl.h"
 void Twice(void* stream, void* from, void* to, uint32_t reads, uint32_t writes);
+void Log(const char* format, ...) { va_list list; va_start(list, format); vprintf(format, list); va_end(list); }
+#define QUOTE(x) #x
+struct Same { static float Value() { return 1; } };
+__global__ void first(float* y) { y[0] = Same::Value(); }
+void Second(float* y);
+void Twins(float* y) { first<<<1, 0, 0>>>(y); Second(y); }
 struct Node { int value; int get() { return value; } };
 int main(int argc, char** argv) {
     const std::string test = argv[1];
@@ -50,7 +60,8 @@ int main(int argc, char** argv) {
     if (test == "halves") Twice(stream, y, y + writes, reads, writes);
     if (test == "timer") std::cout << std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
     while (test == "many") Twice(stream, x, y, reads, writes);
-    if (test != "no wait") aclrtSynchronizeStream(stream);
+    if (test == "early free") aclrtFree(x);
+    if (test != "no wait") aclrtSynchronizeStream(test == "other stream" ? nullptr : stream);
     aclrtMemcpy(host.data(), bytes, y, bytes, ACL_MEMCPY_DEVICE_TO_HOST); // out
     if (test == "files") std::ofstream("out/y.txt") << host[0] << ' ' << argv[5];
     if (test == "print") {
@@ -58,6 +69,14 @@ int main(int argc, char** argv) {
         std::cerr << std::min(bytes, host.size()) << std::endl;
         return 3;
     }
+    if (test == "widths") {
+        const std::string name = "no slash";
+        const size_t slash = name.find('/');
+        const int64_t last = std::vector<int>().size() - 1;
+        Log("%zu %d %ld %d|", name.size(), name.size(), last, slash + 1 == 0);
+        printf("%.*s %s 50%%load", name.size() - 6, name.c_str(), QUOTE(sizeof(long)));
+    }
+    if (test == "twins") Twins(y);
     Node* node = nullptr;
     if (test == "null") return node->get();
     if (test == "device pointer") return y[0];
@@ -89,6 +108,15 @@ it('prints as on a 64-bit host, and gives its exit code', async () => {
   const program = start('print');
   expect(await program).toMatchObject({ exitCode: 3, stdout: `16 -2 ${2 ** 40} end|`, stderr: '16\n' });
   expect(program.workspace.printed).toEqual(['16', `16 -2 ${2 ** 40} end|`]);
+});
+
+it('has 64-bit sizes from the library, and leaves strings alone', async () => {
+  // As g++ prints it on x86-64.
+  expect((await start('widths')).stdout).toBe('8 8 -1 1|no sizeof(long) 50%load');
+});
+
+it('keeps apart the classes of one name that two files’ kernels use', async () => {
+  expect((await start('twins')).runs[2].output.toArray().slice(0, 2)).toEqual([1, 2]);
 });
 
 it('reads and saves files, and takes arguments in any script', async () => {
@@ -148,6 +176,8 @@ it.each([
   ['', [16, 8, 16], ['uninitialised-output']],
   ['', [16, 8, 8], ['unwritten-output']],
   ['no wait', undefined, ['unsynchronised-copy']],
+  ['other stream', undefined, ['unsynchronised-copy']],
+  ['early free', undefined, ['unsynchronised-copy']],
 ])('finds what is wrong with %j %j', async (test, sizes, codes) => expect(await codesOf(test, sizes)).toEqual(codes));
 
 it('warns of a call that fails, since programs ignore what it returns', async () => {
@@ -159,13 +189,13 @@ it('warns of a call that fails, since programs ignore what it returns', async ()
 
 it.each([
   ['null', 'null-pointer', 'main.cpp', 'node->get()'],
-  ['device pointer', 'wrong-memory', 'main.cpp', 'y[0]'],
+  ['device pointer', 'wrong-memory', 'main.cpp', 'return y[0]'],
   ['modulo', 'division-by-zero', 'main.cpp', 'argc - 5'],
   ['throw', 'not-modelled', 'main.cpp', 'runtime_error'],
   ['lacking', 'not-modelled', 'main.cpp', 'MallocPhysical'],
   ['at', 'not-modelled', 'main.cpp', 'host.at'],
   ['host pointer', 'wrong-memory', 'kernels.asc', 'DataCopy(a'],
-  ['freed', 'use-after-free', 'kernels.asc', '<<<'],
+  ['freed', 'use-after-free', 'kernels.asc', 'twice<float>'],
 ])('stops at %s with %s on its line', async (test, code, file, text) => {
   const line = lineWith(file === 'main.cpp' ? MAIN : KERNELS, text);
   expect((await thrownBy(() => start(test))).diagnostic).toMatchObject({ code, file, line });

@@ -56,8 +56,8 @@ inline double call(const char* name, const A&... arguments)
 /** Follows a call that may have to wait for other cores. The kernel pauses here until it may go on. */
 extern "C" void __ks_wait();
 
-/** Stands in for a statement that uses a vendor's name that is not modelled. */
-[[noreturn]] inline void lacks(const char* what)
+/** Stands in for a call or a statement that uses a vendor's name that is not modelled. */
+[[noreturn]] inline int64_t lacks(const char* what)
 {
     call("lacks", what);
     __builtin_unreachable();

@@ -143,7 +143,8 @@ export const ASCEND_C: Vendor = {
       part: "Ascend C's high-level API",
       names: `
         Acos Acosh AdjustSoftMaxRes AntiQuantShapeInfo AntiQuantize AntiQuantizeConfig AntiQuantizeParams
-        AntiQuantizePolicy Arange AscendAntiQuant AscendAntiQuantConfig AscendAntiQuantParam AscendDeQuantConfig
+        AntiQuantizePolicy Arange ArithProgression AscendAntiQuant
+        AscendAntiQuantConfig AscendAntiQuantParam AscendDeQuantConfig
         AscendDeQuantParam AscendDequant AscendQuant AscendQuantConfig AscendQuantParam Asin Asinh Atan AtanAlgo
         AtanConfig Atanh BatchNorm BatchWriteItem BitwiseAnd BitwiseAndConfig BitwiseNot BitwiseNotConfig BitwiseOr
         BitwiseOrConfig BitwiseXor BitwiseXorConfig BroadCast Broadcast Ceil Clamp ClampConfig ClampMax ClampMin Concat

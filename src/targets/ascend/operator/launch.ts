@@ -143,7 +143,7 @@ export function launchKernel(
   const { profile, autoSync, prototype, tiling } = launch;
   const parameters = parametersOf(prototype, module.kernels[index], module);
   const kernelCalls = new KernelCalls(prototype.name, tiling, (address, length) => process.bytes(address, length));
-  const device: Device = new Device(module, workspace, profile, { calls: kernelCalls.calls });
+  const device: Device = new Device(module, workspace, { calls: kernelCalls.calls });
   const { process } = device;
 
   function prepare(machine: Machine): void {

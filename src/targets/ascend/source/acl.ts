@@ -34,8 +34,8 @@ export class Acl {
   /** The sizes of what aclrtMallocHost has given out, by address. */
   readonly #hostBuffers = new Map<number, number>();
   #deviceBytes = 0;
-  /** The launches that the host has waited for. */
-  #finished = 0;
+  /** By each launch that the host has not waited for, the streams whose end it comes before. */
+  readonly #unfinished = new Map<number, Set<number>>();
 
   constructor(
     module: Module,
@@ -44,7 +44,7 @@ export class Acl {
     system: Pick<ProcessOptions, 'args' | 'disk'>,
   ) {
     this.#options = options;
-    this.#device = new Device(module, workspace, options.profile, {
+    this.#device = new Device(module, workspace, {
       ...system,
       calls: { ...platformCalls(options.profile), ...this.#calls() },
     });
@@ -72,11 +72,14 @@ export class Acl {
 
   #calls(): Calls {
     return {
-      launch: (blocks: number) => this.#launch(blocks),
+      launch: (blocks: number, stream: number) => this.#launch(blocks, stream),
       deviceMicroseconds: () => this.runs.reduce((sum, { microseconds }) => sum + microseconds, 0),
-      aclrtSynchronize: () => {
+      joinStreams: (stream: number) => this.#unfinished.forEach((streams) => streams.add(stream)),
+      aclrtSynchronize: (stream?: number) => {
         this.checkNothingStaged();
-        this.#finished = this.runs.length;
+        for (const [launch, streams] of this.#unfinished) {
+          if (stream === undefined || streams.has(stream)) this.#unfinished.delete(launch);
+        }
       },
       aclrtMalloc: (bytes: number) => (this.#checkSize('aclrtMalloc', bytes) ? this.#malloc(bytes) : 0),
       aclrtMallocHost: (bytes: number) => {
@@ -88,6 +91,7 @@ export class Acl {
       aclrtFree: (address: number) => {
         const place = address === 0 ? undefined : this.#find('aclrtFree', address);
         if (place?.offset !== 0) return this.#fail('aclrtFree is given an address that aclrtMalloc did not return');
+        this.#checkFinished('aclrtFree', place.buffer, 'usedBy');
         place.buffer.free('aclrtFree');
         this.process.addresses.free(address);
         this.#deviceBytes -= place.buffer.bytes;
@@ -99,14 +103,15 @@ export class Acl {
       },
       aclrtMemcpy: (dst: number, room: number, src: number, count: number, isInStream: boolean) =>
         count > room ? this.#tooLong('aclrtMemcpy', count, room) : this.#copy(dst, src, count, isInStream),
-      aclrtMemset: (dst: number, room: number, value: number, count: number) => {
+      aclrtMemset: (dst: number, room: number, value: number, count: number, isInStream: boolean) => {
         if (count > room) return this.#tooLong('aclrtMemset', count, room);
+        if (!isInStream) this.#checkFinished('aclrtMemset', this.#find('aclrtMemset', dst)?.buffer, 'usedBy');
         if (this.#checkSize('aclrtMemset', count)) this.#write('aclrtMemset', dst, new Uint8Array(count).fill(value));
       },
     };
   }
 
-  #launch(blocks: number): void {
+  #launch(blocks: number, stream: number): void {
     const { process } = this;
     const { staged } = process;
     if (!staged)
@@ -124,7 +129,7 @@ export class Acl {
     const run = this.#device.launch(staged.kernel, { ...this.#options, blocks }, (machine) =>
       this.#placeArguments(staged.kernel, machine),
     );
-    this.runs.push(run);
+    this.#unfinished.set(this.runs.push(run) - 1, new Set([stream]));
     this.#launchSites.push(staged.site);
     process.system.advanceClock(run.microseconds);
   }
@@ -179,8 +184,8 @@ export class Acl {
     const [to, from] = [this.#find(call, dst), this.#find(call, src)];
     const bytes = from ? from.buffer.copyOut(call, from.offset, count) : this.#hostBytes(call, src, count);
     if (!isInStream) {
-      this.#checkFinished(from?.buffer, 'writtenBy');
-      this.#checkFinished(to?.buffer, 'usedBy');
+      this.#checkFinished(call, from?.buffer, 'writtenBy');
+      this.#checkFinished(call, to?.buffer, 'usedBy');
     }
     if (from && !to)
       for (const found of from.buffer.uninitialisedIn(from.offset, count)) this.report(found, from.buffer.usedBy);
@@ -202,14 +207,14 @@ export class Acl {
     );
   }
 
-  /** A launch returns at once, and aclrtMemcpy does not wait for it (CANN runtime manual, aclrtMemcpy). */
-  #checkFinished(buffer: DeviceBuffer | undefined, use: 'usedBy' | 'writtenBy'): void {
+  /** A launch returns at once, and aclrtMemcpy, aclrtMemset and aclrtFree do not wait for it (CANN runtime manual). */
+  #checkFinished(call: string, buffer: DeviceBuffer | undefined, use: 'usedBy' | 'writtenBy'): void {
     const launch = buffer?.[use];
-    if (launch === undefined || launch < this.#finished) return;
+    if (launch === undefined || !this.#unfinished.has(launch)) return;
     const otherSite = this.#launchSites[launch];
     const message =
-      `aclrtMemcpy ${use === 'usedBy' ? 'writes' : 'reads'} ${buffer!.name} while the launch${onLine(otherSite)} may still be ` +
-      `${use === 'usedBy' ? 'using' : 'writing'} it. Call aclrtSynchronizeStream between them.`;
+      `${call} ${use === 'usedBy' ? 'changes' : 'reads'} ${buffer!.name} while the launch${onLine(otherSite)} may still be ` +
+      `${use === 'usedBy' ? 'using' : 'writing'} it. Call aclrtSynchronizeStream on its stream between them.`;
     this.#reportHere('unsynchronised-copy', message, otherSite, launch);
   }
 

@@ -102,6 +102,7 @@ function overloadsOf(name: string, list: ParameterList, refusal?: string): [sign
     leading?.[1] ?? [],
     parameters.map(([, text]) => text),
   ].flat();
+  if (name === 'Duplicate') passed[passed.indexOf('scalar')] = 'scalar.exactly()';
   const body = refusal ? `__ks::lacks(${JSON.stringify(refusal)});` : `__ks::call(${passed.join(', ')});`;
   return (leading?.[0] ?? ['typename T = void', 'typename T, typename U']).map((head) => {
     const signature = `template <${head}, auto... flags${refusal ? ', typename... Rest' : ''}> inline void ${name}(${declared})`;

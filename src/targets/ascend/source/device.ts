@@ -16,7 +16,6 @@ import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
 import { runBlocks, type LaunchOptions } from '../ascendc/launch.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import { currentBlock } from '../block.ts';
-import type { Profile } from '../devices.ts';
 import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './elements.ts';
 import { GlobalRegion } from './global-memory.ts';
 import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
@@ -51,12 +50,13 @@ const SPECIAL_CALLS: Calls = {
 
 export class Device {
   readonly process: Process;
-  readonly #ub: number;
+  /** The address of each buffer in UB that a pointer was taken to, by its range. */
+  readonly #buffers = new Map<string, number>();
   /** Where each allocation of the running launch was last pointed at, and at which of its bytes. */
   readonly #pointers = new WeakMap<Allocation, { address: number; offset: number }>();
 
   /** `options.calls` are the module's own, beside those of every kernel. */
-  constructor(module: Module, workspace: Workspace, profile: Profile, options: Omit<ProcessOptions, 'objectAt'>) {
+  constructor(module: Module, workspace: Workspace, options: Omit<ProcessOptions, 'objectAt'>) {
     const inKernels = Object.entries({ ...TABLE_CALLS, ...QUEUE_CALLS, ...SPECIAL_CALLS, ...this.#tensorCalls() }).map(
       ([name, call]) => [
         name,
@@ -71,7 +71,6 @@ export class Device {
       calls: { ...Object.fromEntries(inKernels), ...options.calls },
       objectAt: (handle, offset) => blockObjects('A tensor').at(handle, offset),
     });
-    this.#ub = this.process.addresses.reserve(new UbRegion(profile.ubKiB.value * 1024));
   }
 
   /** `prepare` sets the kernel's slots. `afterBlock` may end the launch by throwing. */
@@ -116,10 +115,6 @@ export class Device {
         writeElement(element, this.process.bytes(value, BYTES[element.dtype])),
       address: (tensor: AnyTensor) => this.#addressOf(tensor),
       elementAddress: (element: AnyTensor) => {
-        // The access that follows sees all of UB, so the buffer's bounds are checked here.
-        const block = currentBlock('operator()');
-        if (LocalTensor.is(element))
-          element.view(block, 'operator()', 'element', 1, undefined, element.dtype, BYTES[element.dtype]);
         blockObjects('operator()').noteReference(firstOf(element));
         return this.#addressOf(element);
       },
@@ -146,9 +141,15 @@ export class Device {
     return tensor;
   }
 
+  #bufferOf({ region }: LocalTensor): { address: number; offset: number } {
+    const key = `${region.start} ${region.end}`;
+    if (!this.#buffers.has(key)) this.#buffers.set(key, this.process.addresses.reserve(new UbRegion(region)));
+    return { address: this.#buffers.get(key)!, offset: region.start };
+  }
+
   #addressOf(tensor: AnyTensor): number {
     const { address, offset } = LocalTensor.is(tensor)
-      ? { address: this.#ub, offset: 0 }
+      ? this.#bufferOf(tensor)
       : this.#pointers.get(tensor.allocation)!;
     return this.process.addresses.move(address, firstOf(tensor).address - offset);
   }

@@ -3,12 +3,11 @@
 import type { Region } from '../../../compiler/runtime/address-space.ts';
 import { ambient } from '../../../machine/ambient.ts';
 import { fault } from '../../../machine/fault.ts';
-import { NO_SITE } from '../../../machine/site.ts';
 import { bytesOf, viewOf, type View } from '../../../machine/view.ts';
 import { CODECS, concatenate, dataViewOf } from '../../../numeric/codec.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
-import { LocalTensor } from '../ascendc/local-tensor.ts';
+import { LocalTensor, type Region as Buffer } from '../ascendc/local-tensor.ts';
 import { Block, currentBlock } from '../block.ts';
 import { blockObjects } from './objects.ts';
 
@@ -92,17 +91,19 @@ export abstract class DeviceRegion implements Region {
   }
 }
 
-/** Each block sees its own UB at the same addresses. */
+/** One buffer in UB. Each block sees its own UB at the same addresses. */
 export class UbRegion extends DeviceRegion {
-  readonly name = 'UB';
+  readonly name = 'a buffer in UB';
   readonly bytes: number;
+  readonly #buffer: Pick<Buffer, 'start' | 'end' | 'sizedBy' | 'site'>;
 
-  constructor(bytes: number) {
+  constructor({ start, end, sizedBy, site }: Buffer) {
     super();
-    this.bytes = bytes;
+    this.bytes = end - start;
+    this.#buffer = { start, end, sizedBy, site };
   }
 
   protected tensorAt(block: Block, offset: number, dtype: DType): LocalTensor {
-    return new LocalTensor(dtype, { block, start: 0, end: block.ubBytes, sizedBy: 'the chip', site: NO_SITE }, offset);
+    return new LocalTensor(dtype, { ...this.#buffer, block }, this.#buffer.start + offset);
   }
 }

@@ -50,7 +50,7 @@ function launchable(workspace: Workspace, module: Module, index: number, compile
           `${module.kernels[index].name} was compiled for ${compiledFor.id}, and cannot run on ${profile.id}. ${fix}`,
         );
       }
-      const device = new Device(module, workspace, profile, { calls: {} });
+      const device = new Device(module, workspace, { calls: {} });
       try {
         return device.launch(index, options, (machine) =>
           packArguments(device.process, index, args, (tensor, name) => {

@@ -83,6 +83,10 @@ function layoutOf({ overloads }: Entry): { mask: number; scalar: number; data: n
   };
 }
 
+/** The destination and the scalar with which Duplicate writes a NaN's own bits. One of another width is converted. */
+const asPattern = (dst: LocalTensor, bits: number, width: 16 | 32): [LocalTensor, number] =>
+  isFloat(dst.dtype) && 8 * BYTES[dst.dtype] === width ? [dst.ReinterpretCast(`int${width}`), bits] : [dst, NaN];
+
 function callOf(name: CallName): (flags: unknown[], ...args: unknown[]) => unknown {
   const run = IMPLEMENTATIONS[name] as (...args: unknown[]) => unknown;
   const { mask, scalar, data } = layoutOf(CALLS[name]);
@@ -93,6 +97,7 @@ function callOf(name: CallName): (flags: unknown[], ...args: unknown[]) => unkno
       args[mask] = args[mask].slice(0, 1);
     // A scalar for integer data is converted as C converts it.
     const value = args[scalar];
+    if (Array.isArray(value)) [args[0], args[scalar]] = asPattern(args[0] as LocalTensor, value[0], value[1]);
     if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isInteger(value))) {
       const whole = typeof value === 'bigint' ? Number(BigInt.asIntN(64, value)) : Math.trunc(value);
       args[scalar] = isFloat(tensors().at(-1)!.dtype) ? Number(value) : whole;

@@ -75,9 +75,9 @@ inline aclError aclrtSetCurrentContext(aclrtContext) { return ACL_SUCCESS; }
 
 inline aclError aclrtCreateStream(aclrtStream* stream) { return __ks::createHandle(stream); }
 inline aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) { return aclrtCreateStream(stream); }
-inline aclError aclrtSynchronizeStream(aclrtStream) { return aclrtSynchronizeDevice(); }
-inline aclError aclrtSynchronizeStreamWithTimeout(aclrtStream, int32_t) { return aclrtSynchronizeDevice(); }
-inline aclError aclrtDestroyStream(aclrtStream stream) { return aclrtSynchronizeDevice(), __ks::destroyHandle(stream); }
+inline aclError aclrtSynchronizeStream(aclrtStream stream) { return __ks::call("aclrtSynchronize", __ks::address(stream)); }
+inline aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) { return aclrtSynchronizeStream(stream); }
+inline aclError aclrtDestroyStream(aclrtStream stream) { return aclrtSynchronizeStream(stream), __ks::destroyHandle(stream); }
 
 inline aclError aclrtCreateEvent(aclrtEvent* event) { return *event = new __ks::Event, ACL_SUCCESS; }
 inline aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t) { return aclrtCreateEvent(event); }
@@ -85,7 +85,7 @@ inline aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t) { return
 inline aclError aclrtDestroyEvent(aclrtEvent event) { return delete static_cast<__ks::Event*>(event), ACL_SUCCESS; }
 inline aclError aclrtResetEvent(aclrtEvent, aclrtStream) { return ACL_SUCCESS; }
 inline aclError aclrtSynchronizeEvent(aclrtEvent) { return aclrtSynchronizeDevice(); }
-inline aclError aclrtStreamWaitEvent(aclrtStream, aclrtEvent) { return ACL_SUCCESS; }
+inline aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent) { return __ks::call("joinStreams", __ks::address(stream)); }
 
 inline aclError aclrtRecordEvent(aclrtEvent event, aclrtStream)
 {
@@ -117,10 +117,10 @@ inline aclError aclrtMemcpyAsync(void* dst, uint64_t room, const void* src, uint
 
 inline aclError aclrtMemset(void* dst, uint64_t room, int32_t value, uint64_t count)
 {
-    return __ks::call("aclrtMemset", __ks::address(dst), static_cast<double>(room), value, static_cast<double>(count));
+    return __ks::call("aclrtMemset", __ks::address(dst), static_cast<double>(room), value, static_cast<double>(count), false);
 }
 
 inline aclError aclrtMemsetAsync(void* dst, uint64_t room, int32_t value, uint64_t count, aclrtStream)
 {
-    return aclrtMemset(dst, room, value, count);
+    return __ks::call("aclrtMemset", __ks::address(dst), static_cast<double>(room), value, static_cast<double>(count), true);
 }

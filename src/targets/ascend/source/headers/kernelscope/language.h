@@ -101,11 +101,11 @@ __KS_LACKING_TYPE(fp4x2_e1m2_t, uint8_t)
 
 namespace __ks {
 
-/** What `<<<blocks, …, stream>>>` becomes. Streams run in order, and the second value is for SIMT kernels. */
-template <typename... Rest>
-inline void launch(int64_t blocks, const Rest&...)
+/** What `<<<blocks, …, stream>>>` becomes. The second value is for SIMT kernels. */
+template <typename Second = int, typename Stream = int>
+inline void launch(int64_t blocks, Second = 0, Stream stream = 0)
 {
-    call("launch", blocks);
+    call("launch", blocks, (uintptr_t)stream);
 }
 
 template <typename T, typename = void>

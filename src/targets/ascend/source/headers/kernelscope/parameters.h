@@ -21,6 +21,8 @@ constexpr T named(T value) { return value; }
 /** A value for the data, in the type that it was written in. The simulator converts it to the tensor's. */
 struct Scalar {
     Argument value;
+    /** Its bits and their number, if it is a half or a float. */
+    Argument bits[2];
 
     Scalar() = default;
     template <typename T, typename = std::enable_if_t<std::is_convertible_v<T, double>>>
@@ -28,8 +30,13 @@ struct Scalar {
     {
         if constexpr (std::is_integral_v<T>) value = Argument(+number);
         else value = Argument(static_cast<double>(number));
+        if constexpr (std::is_same_v<T, float>) bits[0] = __builtin_bit_cast(int32_t, number), bits[1] = 32;
+        if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) bits[0] = __builtin_bit_cast(int16_t, number), bits[1] = 16;
     }
     operator Argument() const { return value; }
+
+    /** A fill may use a NaN as a pattern of bits, which a JavaScript number would lose. */
+    Argument exactly() const { return bits[1].tag != Tag::Nothing && value.real != value.real ? list(bits, 2) : value; }
 };
 
 /** A count of lanes, or words with a bit for each. */

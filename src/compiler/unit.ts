@@ -1,0 +1,71 @@
+// One unit after the preprocessor. Our changes are made to this text and not to the user's files, so that no macro can hide
+// a statement's shape from them, and `#x` quotes what was written.
+import { rewriteLaunches } from './launch-syntax.ts';
+import { normalise } from './paths.ts';
+import { SourceText } from './source-text.ts';
+import { applyEdits, type Edit } from './tokens.ts';
+import { widenLongs } from './widen.ts';
+
+/** The file that holds the generated C++ around a unit. It lies in the current folder, as the user's files do. */
+export const WRAPPER = '<unit>';
+
+/** Clang is told that the user's lines come from this file, with the numbers that they have in the unit's text. */
+const USER_LINES = '<source>';
+
+/** A place as Clang names it. Its columns count UTF-8 bytes, from 1. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** https://gcc.gnu.org/onlinedocs/cpp/Preprocessor-Output.html. Flag 3 is for a system header. */
+const LINE_MARKER = /^# (\d+) "(.*)"((?: \d)*)$/;
+
+/** A marker has each byte outside ASCII in octal. */
+function fileIn(quoted: string): string {
+  const bytes = quoted.replace(/\\([0-7]{3}|.)/g, (_, code) =>
+    code[1] ? String.fromCharCode(parseInt(code, 8)) : code,
+  );
+  return normalise(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))));
+}
+
+export class Unit {
+  source: SourceText;
+  /** By line of the text, where the user wrote it. */
+  readonly #origins = new Map<number, Omit<Place, 'column'>>();
+
+  constructor(preprocessed: string, isUsers: (file: string) => boolean) {
+    /** Stretches of lines that are all the user's or generated, or all from our headers and the library's. */
+    const stretches = [{ isOwn: false, lines: [] as string[] }];
+    let [file, line] = ['', 0];
+    preprocessed.split('\n').forEach((text, index) => {
+      const [, number, quoted, flags] = LINE_MARKER.exec(text) ?? [];
+      if (number === undefined) {
+        if (isUsers(file)) this.#origins.set(index + 1, { file, line: line++ });
+        return void stretches.at(-1)!.lines.push(text);
+      }
+      [file, line] = [fileIn(quoted), Number(number)];
+      const isOwn = isUsers(file) || file === WRAPPER;
+      if (isOwn !== stretches.at(-1)!.isOwn) stretches.push({ isOwn, lines: [] });
+      const marker = isUsers(file)
+        ? `# ${index + 2} "${USER_LINES}"`
+        : `# ${number} "${quoted}"${flags.includes('3') ? ' 3' : ''}`;
+      stretches.at(-1)!.lines.push(marker);
+    });
+    const texts = stretches
+      .filter(({ lines }) => lines.length > 0)
+      .map(({ isOwn, lines }) => (isOwn ? rewriteLaunches(widenLongs(lines.join('\n'))) : lines.join('\n')));
+    this.source = new SourceText(texts.join('\n'));
+  }
+
+  /** The user's file and line for a place that Clang names in this unit. Undefined for one in a header of ours. */
+  originOf({ file, line }: Place): Omit<Place, 'column'> | undefined {
+    return file === USER_LINES ? this.#origins.get(line) : undefined;
+  }
+
+  /** The edits must keep every line break. */
+  edit(edits: readonly Edit[]): void {
+    this.source = new SourceText(applyEdits(this.source.text, edits));
+  }
+}
