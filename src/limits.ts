@@ -46,7 +46,7 @@ export const LIMITS = {
   programBytes: 2047 * MiB,
   stackBytes: 8 * MiB,
   /** Passes through loops that compiled code makes: on the host between two launches, and in one block of a kernel. */
-  hostLoopPasses: 2 ** 30,
+  hostLoopPasses: 2 ** 29,
   kernelLoopPasses: 2 ** 26,
   /** Launches of one program. */
   programLaunches: 1000,

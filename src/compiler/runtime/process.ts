@@ -179,7 +179,7 @@ export class Process implements ArgumentSource {
 
   #watch(loops: LoopWatch): void {
     this.#loops = loops;
-    this.view.setInt32(this.#exports.__ks_fuel.value, loops.limit, true);
+    this.view.setInt32(this.#exports.__ks_fuel.value, loops.refuel(), true);
   }
 
   #followSite(): void {
@@ -222,7 +222,7 @@ export class Process implements ArgumentSource {
       },
       stage: (kernel) => void (this.staged = { kernel, site: ambient.site }),
       format: (format, widths) => this.#format(format, widths),
-      refuel: () => (this.#loops.pass(), 0),
+      refuel: () => this.#loops.refuel(),
       offset: (address, bytes) => this.addresses.move(address >>> 0, bytes),
       read: (address, length, type) => {
         const bytes = this.#read(address, length, type);

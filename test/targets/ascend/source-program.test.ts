@@ -84,6 +84,7 @@ int main(int argc, char** argv) {
     if (test == "throw") throw std::runtime_error("no");
     if (test == "at") return host.at(count);
     if (test == "lacking") aclrtMallocPhysical(nullptr, 0, nullptr, 0);
+    for (bool spins = test == "spin"; spins;) {}
     while (test == "chatter") std::cout << std::string(100000, '.');
 }`;
 
@@ -203,6 +204,7 @@ it.each([
 
 it.each([
   ['many', `${LIMITS.programLaunches} launches`],
+  ['spin', `The loop on line ${lineWith(MAIN, 'spins')} of main.cpp`],
   ['chatter', 'printed 16 MiB'],
 ])('stops %s at its limit', async (test, words) => {
   const error = await thrownBy(() => start(test));
