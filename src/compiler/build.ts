@@ -14,7 +14,7 @@ import { encode, preludeFiles, type Files, type HeaderCache } from './prelude.ts
 import { Refusal, type BuildRequest, type BuildResult } from './request.ts';
 import { SourceText } from './source-text.ts';
 import { runTool, type Assets, type Outcome } from './toolchain.ts';
-import { Unit, WRAPPER } from './unit.ts';
+import { Unit, withoutLineDirectives, WRAPPER } from './unit.ts';
 import { WIDE_LIMITS } from './widen.ts';
 
 export type { HeaderCache };
@@ -38,7 +38,7 @@ class Build {
     this.#dialect = dialect;
     this.#assets = assets;
     this.#prelude = prelude;
-    this.#texts = new Map(request.files.map(({ name, text }) => [name, text]));
+    this.#texts = new Map(request.files.map(({ name, text }) => [name, withoutLineDirectives(text)]));
   }
 
   async run(): Promise<Uint8Array> {

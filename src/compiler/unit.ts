@@ -3,7 +3,7 @@
 import { rewriteLaunches } from './launch-syntax.ts';
 import { normalise } from './paths.ts';
 import { SourceText } from './source-text.ts';
-import { applyEdits, type Edit } from './tokens.ts';
+import { applyEdits, tokenise, type Edit } from './tokens.ts';
 import { widenLongs } from './widen.ts';
 
 /** The file that holds the generated C++ around a unit. It lies in the current folder, as the user's files do. */
@@ -30,6 +30,29 @@ function fileIn(quoted: string): string {
   return normalise(new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))));
 }
 
+/** The lines, from 0, that begin inside a raw string. The preprocessor does not count them, and adds empty ones later. */
+function linesInsideStrings(text: string): Set<number> {
+  const inside = new Set<number>();
+  let [line, counted] = [0, 0];
+  for (const { kind, start, text: literal } of text.includes('R"') ? tokenise(text) : []) {
+    if (kind !== 'string' || !literal.includes('\n')) continue;
+    line += text.slice(counted, start).split('\n').length - 1;
+    counted = start;
+    for (let i = literal.split('\n').length - 1; i > 0; i--) inside.add(line + i);
+  }
+  return inside;
+}
+
+/** A `#line` would pass the lines after it off as another file's, which is not checked. */
+export function withoutLineDirectives(text: string): string {
+  if (!/^[ \t]*#[ \t]*(line|\d)/m.test(text)) return text;
+  const own = tokenise(text).filter(({ directive = '' }) => /^(line|\d+)$/.test(directive));
+  return applyEdits(
+    text,
+    own.map(({ start, end }) => ({ start, end, text: '' })),
+  );
+}
+
 export class Unit {
   source: SourceText;
   /** By line of the text, where the user wrote it. */
@@ -38,11 +61,13 @@ export class Unit {
   constructor(preprocessed: string, isUsers: (file: string) => boolean) {
     /** Stretches of lines that are all the user's or generated, or all from our headers and the library's. */
     const stretches = [{ isOwn: false, lines: [] as string[] }];
+    const insideStrings = linesInsideStrings(preprocessed);
     let [file, line] = ['', 0];
     preprocessed.split('\n').forEach((text, index) => {
-      const [, number, quoted, flags] = LINE_MARKER.exec(text) ?? [];
+      const isInString = insideStrings.has(index);
+      const [, number, quoted, flags] = (!isInString && LINE_MARKER.exec(text)) || [];
       if (number === undefined) {
-        if (isUsers(file)) this.#origins.set(index + 1, { file, line: line++ });
+        if (isUsers(file)) this.#origins.set(index + 1, { file, line: isInString ? line - 1 : line++ });
         return void stretches.at(-1)!.lines.push(text);
       }
       [file, line] = [fileIn(quoted), Number(number)];

@@ -1,5 +1,6 @@
 // `long` and `size_t` have 64 bits on the devices and their hosts, and 32 in WebAssembly's C library. So in users' code
 // they are replaced by 64-bit types, and so is all that follows from them. Every token stays on its line.
+import { LibrarySizes } from './library-sizes.ts';
 import { applyEdits, bracketPairs, tokenise, type Edit, type Token } from './tokens.ts';
 
 const WIDER: ReadonlyMap<string, string> = new Map(
@@ -30,12 +31,6 @@ const SPECIFIERS = new Set(['signed', 'unsigned', 'int', 'long', 'double', 'cons
 
 /** A whole number with one `l` in its suffix. */
 const LONG_LITERAL = /^(0[xX][\da-fA-F']+|0[bB][01']+|[\d']+)([uU]?[lL]|[lL][uU])$/;
-
-/** The library's functions that give a `size_t`. The first is no method. */
-const GIVES_SIZE = /^(strlen|size|length|capacity|count|r?find|find_(first|last)(_not)?_of)$/;
-
-/** It widens the library's `size_t`, and passes any other value on. `headers/kernelscope/standard.h` has it. */
-const WIDEN_VALUE = '->*__ks::widened';
 
 /** It goes before each unit. */
 export const WIDE_LIMITS = Object.entries({
@@ -73,28 +68,6 @@ function widened(tokens: readonly Token[], at: number): string | undefined {
   return text === 'long' && isPlainLong(tokens, at) ? 'long long' : WIDER.get(text);
 }
 
-/** Whether the statement that ends with this token does nothing with its value, which may then be void. */
-function isDiscarded(tokens: readonly Token[], first: number, last: number): boolean {
-  let start = first;
-  while (start > 0 && !/^([;{}=]|return)$/.test(tokens[start - 1].text)) start--;
-  return tokens[last + 1]?.text === ';' && !/^(=|return)$/.test(tokens[start - 1]?.text);
-}
-
-/** The last token of `v.size()`, `strlen(s)` or `string::npos`, if one has its name here and its value is used. */
-function endOfLibrarySize(tokens: readonly Token[], pairs: ReadonlyMap<number, number>, at: number): Token | undefined {
-  const [before, { text }] = [tokens[at - 1]?.text, tokens[at]];
-  if (text === 'npos' && (before === '::' || before === '.'))
-    return isDiscarded(tokens, at, at) ? undefined : tokens[at];
-  const isCall =
-    GIVES_SIZE.test(text) &&
-    tokens[at + 1]?.text === '(' &&
-    (text === 'strlen' ? tokens[at - 1]?.kind !== 'word' : before === '.' || before === '->');
-  const last = isCall ? pairs.get(at + 1) : undefined;
-  if (last === undefined || /^(\.|->|\[|\(|\{)$/.test(tokens[last + 1]?.text) || isDiscarded(tokens, at, last))
-    return undefined;
-  return tokens[last];
-}
-
 export function widenLongs(source: string): string {
   const tokens = tokenise(source).filter(({ directive }) => directive === undefined);
   const pairs = bracketPairs(tokens);
@@ -103,18 +76,16 @@ export function widenLongs(source: string): string {
     tokens.flatMap(({ text }, at) => (FUNCTION_NAME.test(text) && tokens[at + 1]?.text !== '(' ? [text] : [])),
   );
   const edits: Edit[] = [];
-  let templateHeadEnd = -1;
+  const sizes = new LibrarySizes(tokens, pairs);
+  // `template <size_t N>` keeps the library's type, or N could not be deduced from a std::array. So does `operator new`.
+  let narrowUntil = -1;
   tokens.forEach(({ text, start, end }, at) => {
-    if (text === 'template' && at > templateHeadEnd) templateHeadEnd = endOfTemplateHead(tokens, at);
-    // `template <size_t N>` must keep the library's type, or N cannot be deduced from a std::array.
-    if (text === 'size_t' && at <= templateHeadEnd) return;
-    const closing = /^(sizeof|alignof)$/.test(text) && tokens[at + 1]?.text === '(' ? pairs.get(at + 1) : undefined;
-    if (closing !== undefined && tokens[closing + 1]?.text !== '[') {
-      const after = tokens[closing].end;
-      edits.push({ start, end: start, text: '(' }, { start: after, end: after, text: '+0ULL)' });
+    if (text === 'template' && at > narrowUntil) narrowUntil = endOfTemplateHead(tokens, at);
+    if (/^(new|delete)$/.test(text) && tokens[at - 1]?.text === 'operator') {
+      narrowUntil = pairs.get(tokens[at + 1]?.text === '[' ? at + 3 : at + 1) ?? at;
     }
-    const size = endOfLibrarySize(tokens, pairs, at);
-    if (size) edits.push({ start: size.end, end: size.end, text: WIDEN_VALUE });
+    if (text === 'size_t' && at <= narrowUntil) return;
+    edits.push(...sizes.editsAt(at));
     const wide = widened(tokens, at);
     if (wide !== undefined && wide !== text && !variables.has(text)) edits.push({ start, end, text: wide });
   });

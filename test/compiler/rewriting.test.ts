@@ -21,6 +21,8 @@ describe('widenLongs', () => {
       'n = v.size() - 1; f(s->find(c) == string::npos);',
       'n = v.size()->*__ks::widened - 1; f(s->find(c)->*__ks::widened == string::npos->*__ks::widened);',
     ],
+    ['n = -a.b(1)[2].size() * sizeof *p->q[0];', 'n = -(a.b(1)[2].size()->*__ks::widened) * (sizeof *p->q[0]+0ULL);'],
+    ['typename std::vector<A<T>>::size_type i;', '__ks::Wide<typename std::vector<A<T>>::size_type> i;'],
     ['template <size_t N> size_t f();', 'template <size_t N> uint64_t f();'],
   ])('%s', (source, widened) => expect(widenLongs(source)).toBe(widened));
 
@@ -28,7 +30,7 @@ describe('widenLongs', () => {
     'long long a; long double b; long unsigned long c; auto d = 1.5L;',
     '// a long time\n/* size_t */ const char* s = "long"; auto r = R"x(long ")x";',
     '#include <long/size_t.h>',
-    'sizeof...(T)',
+    'r.size()++; void operator delete(void*, size_t);',
     'puts("50%load"); own.find(x); a = m.find(k)->second; int size() { return 1; }',
     'float atol = 1; atol += 1;',
   ])('leaves %j alone', (source) => expect(widenLongs(source)).toBe(source));

@@ -134,7 +134,7 @@ class Checker {
       const count = Number(/^\[(\d+) x/.exec(type)?.[1]);
       const check =
         count > 1 && (isVariable || Number(index) >>> 0 >= count)
-          ? `call void @ks.index(${second}, i32 ${count})`
+          ? `call void @ks.index(i64 ${this.#wideIndices.get(index) ?? this.#define(`sext ${second} to i64`)}, i64 ${count})`
           : undefined;
       const checks = [this.#elements.get(pointer!), check].filter(Boolean);
       if (checks.length > 0) this.#elements.set(result, checks.join('\n'));

@@ -17,7 +17,7 @@ declare void @__ks_stage(i32) "wasm-import-module"="kernelscope" "wasm-import-na
 declare void @__ks_null() "wasm-import-module"="kernelscope" "wasm-import-name"="nullObject"
 declare void @__ks_zero() "wasm-import-module"="kernelscope" "wasm-import-name"="zeroDivisor"
 declare void @__ks_overflow() "wasm-import-module"="kernelscope" "wasm-import-name"="stackOverflow"
-declare void @__ks_index(i32, i32) "wasm-import-module"="kernelscope" "wasm-import-name"="badIndex"
+declare void @__ks_index(double, double) "wasm-import-module"="kernelscope" "wasm-import-name"="badIndex"
 
 ; Where to load from: the address itself, or a copy of what the device holds there.
 define internal ptr @ks.readable(ptr %at, i32 %bytes, i32 %type) {
@@ -89,11 +89,13 @@ slow:
   ret ptr %placed
 }
 
-define internal void @ks.index(i32 %index, i32 %count) {
-  %inside = icmp ult i32 %index, %count
+define internal void @ks.index(i64 %index, i64 %count) {
+  %inside = icmp ult i64 %index, %count
   br i1 %inside, label %done, label %bad
 bad:
-  call void @__ks_index(i32 %index, i32 %count)
+  %used = sitofp i64 %index to double
+  %most = sitofp i64 %count to double
+  call void @__ks_index(double %used, double %most)
   unreachable
 done:
   ret void

@@ -1,5 +1,5 @@
 // Kernels from C++ source, through `compile` and `launch`.
-import { empty, explain, linspace, randn, tensor, zeros } from 'kernelscope';
+import { empty, explain, full, linspace, randn, tensor, zeros } from 'kernelscope';
 import * as A from 'kernelscope/ascendc';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { LimitError } from '../../../src/limits.ts';
@@ -365,6 +365,31 @@ __global__ void k(__gm__ int32_t* out, int32_t op) {
   const run = (op) => launch(1, kernel, empty(1, 'int32'), op).output.toArray();
   expect([run(0), run(2), run(3)]).toEqual([[111], [111], [101]]);
   expect((await thrownBy(() => run(1))).diagnostic).toMatchObject({ code: 'not-modelled', line: 10 });
+});
+
+describe('the library’s calls that take a shape', () => {
+  const SOURCE = `using namespace AscendC;
+__global__ void k(__gm__ float* x, __gm__ float* y, int32_t test) {
+    GlobalTensor<float> xGm, yGm;
+    xGm.SetGlobalBuffer(x);
+    yGm.SetGlobalBuffer(y);
+    LocalTensor<float> a(TPosition::VECIN, 0, 16), b(TPosition::VECOUT, 64, 16);
+    Duplicate(b, 0.0f, 16);
+    DataCopy(a, xGm, 16);
+    PipeBarrier<PIPE_ALL>();
+    const uint32_t shape[] = {2, 8};
+    if (test == 0) ReduceSum<float, Pattern::Reduce::AR, true>(b, a, shape, true);
+    if (test == 1) a.SetShapeInfo(ShapeInfo(2, shape, DataFormat::ND));
+    if (test > 0) SoftMax(b, a, SoftMaxTiling{2, 8});
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(yGm, b, 16);
+}`;
+  const run = async (test) =>
+    launch(1, await build(SOURCE), full(16, 3, 'float32'), empty(16, 'float32'), test).output.toArray();
+
+  it('sum along an axis with no buffer', async () => expect((await run(0)).slice(0, 2)).toEqual([24, 24]));
+  it('take SoftMax’s rows from SetShapeInfo', async () => expect(await run(1)).toEqual(Array(16).fill(1 / 8)));
+  it('do not take them from the tiling', () => expect(run(2)).rejects.toThrow(/Pass a SoftMaxShapeInfo/));
 });
 
 it('the header declares every call of the table', async () => {

@@ -40,6 +40,10 @@ struct Same { static float Value() { return 1; } };
 __global__ void first(float* y) { y[0] = Same::Value(); }
 void Second(float* y);
 void Twins(float* y) { first<<<1, 0, 0>>>(y); Second(y); }
+const char* USAGE = R"(a
+# 7 "b"
+c)";
+#line 500 "generated.y"
 struct Node { int value; int get() { return value; } };
 int main(int argc, char** argv) {
     const std::string test = argv[1];
@@ -74,12 +78,15 @@ int main(int argc, char** argv) {
         const size_t slash = name.find('/');
         const int64_t last = std::vector<int>().size() - 1;
         Log("%zu %d %ld %d|", name.size(), name.size(), last, slash + 1 == 0);
+        const std::string::size_type comma = name.find(',');
+        Log("%d %ld %ld|", comma == std::string::npos, -name.size(), -4 * sizeof count);
         printf("%.*s %s 50%%load", name.size() - 6, name.c_str(), QUOTE(sizeof(long)));
     }
     if (test == "twins") Twins(y);
     Node* node = nullptr;
     if (test == "null") return node->get();
     if (test == "device pointer") return y[0];
+    if (test == "index") { int few[3]; few[(uint64_t)count << 32] = 1; }
     if (test == "modulo") return count % (argc - 5);
     if (test == "throw") throw std::runtime_error("no");
     if (test == "at") return host.at(count);
@@ -113,7 +120,7 @@ it('prints as on a 64-bit host, and gives its exit code', async () => {
 
 it('has 64-bit sizes from the library, and leaves strings alone', async () => {
   // As g++ prints it on x86-64.
-  expect((await start('widths')).stdout).toBe('8 8 -1 1|no sizeof(long) 50%load');
+  expect((await start('widths')).stdout).toBe('8 8 -1 1|1 -8 -16|no sizeof(long) 50%load');
 });
 
 it('keeps apart the classes of one name that two files’ kernels use', async () => {
@@ -191,6 +198,7 @@ it('warns of a call that fails, since programs ignore what it returns', async ()
 it.each([
   ['null', 'null-pointer', 'main.cpp', 'node->get()'],
   ['device pointer', 'wrong-memory', 'main.cpp', 'return y[0]'],
+  ['index', 'out-of-bounds', 'main.cpp', 'few[3]'],
   ['modulo', 'division-by-zero', 'main.cpp', 'argc - 5'],
   ['throw', 'not-modelled', 'main.cpp', 'runtime_error'],
   ['lacking', 'not-modelled', 'main.cpp', 'MallocPhysical'],

@@ -19,6 +19,10 @@ constexpr bool isNarrowerTwin = (std::is_same_v<A, long> && std::is_same_v<B, lo
 template <typename A, typename B>
 using WiderTwin = std::enable_if_t<isNarrowerTwin<A, B> || isNarrowerTwin<B, A>, std::common_type_t<A, B>>;
 
+/** For a `size_type`. */
+template <typename T>
+using Wide = std::conditional_t<std::is_same_v<T, unsigned long>, unsigned long long, T>;
+
 /** `v.size()->*widened` is the size in 64 bits. The operator binds more tightly than any arithmetic. */
 inline constexpr struct Widened {} widened;
 

@@ -64,10 +64,7 @@ function cppParameter(
   if (type === 'number' && isOptional) return [declared('__ks::Scalar'), `${source}.countOr(${name})`];
   if (type === 'number') return [declared(SCALARS.includes(name) ? '__ks::Scalar' : 'int64_t'), name];
   if (type === 'SoftMaxShapeInfo') {
-    return [
-      'const tiling::SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}',
-      '__ks::softMaxShape(tiling, shape)',
-    ];
+    return ['const tiling::SoftMaxTiling&, const SoftMaxShapeInfo& shape = {}', 'src.shapeOr(shape)'];
   }
   if (type === 'ReduceOrder') return [declared('__ks::Order'), name];
   if (Object.hasOwn(CPP_TYPES, type)) return [declared(CPP_TYPES[type]), name];

@@ -43,6 +43,12 @@ const SPECIAL_CALLS: Calls = {
   kernelType(type: string) {
     if (/AIC(?!ORE)/.test(type)) throw usesCube(`A kernel of type ${type}`);
   },
+  noShape() {
+    throw fault(
+      'bad-arguments',
+      'SoftMax does not take its shape from the tiling. Pass a SoftMaxShapeInfo, or call SetShapeInfo on src.',
+    );
+  },
   Trap() {
     throw currentBlock('Trap').core.fault('assertion-failed', 'The kernel calls Trap.');
   },

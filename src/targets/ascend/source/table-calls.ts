@@ -17,7 +17,7 @@ import * as reduce from '../ascendc/reduce.ts';
 import * as select from '../ascendc/select.ts';
 import { SyncAll } from '../ascendc/sync-all.ts';
 import * as sync from '../ascendc/sync.ts';
-import type { Entry } from '../ascendc/table/entry.ts';
+import type { Entry, ParameterList } from '../ascendc/table/entry.ts';
 import { CALLS, type CallName } from '../ascendc/table/index.ts';
 import { LIBRARY_CALLS } from '../ascendc/table/library.ts';
 import { notModelled } from '../support.ts';
@@ -72,16 +72,17 @@ function optionsFrom(name: CallName, given: readonly unknown[], args: readonly u
   return options.length > 0 ? [Object.fromEntries(options)] : [];
 }
 
-/** The places of a call's mask and scalar, and of the tensors that hold its data. They are the same in all its forms. */
-function layoutOf({ overloads }: Entry): { mask: number; scalar: number; data: number[] } {
-  const placeOf = (isWanted: (name: string, type: string) => boolean): number =>
-    Math.max(...overloads.map(({ list }) => list.findIndex(([name, { type }]) => isWanted(name, type))));
+/** The places of a call's scalar, and of the tensors that hold its data, in the forms that have a scalar or a mask. */
+function layoutOf({ overloads }: Entry): { scalar: number; data: number[] } {
+  const isScalar = ([name, { type }]: ParameterList[number]): boolean =>
+    type === 'number' && (name === 'scalar' || name === 'src1');
   return {
-    mask: placeOf((name) => name === 'mask'),
-    scalar: placeOf((name, type) => type === 'number' && (name === 'scalar' || name === 'src1')),
+    scalar: Math.max(...overloads.map(({ list }) => list.findIndex(isScalar))),
     data: overloads[0].list.flatMap(([, { type, holds }], at) => (type === 'LocalTensor' && !holds ? [at] : [])),
   };
 }
+
+const isMaskWords = (value: unknown): boolean => Array.isArray(value) && value[0] === 'mask';
 
 /** The destination and the scalar with which Duplicate writes a NaN's own bits. One of another width is converted. */
 const asPattern = (dst: LocalTensor, bits: number, width: 16 | 32): [LocalTensor, number] =>
@@ -89,12 +90,13 @@ const asPattern = (dst: LocalTensor, bits: number, width: 16 | 32): [LocalTensor
 
 function callOf(name: CallName): (flags: unknown[], ...args: unknown[]) => unknown {
   const run = IMPLEMENTATIONS[name] as (...args: unknown[]) => unknown;
-  const { mask, scalar, data } = layoutOf(CALLS[name]);
+  const { scalar, data } = layoutOf(CALLS[name]);
   return (flags, ...args) => {
     const tensors = (): LocalTensor[] => data.map((at) => args[at]).filter(LocalTensor.is);
+    const mask = args.findIndex(isMaskWords);
     // A repeat of 32-bit elements has 64 lanes, so the device reads only the mask's first word.
-    if (Array.isArray(args[mask]) && tensors().some(({ dtype }) => BYTES[dtype] > 2))
-      args[mask] = args[mask].slice(0, 1);
+    if (mask >= 0)
+      args[mask] = (args[mask] as unknown[]).slice(1, tensors().some(({ dtype }) => BYTES[dtype] > 2) ? 2 : 3);
     // A scalar for integer data is converted as C converts it.
     const value = args[scalar];
     if (Array.isArray(value)) [args[0], args[scalar]] = asPattern(args[0] as LocalTensor, value[0], value[1]);

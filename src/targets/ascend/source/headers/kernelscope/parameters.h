@@ -41,16 +41,17 @@ struct Scalar {
 
 /** A count of lanes, or words with a bit for each. */
 struct Mask {
-    Argument words[2];
+    /** The first tells the list from others. */
+    Argument items[3] = {"mask"};
     uint32_t wordCount = 0;
 
     template <typename T, typename = std::enable_if_t<std::is_convertible_v<T, int64_t> || std::is_convertible_v<T, const uint64_t*>>>
     Mask(const T& mask)
     {
-        if constexpr (std::is_convertible_v<T, int64_t>) words[0] = static_cast<int64_t>(mask);
-        else for (; wordCount < (std::extent_v<T> == 1 ? 1 : 2); wordCount++) words[wordCount] = mask[wordCount];
+        if constexpr (std::is_convertible_v<T, int64_t>) items[1] = static_cast<int64_t>(mask);
+        else for (; wordCount < (std::extent_v<T> == 1 ? 1 : 2); wordCount++) items[1 + wordCount] = mask[wordCount];
     }
-    operator Argument() const { return wordCount > 0 ? list(words, wordCount) : words[0]; }
+    operator Argument() const { return wordCount > 0 ? list(items, 1 + wordCount) : items[1]; }
 };
 
 /** A ReduceOrder that may be left out. */
@@ -176,14 +177,22 @@ struct SoftMaxShapeInfo {
     uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };
 
-}
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 
-namespace __ks {
+/** What a LocalTensor can be told of its shape. Only SoftMax reads it, as rows and columns. */
+struct ShapeInfo {
+    SoftMaxShapeInfo __matrix;
 
-inline List<4> softMaxShape(const AscendC::tiling::SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape)
-{
-    if (shape.srcM == 0 || shape.srcK == 0) return listOf(tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK);
-    return listOf(shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK);
-}
+    ShapeInfo() = default;
+    ShapeInfo(uint8_t axes, const uint32_t shape[], DataFormat format = DataFormat::ND) : ShapeInfo(axes, shape, axes, shape, format) {}
+    ShapeInfo(uint8_t axes, const uint32_t shape[], uint8_t originalAxes, const uint32_t original[], DataFormat format)
+        : __matrix{rows(axes, shape), shape[axes - 1], rows(originalAxes, original), original[originalAxes - 1]}
+    {
+        if (format == DataFormat::NZ) __ks::lacks("A tensor in the format NZ is not modelled in Kernelscope.");
+    }
+
+private:
+    static uint32_t rows(uint8_t axes, const uint32_t shape[]) { return axes > 1 ? shape[axes - 2] * rows(axes - 1, shape) : 1; }
+};
 
 }

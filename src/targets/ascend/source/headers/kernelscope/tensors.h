@@ -16,6 +16,16 @@ struct TensorValue {
 struct Local : TensorValue {
     /** From SetSize, and counted from the handle's first element. Negative until then. */
     int64_t __end = -1;
+    /** From SetShapeInfo. */
+    AscendC::SoftMaxShapeInfo __shape;
+
+    /** A SoftMax that is given no shape takes its source's, and never the tiling's. */
+    List<4> shapeOr(const AscendC::SoftMaxShapeInfo& given) const
+    {
+        const auto& shape = given.srcM == 0 || given.srcK == 0 ? __shape : given;
+        if (shape.srcK == 0) call("noShape");
+        return listOf(shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK);
+    }
 
     /** A library call that is given no count works on its source's size. */
     Argument countOr(Scalar count) const { return count.value.tag == Tag::Nothing && __end >= 0 ? Argument(__end - __offset) : count.value; }
@@ -82,6 +92,7 @@ public:
     uint32_t GetSize() const { return this->__end >= 0 ? this->__end - this->__offset : __ks::call("GetSize", *this); }
     uint32_t GetLength() const { return GetSize() * sizeof(T); }
     void SetSize(uint32_t size) { this->__end = this->__offset + size; }
+    void SetShapeInfo(const ShapeInfo& shape) { this->__shape = shape.__matrix; }
     void SetBufferLen(uint32_t bytes) { SetSize(bytes / sizeof(T)); }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return __ks::call("address", (*this)[offset]); }
 
