@@ -22,7 +22,7 @@ export class DeviceBuffer extends GlobalRegion {
   /** That of the kernel's parameter which it was last passed as. */
   name: string;
   freedOn: Site | undefined;
-  /** The index of the launch that last used it, and of the one that last wrote it. */
+  /** The index of the launch that last touched it, and of the one that last wrote it. */
   usedBy: number | undefined;
   writtenBy: number | undefined;
   readonly #profile: Profile;
@@ -64,11 +64,11 @@ export class DeviceBuffer extends GlobalRegion {
     const admit = allocation.admit!;
     let writtenAs: DType | undefined;
     allocation.admit = (block, view, writes, touches) => {
+      this.usedBy = this.#launches();
       this.#usedAs = view.dtype as DType;
       if (writes) this.#writtenAs = writtenAs = (writtenAs ?? this.#usedAs) === this.#usedAs ? this.#usedAs : 'uint8';
       return admit(block, view, writes, touches);
     };
-    this.usedBy = this.#launches();
     return (this.#inLaunch = allocation);
   }
 

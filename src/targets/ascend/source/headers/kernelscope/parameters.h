@@ -181,18 +181,29 @@ enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 
 /** What a LocalTensor can be told of its shape. Only SoftMax reads it, as rows and columns. */
 struct ShapeInfo {
-    SoftMaxShapeInfo __matrix;
+    uint8_t shapeDim = 0, originalShapeDim = 0;
+    uint32_t shape[8] = {}, originalShape[8] = {};
+    DataFormat dataFormat = DataFormat::ND;
 
     ShapeInfo() = default;
-    ShapeInfo(uint8_t axes, const uint32_t shape[], DataFormat format = DataFormat::ND) : ShapeInfo(axes, shape, axes, shape, format) {}
-    ShapeInfo(uint8_t axes, const uint32_t shape[], uint8_t originalAxes, const uint32_t original[], DataFormat format)
-        : __matrix{rows(axes, shape), shape[axes - 1], rows(originalAxes, original), original[originalAxes - 1]}
+    ShapeInfo(uint8_t axes, const uint32_t sizes[], DataFormat format = DataFormat::ND) : ShapeInfo(axes, sizes, axes, sizes, format) {}
+    ShapeInfo(uint8_t axes, const uint32_t sizes[], uint8_t originalAxes, const uint32_t originalSizes[], DataFormat format)
+        : shapeDim(__ks::least(axes, 8)), originalShapeDim(__ks::least(originalAxes, 8)), dataFormat(format)
     {
-        if (format == DataFormat::NZ) __ks::lacks("A tensor in the format NZ is not modelled in Kernelscope.");
+        __builtin_memcpy(shape, sizes, shapeDim * sizeof(uint32_t));
+        __builtin_memcpy(originalShape, originalSizes, originalShapeDim * sizeof(uint32_t));
+    }
+
+    /** Zeros if it has no axes. */
+    SoftMaxShapeInfo __matrix() const
+    {
+        if (shapeDim == 0 || originalShapeDim == 0) return {};
+        if (dataFormat == DataFormat::NZ) __ks::lacks("SoftMax of a tensor in the format NZ is not modelled in Kernelscope.");
+        return {rows(shapeDim, shape), shape[shapeDim - 1], rows(originalShapeDim, originalShape), originalShape[originalShapeDim - 1]};
     }
 
 private:
-    static uint32_t rows(uint8_t axes, const uint32_t shape[]) { return axes > 1 ? shape[axes - 2] * rows(axes - 1, shape) : 1; }
+    static uint32_t rows(uint8_t axes, const uint32_t sizes[]) { return axes > 1 ? sizes[axes - 2] * rows(axes - 1, sizes) : 1; }
 };
 
 }

@@ -17,12 +17,12 @@ struct Local : TensorValue {
     /** From SetSize, and counted from the handle's first element. Negative until then. */
     int64_t __end = -1;
     /** From SetShapeInfo. */
-    AscendC::SoftMaxShapeInfo __shape;
+    AscendC::ShapeInfo __shape;
 
     /** A SoftMax that is given no shape takes its source's, and never the tiling's. */
     List<4> shapeOr(const AscendC::SoftMaxShapeInfo& given) const
     {
-        const auto& shape = given.srcM == 0 || given.srcK == 0 ? __shape : given;
+        const auto shape = given.srcM == 0 || given.srcK == 0 ? __shape.__matrix() : given;
         if (shape.srcK == 0) call("noShape");
         return listOf(shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK);
     }
@@ -92,7 +92,8 @@ public:
     uint32_t GetSize() const { return this->__end >= 0 ? this->__end - this->__offset : __ks::call("GetSize", *this); }
     uint32_t GetLength() const { return GetSize() * sizeof(T); }
     void SetSize(uint32_t size) { this->__end = this->__offset + size; }
-    void SetShapeInfo(const ShapeInfo& shape) { this->__shape = shape.__matrix; }
+    void SetShapeInfo(const ShapeInfo& shape) { this->__shape = shape; }
+    ShapeInfo GetShapeInfo() const { return this->__shape; }
     void SetBufferLen(uint32_t bytes) { SetSize(bytes / sizeof(T)); }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return __ks::call("address", (*this)[offset]); }
 
