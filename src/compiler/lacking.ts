@@ -99,13 +99,16 @@ interface Replacement {
   readonly quoted: string;
 }
 
-/** Earlier rounds' refusals whose number is no good: an error lies in their statement, or after an `auto` that it went into. */
+/**
+ * Earlier rounds' refusals that must take their statement and the rest of its block with them: an error lies in the
+ * statement, or in code that the refusal keeps from ever running.
+ */
 function misusedRefusals(tokens: readonly Token[], pairs: Pairs, errors: readonly Unknown[]): Replacement[] {
   return tokens.flatMap(({ text }, target) => {
     const gap = text === REFUSAL && tokens[target - 2]?.text === '__ks' && gapAround(tokens, pairs, target);
     if (!gap) return [];
-    const isDeduced = tokens.slice(gap.first, target).some((token) => token.text === 'auto');
-    const end = isDeduced ? gap.end : skipTo(tokens, pairs, gap.first, gap.end, (next) => next === ';');
+    const isAlwaysReached = !tokens.slice(gap.first, target).some((token) => /^[?&|{]$/.test(token.text));
+    const end = isAlwaysReached ? gap.end : skipTo(tokens, pairs, gap.first, gap.end, (next) => next === ';');
     const hasError = errors.some((error) => error.tokens.some((at) => gap.first <= at && at < end));
     return hasError ? [{ target, gap, quoted: tokens[target + 2].text }] : [];
   });

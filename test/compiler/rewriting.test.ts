@@ -82,7 +82,8 @@ describe('a name that is not modelled', () => {
     ['f() { switch (c) { case A::B: X v; break; default: b(); } }', 'f(){switch(c){caseA::B:!;default:b();}}'],
     ['f() { again: S s{{1, X}}; b(); }', 'f(){again:!;}'],
     ['f() { { auto t = X(); t.E(); } b(); }', 'f(){{!;}b();}'],
-    ['f() { X(); E(); }', 'f(){!;E();}'],
+    ['f() { X(); E(); }', 'f(){!;}'],
+    ['f() { if (c) X(); n = c ? X() : 0; E(); }', 'f(){if(c)!;n=c?!:0;E();}'],
     ['f() { E t = X(); b(); }', 'f(){!;}'],
     ['struct A { X member; };', 'structA{Xmember;};'],
   ])('in %s refuses only where it would run', (source, expected) => expect(refused(source)).toBe(expected));
