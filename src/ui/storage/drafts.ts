@@ -1,6 +1,6 @@
 // Drafts in IndexedDB: the record under `draft:<id>`, and its files under `files:<id>`, so that a keystroke does not
-// write them again. For the same reason, source files that were typed in are kept in the record. Users' work is stored in this form. A change other than a new optional field needs a new
-// version, and a fixture beside version 1's.
+// write them again. For the same reason, source files that were typed in are kept in the record. Users' work is stored
+// in this form. A change other than a new optional field needs a new version, and a fixture beside version 1's.
 import { createStore, delMany, getMany, promisifyRequest, update } from 'idb-keyval';
 import * as v from 'valibot';
 import { fileNoteSchema } from '../../notebook/contents.ts';
