@@ -7,6 +7,7 @@ import { ambient } from './ambient.ts';
 import type { Findings } from './findings.ts';
 import type { Origin } from './marks.ts';
 import type { Memory } from './memory.ts';
+import { who } from './race-report.ts';
 import { lastWrite, type Access } from './races.ts';
 import type { Share } from './run.ts';
 import { onLine, positionOf, statementOf } from './site.ts';
@@ -76,8 +77,6 @@ function storesAround({ tensor, address }: Argument, { history }: Memory, { star
   history.forEach(end, address + tensor.byteLength, (part) => (after ??= lastWrite(part)));
   return [before, after];
 }
-
-const who = ({ name, site, agent }: Access): string => `${name}${onLine(site)} (${agent.label})`;
 
 function reportUnwritten(stores: (Access | undefined)[], which: string, subject: string, findings: Findings): void {
   const sides = stores.flatMap((store, side) => (store ? `${side ? 'after' : 'before'} is ${who(store)}` : []));

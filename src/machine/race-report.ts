@@ -1,9 +1,13 @@
 import type { Finding } from './findings.ts';
 import type { Model } from './model.ts';
-import type { Access } from './races.ts';
+import type { Access, Agent } from './races.ts';
 import { onLine, positionOf } from './site.ts';
 
 export const VERBS: Record<Access['kind'], string> = { read: 'reads', write: 'writes', atomic: 'atomically updates' };
+
+/** "DataCopy on line 7 (core 2)". */
+export const who = ({ name, site, agent }: Pick<Access, 'name' | 'site'> & { readonly agent: Agent }): string =>
+  `${name}${onLine(site)} (${agent.label})`;
 
 const SAME_VALUE = 'With this input both write the same values, so the result does not depend on their order.';
 
@@ -14,7 +18,7 @@ export function raceFinding(earlier: Access, later: Access, isSameValue: boolean
 }
 
 export function raceMessage(model: Model, earlier: Access, later: Access, place: string, isSameValue: boolean): string {
-  const who = ({ name, site, agent, pipe }: Access): string =>
+  const onPipe = ({ name, site, agent, pipe }: Access): string =>
     `${name}${onLine(site)} (${agent.label}, ${model.pipes[pipe].name})`;
   const [first, second] = [earlier, later].map(({ site }) => positionOf(site));
   const ranBackwards =
@@ -22,7 +26,7 @@ export function raceMessage(model: Model, earlier: Access, later: Access, place:
   const loop = `Line ${first.line} ran first, as in a loop's previous pass.`;
   const notes = [isSameValue && SAME_VALUE, ranBackwards && loop, model.raceFix(earlier, later)];
   return (
-    `${who(later)} ${VERBS[later.kind]} ${place}, which ${who(earlier)} ${VERBS[earlier.kind]}, and nothing ` +
+    `${onPipe(later)} ${VERBS[later.kind]} ${place}, which ${onPipe(earlier)} ${VERBS[earlier.kind]}, and nothing ` +
     `orders the two. ${notes.filter(Boolean).join(' ')}`
   );
 }

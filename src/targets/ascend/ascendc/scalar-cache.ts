@@ -8,9 +8,9 @@ import type { Code } from '../../../machine/codes.ts';
 import type { Core } from '../../../machine/core.ts';
 import type { Memory } from '../../../machine/memory.ts';
 import { hasEnded, type Heard } from '../../../machine/order.ts';
+import { who } from '../../../machine/race-report.ts';
 import { lastWrite, type Access, type Agent } from '../../../machine/races.ts';
 import { RangeMap } from '../../../machine/range-map.ts';
-import { onLine } from '../../../machine/site.ts';
 import { endOf, forEachRange, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
@@ -60,7 +60,6 @@ interface HeldLine {
 }
 
 const lineStart = (address: number): number => address - (address % LINE_BYTES);
-const who = ({ name, site, agent }: Party): string => `${name}${onLine(site)} (${agent.label})`;
 
 function placeOfLine({ memory, bytes }: CachedMemory, address: number): string {
   return memory.info.locate(lineStart(address), Math.min(bytes, lineStart(address) + LINE_BYTES));
