@@ -1,4 +1,4 @@
-// kernelscope/ascendc: Ascend C's vector programming model.
+// kernelscope/ascendc: Ascend C's programming model.
 export type { AscendDevice } from '../targets/ascend/devices.ts';
 export { launch } from '../targets/ascend/ascendc/launch.ts';
 export { compile, loadOperator, runProgram } from './ascendc-source.ts';
@@ -12,6 +12,7 @@ export { TQue, TQueBind } from '../targets/ascend/ascendc/queue.ts';
 export { TBuf } from '../targets/ascend/ascendc/buffer.ts';
 export {
   CacheLine,
+  CacheMode,
   CMPMODE,
   EVENT_ID0,
   EVENT_ID1,
@@ -22,8 +23,12 @@ export {
   EVENT_ID6,
   EVENT_ID7,
   HardEvent,
+  Hardware,
   Pattern,
   PIPE_ALL,
+  PIPE_FIX,
+  PIPE_M,
+  PIPE_MTE1,
   PIPE_MTE2,
   PIPE_MTE3,
   PIPE_V,
@@ -43,6 +48,15 @@ export {
   SetFlag,
   WaitFlag,
 } from '../targets/ascend/ascendc/sync.ts';
+export { CrossCoreSetFlag, CrossCoreWaitFlag } from '../targets/ascend/ascendc/cross-core.ts';
+export {
+  ASCEND_IS_AIC,
+  ASCEND_IS_AIV,
+  GetSubBlockIdx,
+  GetSubBlockNum,
+  GetTaskRatio,
+  GetTaskRation,
+} from '../targets/ascend/ascendc/place.ts';
 export { SyncAll } from '../targets/ascend/ascendc/sync-all.ts';
 export {
   DataCopy,
@@ -116,3 +130,5 @@ export {
   type NormShape,
   type SoftMaxShapeInfo,
 } from '../targets/ascend/ascendc/normalisations.ts';
+export * from './ascendc-cube.ts';
+export * from './ascendc-matmul.ts';

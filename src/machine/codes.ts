@@ -39,6 +39,8 @@ const ERRORS = {
     'flag-not-set',
     'flag-set-twice',
     'flag-left-set',
+    'flag-overflow',
+    'flags-off',
     'warp-hangs',
     'lane-not-in-mask',
     'divergent-barrier',
@@ -80,6 +82,7 @@ const ERRORS = {
     'missing-file',
     'bad-operator',
     'bad-tiling',
+    'matmul-set-up',
   ],
 } as const;
 
@@ -87,7 +90,7 @@ const WARNINGS = {
   memcheck: ['past-declared-size', 'read-past-padding', 'short-tiling-data'],
   racecheck: ['same-value-writes', 'shared-cache-line-after-barrier', 'partial-cache-clean'],
   initcheck: ['absent-lane', 'uninitialised-tail', 'unwritten-copy'],
-  synccheck: [],
+  synccheck: ['flag-id-clash', 'cross-flag-left-set'],
   usage: [
     'dropped-tail',
     'reinterpreted-data',
@@ -96,6 +99,7 @@ const WARNINGS = {
     'outside-domain',
     'unfinished-timer',
     'failed-call',
+    'no-such-core',
   ],
 } as const;
 

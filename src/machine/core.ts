@@ -10,7 +10,7 @@ import type { Operands, Row } from './instruction.ts';
 import type { Machine } from './machine.ts';
 import { applyMarks, mark, resultMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
-import { SCALAR_PIPE, type CoreKind, type Route } from './model.ts';
+import { SCALAR_PIPE, type CoreKind, type Model, type PipeModel, type Route } from './model.ts';
 import { Order, type Clock, type Heard } from './order.ts';
 import { endlessScalarLoop } from './polling.ts';
 import { RaceChecker } from './race-checker.ts';
@@ -28,6 +28,9 @@ export interface Signal {
 
 const NO_SOURCES: readonly View[] = [];
 
+const byHand = (pipe: PipeModel, index: number): PipeModel =>
+  index === SCALAR_PIPE ? pipe : { ...pipe, detached: true, overtakesScalar: true };
+
 /** One agent's way into the machine. Each call runs at once, is checked, and leaves an event to be timed later. */
 export class Core implements Agent {
   readonly machine: Machine;
@@ -35,6 +38,8 @@ export class Core implements Agent {
   readonly id: number;
   readonly label: string;
   readonly kind: CoreKind;
+  /** The model's pipes, as they behave on this kind of core. */
+  readonly pipes: Model['pipes'];
   readonly order: Order;
   /** Set while scalar accesses go through a raw pointer. They then wait for no pipe by themselves. */
   isAccessRaw: boolean = false;
@@ -47,6 +52,7 @@ export class Core implements Agent {
   readonly #scalarAccesses = new Map<number, Access>();
   #lastEvent = -1;
   #scalarEvent = -1;
+  #spentEvent = -1;
   #lastSignal = -1;
   #span = -1;
   /** Scalar reads since anything was last written. */
@@ -60,7 +66,8 @@ export class Core implements Agent {
     this.index = agent.index;
     this.id = agent.id;
     this.label = agent.label;
-    this.order = new Order(machine.model.pipes);
+    this.pipes = this.kind.isSynchronisedByHand ? machine.model.pipes.map(byHand) : machine.model.pipes;
+    this.order = new Order(this.pipes);
     this.#races = new RaceChecker(machine, this.order);
     this.#scalarWaited = machine.model.pipes.map(() => -1);
   }
@@ -111,6 +118,7 @@ export class Core implements Agent {
     const event = this.#lastOn(row.pipe);
     this.machine.trace.cycles[event] += cycles;
     this.machine.trace.amount[event] += amount;
+    if (!this.machine.computesValues) return;
     const read = this.#access('read', row.pipe, event, row.name);
     for (let i = 0; i < sources.length - (row.atomic ? 1 : 0); i++) this.#touchAll(sources[i], read);
     const write = this.#access(row.atomic ? 'atomic' : 'write', row.pipe, event, row.name, row.atomic);
@@ -126,6 +134,14 @@ export class Core implements Agent {
     }
     applyMarks(dst, marks);
     this.#run(row, operands);
+  }
+
+  /** Scalar code that touches no memory, such as a library's bookkeeping. Later work is issued that much later. */
+  spend(name: string, cycles: number): void {
+    const { trace } = this.machine;
+    const isRunning = this.#lastEvent >= 0 && this.#lastEvent === this.#spentEvent;
+    if (!isRunning) this.#spentEvent = this.#add(SCALAR_PIPE, EventKind.Work, name);
+    trace.cycles[this.#spentEvent] += cycles;
   }
 
   /** A read by scalar code. `mayBeUnset` is for a value that the reader is known to ignore. */
@@ -189,7 +205,7 @@ export class Core implements Agent {
     this.machine.trace.target[event] = delivery;
     const signal = this.signal(pipe);
     // Scalar code has issued the signal, so it also stands for the scalar accesses before it.
-    const { overtakesScalar } = this.machine.model.pipes[pipe];
+    const { overtakesScalar } = this.pipes[pipe];
     return overtakesScalar ? signal : { ...signal, clock: signal.clock.with(SCALAR_PIPE, event) };
   }
 
@@ -308,7 +324,7 @@ export class Core implements Agent {
 
   #scalarWait({ agent, pipe, event }: Access, name: string): void {
     if (agent !== this.#agent || pipe === SCALAR_PIPE || this.#scalarWaited[pipe] >= event) return;
-    if (this.machine.model.pipes[pipe].detached || this.isAccessRaw) return;
+    if (this.pipes[pipe].detached || this.isAccessRaw) return;
     this.#scalarWaited[pipe] = event;
     if (!this.order.knows(SCALAR_PIPE, pipe, event)) this.#waitFor(SCALAR_PIPE, event, name);
   }

@@ -11,14 +11,22 @@ import type { CoreKind, Model } from './model.ts';
 import { collectOutputs, type Argument } from './outputs.ts';
 import { createRun, type Run } from './run.ts';
 import { runPrograms, type Program } from './runner.ts';
+import type { Timeline } from './timeline.ts';
 import { timeTrace } from './timing.ts';
 import { Trace } from './trace.ts';
+
+export interface MachineOptions {
+  /** By default true. Without values, instructions are only timed. */
+  readonly computesValues?: boolean;
+  readonly cores?: Timeline['cores'];
+}
 
 /** One launch: its memories, its trace and its findings. Execute first, then schedule. */
 export class Machine {
   readonly model: Model;
   /** The kind of each core, by id. */
   readonly kinds: readonly CoreKind[];
+  readonly computesValues: boolean;
   readonly trace: Trace;
   readonly flags: Flags = new Flags();
   readonly findings: Findings = new Findings();
@@ -26,13 +34,21 @@ export class Machine {
   readonly counters: Record<string, number>;
   /** By agent: a race on a value that its scalar code read. */
   readonly racyLoads: Map<number, Diagnostic> = new Map();
+  readonly #names: Timeline['cores'];
   readonly #budget = new Budget();
   readonly #memories: Memory[] = [];
   /** Each is asked for when the kernel has ended. */
   readonly #arguments: (() => Argument)[] = [];
   #instructions: Instruction[] | undefined = [];
 
-  constructor(model: Model, kinds: readonly CoreKind[], counters: Record<string, number>) {
+  constructor(
+    model: Model,
+    kinds: readonly CoreKind[],
+    counters: Record<string, number>,
+    { computesValues = true, cores }: MachineOptions = {},
+  ) {
+    this.computesValues = computesValues;
+    this.#names = cores;
     this.model = model;
     this.kinds = kinds;
     this.trace = new Trace(kinds.length, model.pipes.length);
@@ -80,16 +96,14 @@ export class Machine {
   }
 
   #finish(): Run {
-    const outputs = collectOutputs(
-      this.#arguments.map((atEnd) => atEnd()),
-      this.findings,
-    );
-    const { cores, cycles, details } = timeTrace(this.trace, this.model, this.kinds);
+    const outputs = collectOutputs(this.computesValues ? this.#arguments.map((atEnd) => atEnd()) : [], this.findings);
+    const { cores, cycles, details } = timeTrace(this.trace, this.model, this.kinds, this.#names);
     const diagnostics = this.findings.list();
     return createRun(
       { outputs: outputs.map(({ tensor }) => tensor), cycles, cores, counters: this.counters, diagnostics },
       {
         ...details,
+        isTimeOnly: !this.computesValues,
         shares: outputs.map(({ shares }) => shares),
         recording: { instructions: this.#instructions, outputs: outputs.map(({ view }) => view) },
       },

@@ -41,6 +41,8 @@ export interface CoreKind {
   /** The memories that each such core has to itself, by name. */
   readonly memories: Readonly<Record<string, { readonly bytes: number; readonly info: MemoryInfo }>>;
   readonly routes: readonly Route[];
+  /** Nothing orders its scalar code against its other pipes, whatever the model's pipes say. */
+  readonly isSynchronisedByHand?: boolean;
 }
 
 /** A device as the machine sees it. */

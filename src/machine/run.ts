@@ -39,7 +39,10 @@ export interface RunDetails {
   readonly card: DeviceCard;
   readonly clockMHz: number;
   readonly coreLabel: Timeline['coreLabel'];
+  readonly cores?: Timeline['cores'];
   readonly pipes: Timeline['pipes'];
+  /** The launch modelled the time alone. It has no outputs, and made no checks of races or uninitialised data. */
+  readonly isTimeOnly?: boolean;
   /** Builds new arrays on each call, so the caller may transfer them. */
   timeline(): Timeline;
   /** For each output, who wrote what, ascending. */
@@ -71,6 +74,10 @@ function assemble({ outputs, cycles, cores, counters, diagnostics }: Results, de
     enumerable: outputs.length > 0,
     get(): Tensor {
       if (outputs.length > 0) return outputs[0];
+      if (details.isTimeOnly)
+        throw new RangeError(
+          'This run has no output: it was launched with values: false, which models the time alone.',
+        );
       throw new RangeError('This run has no output: the kernel wrote no tensor. Pass it empty(shape, dtype) to fill.');
     },
   }) as Run;

@@ -59,11 +59,23 @@ export interface Spans {
   readonly file: Uint16Array;
 }
 
+/** One core of a launch whose cores are not all alike. */
+export interface CoreName {
+  /** "cube core". */
+  readonly kind: string;
+  /** Among the cores of its kind. */
+  readonly number: number;
+  /** The cores of a group work together, and have consecutive ids. */
+  readonly group: number;
+}
+
 export interface Timeline {
   readonly clockMHz: number;
   readonly cycles: number;
   /** What the target calls a core: "Core" or "SM". */
   readonly coreLabel: string;
+  /** By id. Without it, a core goes by `coreLabel` and its id. */
+  readonly cores?: readonly CoreName[];
   readonly pipes: readonly Pipe[];
   /** By core, then by pipe. A pipe with no slices may have no lane. */
   readonly lanes: readonly Lane[];

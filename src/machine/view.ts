@@ -28,6 +28,8 @@ export interface View {
   readonly count: number;
   /** Without one, the elements are adjacent. */
   readonly layout: Layout | undefined;
+  /** For shared memory: its copies go past the cache in front of that memory. */
+  readonly bypassesCache?: boolean;
 }
 
 export function widthOf(dtype: ElementType): number {

@@ -5,17 +5,23 @@ import type { Memory } from '../../machine/memory.ts';
 import type { Site } from '../../machine/site.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import type { Feature, Profile } from './devices.ts';
-import { Pipe } from './model.ts';
-import { lacking } from './support.ts';
+import type { Seat, Seating } from './kernel-type.ts';
+import { Pipe } from './pipes.ts';
+import { unitOf, type Space, type Unit } from './spaces.ts';
+import { lacking, noCube } from './support.ts';
 
 export type AtomicMode = 'Add' | 'Max' | 'Min';
 
-/** One block of a launch, while its kernel runs on a core. */
+/** One core's run of a kernel. A block of a mixed kernel has several: one for each of its cores. */
 export class Block {
   readonly profile: Profile;
   readonly core: Core;
+  readonly seating: Seating;
+  readonly seat: Seat;
   /** Blocks in the launch. */
   readonly count: number;
+  /** Run in order when the kernel has returned. They may send flags, and cannot wait. */
+  readonly atEnd: (() => void)[] = [];
   /** The end of the highest tensor in UB. Library calls take their temporary space from above it. */
   ubTop: number = 0;
   /** What the queues' second and later buffers take, and so what giving up double buffering would free. */
@@ -33,10 +39,12 @@ export class Block {
   /** The vector instructions that the running library call has issued. Undefined outside one. */
   #steps: number | undefined;
 
-  constructor(profile: Profile, core: Core, count: number) {
+  constructor(profile: Profile, core: Core, seating: Seating) {
     this.profile = profile;
     this.core = core;
-    this.count = count;
+    this.seating = seating;
+    this.seat = seating.seatOf(core.index);
+    this.count = seating.groups;
   }
 
   get ub(): Memory {
@@ -45,6 +53,40 @@ export class Block {
 
   get ubBytes(): number {
     return this.core.kind.memories.UB.bytes;
+  }
+
+  memory(space: Space): Memory {
+    return space === 'UB' ? this.ub : this.core.memory(space, 'A LocalTensor');
+  }
+
+  bytesOf(space: Space): number {
+    const { memories } = this.core.kind;
+    if (!Object.hasOwn(memories, space)) throw this.core.fault('not-modelled', noCube(this.profile, space));
+    return memories[space].bytes;
+  }
+
+  /** Whether this core has that memory, and does not merely name it. */
+  holds(space: Space): boolean {
+    return unitOf(space) === this.seat.unit;
+  }
+
+  hasPipe(pipe: number): boolean {
+    return this.core.kind.pipes.includes(pipe);
+  }
+
+  /**
+   * Whether this core carries out a call that is for cores of one kind. On the other kind it does nothing, which is how
+   * both can run one function. Where no core of the launch would carry it out, that is reported.
+   */
+  runs(unit: Unit, call: string): boolean {
+    if (unit === this.seat.unit) return true;
+    const { type, typeName } = this.seating;
+    if (type[unit] > 0) return false;
+    this.core.report({ code: 'no-such-core', identity: unit }, () => {
+      const fix = unit === 'cube' ? "kernelType: 'cube' or 'mix(1,2)'" : "kernelType: 'mix(1,2)'";
+      return `${call} does nothing: it is for a ${unit} core, and a kernel of type ${typeName} has none. Launch with ${fix}.`;
+    });
+    return false;
   }
 
   require(what: string, feature: Feature): void {
@@ -74,7 +116,7 @@ export class Block {
 
   #vectorBarrier(): void {
     const { core } = this;
-    if (!core.machine.model.pipes[Pipe.V].ordered) core.wait(Pipe.V, core.signal(Pipe.V), 'PipeBarrier');
+    if (!core.pipes[Pipe.V].ordered) core.wait(Pipe.V, core.signal(Pipe.V), 'PipeBarrier');
   }
 }
 

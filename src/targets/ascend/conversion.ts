@@ -6,7 +6,7 @@ import { ROUND, roundHalfEven, spacing, toBigInt } from '../../numeric/rounding.
 import { Operation } from '../../numeric/simd/operations.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { Profile } from './devices.ts';
-import { Pipe } from './model.ts';
+import { Pipe } from './pipes.ts';
 import { runLoop, SIMD_LANES, type VectorRow } from './rows.ts';
 import { isWide, readIntegers, roundToDigits, writeIntegers } from './wide-integers.ts';
 

@@ -1,24 +1,19 @@
 // The kinds of core that an Ascend chip has.
-import type { MemoryInfo } from '../../machine/memory.ts';
 import type { CoreKind } from '../../machine/model.ts';
-import { NO_SITE } from '../../machine/site.ts';
-import { elementRange } from '../../numeric/format.ts';
 import type { Profile } from './devices.ts';
-import { GLOBAL_BUS, Pipe } from './model.ts';
+import { GLOBAL_BUS } from './model.ts';
+import { Pipe } from './pipes.ts';
+import { privateMemory, SPACES, type Space } from './spaces.ts';
 
-const privateMemory = (name: string): MemoryInfo => ({
-  shared: false,
-  origin: {
-    what: `${name} that nothing has written`,
-    site: NO_SITE,
-    fix: 'Fill it with a copy or with Duplicate first, and check that the counts agree.',
-  },
-  locate: (start, end) => `${name} ${elementRange(Math.floor(start), Math.ceil(end), 'byte')}`,
-});
-
-const UB = privateMemory('UB');
 /** Stands in for the vector registers of the chips whose library calls work in them. Their number is not modelled. */
-const REGISTERS = { bytes: Infinity, info: privateMemory('register') };
+const REGISTERS = { bytes: Infinity, info: privateMemory('register', 'a copy or with Duplicate') };
+
+/** Both kinds run the same function, so each can name the other's memories. Its instructions on them do nothing. */
+function memoriesOf({ ubKiB, cube }: Profile): CoreKind['memories'] {
+  const sizes = Object.entries({ UB: ubKiB.value, ...cube?.memoryKiB.value });
+  const spaces = sizes.map(([space, KiB]) => [space, { bytes: KiB * 1024, info: SPACES[space as Space] }]);
+  return { ...Object.fromEntries(spaces), registers: REGISTERS };
+}
 
 const VECTOR_ROUTES: CoreKind['routes'] = [
   { from: 'GM', to: 'UB', pipe: Pipe.MTE2, bus: GLOBAL_BUS },
@@ -29,7 +24,34 @@ export function vectorCore(profile: Profile): CoreKind {
   return {
     name: 'vector core',
     pipes: [Pipe.S, Pipe.MTE2, Pipe.V, Pipe.MTE3],
-    memories: { UB: { bytes: profile.ubKiB.value * 1024, info: UB }, registers: REGISTERS },
+    memories: memoriesOf(profile),
     routes: VECTOR_ROUTES,
+  };
+}
+
+const CUBE_ROUTES: CoreKind['routes'] = [
+  { from: 'GM', to: 'L1', pipe: Pipe.MTE2, bus: GLOBAL_BUS },
+  { from: 'L1', to: 'L0A', pipe: Pipe.MTE1 },
+  { from: 'L1', to: 'L0B', pipe: Pipe.MTE1 },
+  { from: 'L1', to: 'bias table', pipe: Pipe.MTE1 },
+  { from: 'L1', to: 'fixpipe buffer', pipe: Pipe.FIX },
+  { from: 'L0C', to: 'GM', pipe: Pipe.FIX, bus: GLOBAL_BUS },
+  { from: 'L0C', to: 'L1', pipe: Pipe.FIX },
+];
+
+/** The 950 has dropped these. */
+const ROUTES_PAST_L1: CoreKind['routes'] = [
+  { from: 'GM', to: 'L0A', pipe: Pipe.MTE2, bus: GLOBAL_BUS },
+  { from: 'GM', to: 'L0B', pipe: Pipe.MTE2, bus: GLOBAL_BUS },
+  { from: 'L1', to: 'GM', pipe: Pipe.MTE3, bus: GLOBAL_BUS },
+];
+
+export function cubeCore(profile: Profile): CoreKind {
+  return {
+    name: 'cube core',
+    pipes: [Pipe.S, Pipe.MTE2, Pipe.MTE3, Pipe.MTE1, Pipe.M, Pipe.FIX],
+    memories: memoriesOf(profile),
+    routes: profile.cube?.hasRoutesPastL1 ? [...CUBE_ROUTES, ...ROUTES_PAST_L1] : CUBE_ROUTES,
+    isSynchronisedByHand: true,
   };
 }

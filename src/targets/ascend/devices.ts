@@ -1,5 +1,6 @@
 // The Ascend devices, from Huawei's CANN manuals, samples and platform files. None was checked on hardware.
 import { assumed, documented, inferred, type Figure } from '../../machine/profile.ts';
+import { A2_CUBE, CUBE_950, type CubeProfile } from './cube/profile.ts';
 
 export type AscendDevice =
   | 'atlas-a2'
@@ -33,6 +34,8 @@ export interface Profile {
   readonly cores: Figure;
   readonly clockMHz: Figure;
   readonly ubKiB: Figure;
+  /** Absent where the cube unit is not modelled. */
+  readonly cube?: CubeProfile;
   /** What all cores together sustain. */
   readonly memoryGBps: Figure;
   /** What one copy streams after its latency. */
@@ -136,6 +139,7 @@ const A3 = {
   saturates: documented(false, OVERFLOW_MODES),
   sumsInSequence: true,
   selectScratchKiB: 184,
+  cube: A2_CUBE,
   family: 'A2' as const,
 };
 
@@ -152,6 +156,7 @@ const ASCEND_950 = {
   comparesByMask: true,
   ordersVectorPipe: true,
   mathsInRegisters: true,
+  cube: CUBE_950,
   family: '950' as const,
 };
 

@@ -1,58 +1,11 @@
 // A device profile as the machine and the page take it.
 import type { Model } from '../../machine/model.ts';
 import { cardRow, type DeviceCard, type Figure } from '../../machine/profile.ts';
-import type { Access } from '../../machine/races.ts';
 import type { CostClass, Profile } from './devices.ts';
+import { pipesOf } from './pipes.ts';
+import { raceFix } from './race-advice.ts';
 
-export const Pipe = { S: 0, MTE2: 1, V: 2, MTE3: 3 } as const;
 export const GLOBAL_BUS = 0;
-
-const PIPES: Model['pipes'] = [
-  { name: 'S', role: 'scalar', description: 'scalar code', ordered: true },
-  { name: 'MTE2', role: 'memory', description: 'global memory to UB', ordered: false },
-  { name: 'V', role: 'compute', description: 'vector instructions', ordered: true },
-  { name: 'MTE3', role: 'memory', description: 'UB to global memory', ordered: false },
-];
-
-/** Without the compiler's synchronisation, scalar code is ordered against no pipe, and V follows V only in hardware. */
-function pipesOf(profile: Profile, autoSync: boolean): Model['pipes'] {
-  if (autoSync) return PIPES;
-  return PIPES.map((pipe, index) =>
-    index === Pipe.S
-      ? pipe
-      : { ...pipe, ordered: pipe.ordered && profile.ordersVectorPipe, detached: true, overtakesScalar: true },
-  );
-}
-
-function crossCoreFix(earlier: Access, later: Access): string {
-  if (earlier.kind === 'write' && later.kind === 'write')
-    return 'Give each core its own share, from GetBlockIdx(); to add into one place, use SetAtomicAdd.';
-  const isCached = [earlier, later].some(({ kind, pipe }) => kind === 'write' && pipe === Pipe.S);
-  const clean = isCached ? ', and DataCacheCleanAndInvalid straight after the SetValue' : '';
-  return `Give each core its own share, or put \`yield* SyncAll()\` between the two${clean}.`;
-}
-
-function raceFix(profile: Profile, earlier: Access, later: Access): string {
-  if (earlier.agent !== later.agent) return crossCoreFix(earlier, later);
-  const [from, to] = [PIPES[earlier.pipe].name, PIPES[later.pipe].name];
-  const flags = profile.features.includes('flags')
-    ? `SetFlag and WaitFlag with HardEvent.${from}_${to}`
-    : 'PipeBarrier(PIPE_ALL)';
-  const byHand = 'With autoSync off the compiler adds no synchronisation';
-  if (earlier.raw || later.raw) return `The compiler does not synchronise a raw pointer: put ${flags} between them.`;
-  if (from === 'S' || to === 'S') return `${byHand}: put ${flags} between them.`;
-  if (from === to) {
-    const reason = from === 'V' ? byHand : 'Copies on one pipe can overtake each other';
-    return `${reason}: put PipeBarrier(PIPE_${from}) between them.`;
-  }
-  // A queue hands data forwards, from MTE2 to V to MTE3. Backwards it hands only a buffer that has been read.
-  const forwards = earlier.pipe < later.pipe;
-  const queues = (earlier.pipe === Pipe.V || later.pipe === Pipe.V) && (forwards || earlier.kind === 'read');
-  if (!queues) return `Put ${flags} between them.`;
-  const position = earlier.pipe === Pipe.MTE2 || later.pipe === Pipe.MTE2 ? 'VECIN' : 'VECOUT';
-  const calls = forwards ? 'EnQue and DeQue' : 'FreeTensor and AllocTensor';
-  return `Between them, put a ${position} queue's ${calls}, or ${flags}.`;
-}
 
 const COST_LABELS: Partial<Record<CostClass, string>> = {
   basic: 'Add, Sub, Mul, Max, Min',
@@ -109,14 +62,14 @@ export function nanosecondsToCycles(profile: Profile, nanoseconds: number): numb
   return (nanoseconds * profile.clockMHz.value) / 1000;
 }
 
-export function modelOf(profile: Profile, autoSync: boolean = true): Model {
+export function modelOf(profile: Profile, autoSync: boolean = true, hasCube: boolean = false): Model {
   const perCycle = ({ value }: Figure): number => value / nanosecondsToCycles(profile, 1);
   return {
     card: cardOf(profile),
     clockMHz: profile.clockMHz.value,
-    pipes: pipesOf(profile, autoSync),
+    pipes: pipesOf(profile, autoSync, hasCube),
     buses: [{ bytesPerCycle: perCycle(profile.memoryGBps), streamBytesPerCycle: perCycle(profile.streamGBps) }],
     barrierCycles: profile.syncAllCycles.value,
-    raceFix: (earlier, later) => raceFix(profile, earlier, later),
+    raceFix: (earlier, later) => raceFix(profile, hasCube, earlier, later),
   };
 }

@@ -4,7 +4,7 @@ import { CODECS, dataViewOf, reinterpret } from '../../numeric/codec.ts';
 import { BYTES, type DType } from '../../numeric/dtype.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { CostClass, Profile } from './devices.ts';
-import { Pipe } from './model.ts';
+import { Pipe } from './pipes.ts';
 import type { VectorRow } from './rows.ts';
 
 export type Reduction = 'sum' | 'max' | 'min';

@@ -9,7 +9,7 @@ import { halfTable, stage } from '../../numeric/simd/stage.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { CostClass, Profile } from './devices.ts';
 import { INSTRUCTIONS, type VectorInstruction, type VectorName } from './instructions.ts';
-import { Pipe } from './model.ts';
+import { Pipe } from './pipes.ts';
 import { isWide, readIntegers, writeIntegers } from './wide-integers.ts';
 
 export interface VectorRow extends Row {

@@ -24,3 +24,9 @@ export function requireFeature(profile: Profile, what: string, feature: Feature)
 export function notModelled(what: string): string {
   return `${what} is part of Ascend C, and is not modelled in Kernelscope.`;
 }
+
+/** For a chip whose cube unit the simulator lacks. */
+export function noCube(profile: Profile, what: string): string {
+  const others = Object.values(DEVICES).flatMap(({ id, cube }) => (cube ? id : []));
+  return `${what} belongs to the cube unit, which is not modelled on ${profile.id}. Use ${listOf(others)}.`;
+}

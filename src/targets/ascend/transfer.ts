@@ -1,5 +1,5 @@
-// Issuing copies between global memory and UB, on operands that are already checked.
-import { copyRow, type Row } from '../../machine/instruction.ts';
+// Issuing copies between global memory and a core, on operands that are already checked.
+import { copyRow, type Operands, type Row } from '../../machine/instruction.ts';
 import type { Route } from '../../machine/model.ts';
 import { readValues, widthOf, writeValues, type View } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
@@ -44,19 +44,28 @@ function busBytes({ dtype, count, layout }: View): number {
   return (count / period) * roundUp(period * widthOf(dtype), BLOCK_BYTES);
 }
 
-export function copyIn({ core, profile }: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {
-  if (dst.count === 0) return;
-  const latency = nanosecondsToCycles(profile, profile.copyInNs.value);
-  core.issue(copyRowOn(core.route('GM', 'UB', name), name), { dst, sources: [src] }, latency, busBytes(src));
-  core.machine.counters.bytesIn += src.count * widthOf(src.dtype);
+/**
+ * Issues an instruction that has global memory on one side: its destination, or else its first source. That view comes
+ * from a GlobalTensor, and its rows are those that cross the bus.
+ */
+export function issueTransfer({ core, profile }: Block, row: Row, operands: Operands): void {
+  const { dst, sources } = operands;
+  const isOut = dst.memory.info.shared;
+  const global = isOut ? dst : sources[0];
+  const latency = nanosecondsToCycles(profile, (isOut ? profile.copyOutNs : profile.copyInNs).value);
+  core.issue(row, operands, latency, busBytes(global));
+  core.machine.counters[isOut ? 'bytesOut' : 'bytesIn'] += global.count * widthOf(global.dtype);
 }
 
-export function copyOut({ core, profile, atomic }: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {
-  if (dst.count === 0) return;
-  const latency = nanosecondsToCycles(profile, profile.copyOutNs.value);
+export function copyIn(block: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {
+  if (dst.count === 0 || !block.runs('vector', name)) return;
+  issueTransfer(block, copyRowOn(block.core.route('GM', 'UB', name), name), { dst, sources: [src] });
+}
+
+export function copyOut(block: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {
+  if (dst.count === 0 || !block.runs('vector', name)) return;
+  const { core, profile, atomic } = block;
   const route = core.route('UB', 'GM', name);
-  if (atomic)
-    core.issue(atomicRow(profile, route, name, atomic.mode), { dst, sources: [src, dst] }, latency, busBytes(dst));
-  else core.issue(copyRowOn(route, name), { dst, sources: [src] }, latency, busBytes(dst));
-  core.machine.counters.bytesOut += dst.count * widthOf(dst.dtype);
+  if (atomic) issueTransfer(block, atomicRow(profile, route, name, atomic.mode), { dst, sources: [src, dst] });
+  else issueTransfer(block, copyRowOn(route, name), { dst, sources: [src] });
 }

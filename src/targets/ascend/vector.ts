@@ -6,7 +6,7 @@ import type { Block } from './block.ts';
 import { castRow, type RoundMode } from './conversion.ts';
 import { BLOCK_BYTES, conflictCycles, REPEAT_BYTES, repeatCycles, walkOf, type Walk } from './cost.ts';
 import { INSTRUCTIONS, type VectorName } from './instructions.ts';
-import { Pipe } from './model.ts';
+import { Pipe } from './pipes.ts';
 import { reductionRow, type Reduction } from './reduction.ts';
 import { vectorRow, type VectorRow } from './rows.ts';
 
@@ -26,7 +26,7 @@ export interface Timing {
 export function issueVector(block: Block, row: VectorRow, operands: Operands, timing: Timing = {}): void {
   const { profile, core, ub } = block;
   const { dst, sources } = operands;
-  if (dst.count === 0) return;
+  if (dst.count === 0 || !block.runs('vector', row.name)) return;
   const walk = timing.walk ?? walkOf([dst, ...sources]);
   const elements = walk.rows * walk.period;
   const banked = sources.filter(({ memory, dtype, count }) => memory === ub && dtype !== 'bit' && count === elements);

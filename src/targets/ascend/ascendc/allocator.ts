@@ -4,8 +4,9 @@ import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import type { TPosition } from './enums.ts';
-import { checkUbPosition, LocalTensor, type Region } from './local-tensor.ts';
+import { SPACE_OF, type Space } from '../spaces.ts';
+import { checkEnum, Hardware, type TPosition } from './enums.ts';
+import { checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
 /** @internal How to give up double buffering. */
 export const ONE_BUFFER = 'one buffer for each queue (`bufferNum: 1` in elementwise, or 1 in InitBuffer)';
@@ -19,17 +20,24 @@ interface Taken {
   readonly extraBytes: number;
 }
 
-/** @internal Buffers that follow each other in UB from address 0. */
-export class UbLayout {
+/** @internal Buffers that follow each other in one memory from address 0. */
+export class SpaceLayout {
+  readonly #space: Space;
   readonly #taken: Taken[] = [];
   #tenure: NonNullable<Region['tenure']> = {};
+
+  constructor(space: Space) {
+    this.#space = space;
+  }
 
   get count(): number {
     return this.#taken.length;
   }
 
-  /** `copies` buffers of `bytes`, each rounded up to 32. `what` names them in a report of what fills UB. */
+  /** `copies` buffers of `bytes`, each rounded up to 32. `what` names them in a report of what fills the memory. */
   take(block: Block, sizedBy: string, what: string, bytes: number, copies: number = 1): Region[] {
+    const space = this.#space;
+    const limit = block.bytesOf(space);
     const base = this.#taken.at(-1)?.end ?? 0;
     const size = roundUp(bytes, BLOCK_BYTES);
     const { site } = block.core;
@@ -40,31 +48,34 @@ export class UbLayout {
       end: base + copies * size,
       extraBytes: (this.#taken.at(-1)?.extraBytes ?? 0) + (copies - 1) * size,
     };
-    if (entry.end > block.ubBytes) {
+    if (entry.end > limit) {
       const all = [...this.#taken, entry];
       const singly = entry.end - entry.extraBytes;
-      const fitsSingly = singly <= block.ubBytes;
+      const fitsSingly = singly <= limit;
       const named = all.sort((a, b) => b.bytes - a.bytes).slice(0, 6);
       const parts = named.map((part) => `${part.bytes} (${part.what}${onLine(part.site)})`);
       throw block.core.fault(
         'out-of-memory',
-        `The kernel needs ${entry.end} bytes of UB, and ${block.profile.id} has ${block.ubBytes}. The space goes to ` +
+        `The kernel needs ${entry.end} bytes of ${space}, and ${block.profile.id} has ${limit}. The space goes to ` +
           `${listOf(all.length > 6 ? [...parts, `${all.length - 6} smaller buffers`] : parts, 'and')}. ` +
           `Use smaller tiles.${fitsSingly ? ` With ${ONE_BUFFER}, the buffers up to here would take ${singly}.` : ''}`,
       );
     }
     this.#taken.push(entry);
-    block.ubTop = Math.max(block.ubTop, entry.end);
-    block.extraBufferBytes = entry.extraBytes;
+    if (space === 'UB') {
+      block.ubTop = Math.max(block.ubTop, entry.end);
+      block.extraBufferBytes = entry.extraBytes;
+    }
     return Array.from({ length: copies }, (_, i) => {
       const start = base + i * size;
-      return { block, start, end: start + size, sizedBy, site, tenure: this.#tenure };
+      return { block, space, start, end: start + size, sizedBy, site, tenure: this.#tenure };
     });
   }
 
   /** Gives back all but the first `count` calls' buffers. */
   truncate(block: Block, count: number): void {
     this.#taken.length = count;
+    if (this.#space !== 'UB') return;
     block.ubTop = this.#taken.at(-1)?.end ?? 0;
     block.extraBufferBytes = this.#taken.at(-1)?.extraBytes ?? 0;
   }
@@ -77,20 +88,42 @@ export class UbLayout {
   }
 }
 
-/** The static style: tensors one after another in UB from address 0, synchronised by hand with flags. */
-export class LocalMemAllocator {
-  readonly #layout = new UbLayout();
+const SPACE_OF_HARDWARE: Record<Hardware, Space> = {
+  UB: 'UB',
+  L1: 'L1',
+  L0A: 'L0A',
+  L0B: 'L0B',
+  L0C: 'L0C',
+  BIAS: 'bias table',
+  FIXBUF: 'fixpipe buffer',
+};
 
-  /** The next `count` elements of UB. The space rounds up to 32 bytes. */
+/** The static style: tensors one after another in one memory from address 0, synchronised by hand with flags. */
+export class LocalMemAllocator {
+  readonly #space: Space;
+  readonly #layout: SpaceLayout;
+
+  /** By default it hands out UB. */
+  constructor(memory: Hardware = 'UB') {
+    this.#space = SPACE_OF_HARDWARE[checkEnum(memory, "A LocalMemAllocator's memory", Hardware)];
+    this.#layout = new SpaceLayout(this.#space);
+  }
+
+  /** The next `count` elements. The space rounds up to 32 bytes. */
   Alloc(dtype: DType, count: number): LocalTensor;
-  /** The same with a position, which changes nothing: all three lie in UB. */
+  /** The same with a position, which must lie in the allocator's memory. */
   Alloc(position: TPosition, dtype: DType, count: number): LocalTensor;
   Alloc(...args: unknown[]): LocalTensor {
+    const block = currentBlock('Alloc');
     const hasPosition = typeof args[1] === 'string';
-    if (hasPosition) checkUbPosition(args[0], "Alloc's position");
+    const space = hasPosition ? SPACE_OF[checkLocalPosition(args[0], "Alloc's position")] : this.#space;
+    if (space !== this.#space) {
+      const differ = `Alloc's position ${args[0]} lies in ${space}, and this allocator hands out ${this.#space}`;
+      throw block.core.fault('wrong-memory', `${differ}. Make one LocalMemAllocator for each memory.`);
+    }
     const [dtype, count] = args.slice(hasPosition ? 1 : 0) as [DType, number];
     const bytes = BYTES[checkDType(dtype)] * checkInteger(count, "Alloc's count");
-    const [region] = this.#layout.take(currentBlock('Alloc'), 'Alloc', `${count} ${dtype}`, bytes);
+    const [region] = this.#layout.take(block, 'Alloc', `${count} ${dtype}`, bytes);
     return new LocalTensor(dtype, region);
   }
 }

@@ -4,15 +4,18 @@ import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import type { LocalPosition } from '../spaces.ts';
 import type { TPosition } from './enums.ts';
-import { checkUbPosition, LocalTensor, type Region } from './local-tensor.ts';
+import { checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
 /** A buffer for temporaries. It has no synchronisation of its own. */
 export class TBuf {
+  /** @internal */
+  readonly position: LocalPosition;
   #region: Region | undefined;
 
   constructor(position: TPosition = 'VECCALC') {
-    checkUbPosition(position, "A TBuf's position");
+    this.position = checkLocalPosition(position, "A TBuf's position");
   }
 
   /** @internal */

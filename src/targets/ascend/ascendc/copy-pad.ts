@@ -6,7 +6,7 @@ import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import { Pipe } from '../model.ts';
+import { Pipe } from '../pipes.ts';
 import { copyIn, copyOut, copyRowOn } from '../transfer.ts';
 import { checkAtomic, MOST_ROWS, operandOf, refuseGlobalToGlobal, rowFields } from './copy.ts';
 import { GlobalTensor } from './global-tensor.ts';

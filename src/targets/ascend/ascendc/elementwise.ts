@@ -38,7 +38,7 @@ type Compute = (dst: LocalTensor, ...rest: (LocalTensor | number)[]) => unknown;
 
 function computeTile(compute: Compute, tileLength: number, ...args: Parameters<Compute>): void {
   const block = currentBlock('elementwise');
-  const { layout } = pipeOf(block);
+  const layout = pipeOf(block).layoutOf('UB');
   const buffers = layout.count;
   COMPUTING.set(block, tileLength);
   if (continuationOf(keepingSite(() => compute(...args)))) {
@@ -145,7 +145,7 @@ export function elementwise<A extends Tensor[]>(
     (tensor, i) => new Padded(tensor, roundUp(size, unit), i === 0 ? 'the output' : `input ${i}`),
   );
   const tiling: Tiling = { size, unit, portion, tileLength, bufferNum };
-  return launchOn(profile, blocks, kernel, [tiling, compute, ...padded], checkAutoSync(options.autoSync));
+  return launchOn({ profile, blocks, autoSync: checkAutoSync(options.autoSync) }, kernel, [tiling, compute, ...padded]);
 }
 
 /** Inside `elementwise`: uninitialised UB for this tile, `count` elements long (default: one tile). */
@@ -159,7 +159,7 @@ export function scratch(dtype: DType, count?: number): LocalTensor {
     );
   }
   const bytes = BYTES[checkDType(dtype)] * checkInteger(count ?? tileLength, "scratch's count");
-  const [region] = pipeOf(block).layout.take(block, 'scratch', 'scratch', bytes);
+  const [region] = pipeOf(block).layoutOf('UB').take(block, 'scratch', 'scratch', bytes);
   block.ub.marks.set(region.start, region.end, {
     what: 'the tensor that scratch returned',
     site: block.core.site,

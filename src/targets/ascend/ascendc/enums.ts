@@ -25,51 +25,38 @@ export function checkEnum<T extends string>(value: unknown, what: string, member
   return known ? (value as T) : checkChoice(value, what, Object.keys(members) as T[]);
 }
 
-export type TPosition = 'GM' | 'VECIN' | 'VECOUT' | 'VECCALC';
-/** What a buffer is for: input to the vector unit, its output, or temporaries. All three lie in UB. */
-export const TPosition: Enum<TPosition> = enumOf(
-  ['GM', 'VECIN', 'VECOUT', 'VECCALC'],
-  'A1 A2 B1 B2 C1 C2 CO1 CO2 LCM SPM SHM TSCM C2PIPE2GM C2PIPE2LOCAL',
-  'TPosition',
-);
+const POSITIONS = [
+  ...(['GM', 'VECIN', 'VECOUT', 'VECCALC'] as const),
+  ...(['A1', 'A2', 'B1', 'B2', 'C1', 'C2', 'CO1', 'CO2', 'TSCM', 'C2PIPE2GM'] as const),
+];
+export type TPosition = (typeof POSITIONS)[number];
+/**
+ * What a buffer is for. VECIN, VECOUT and VECCALC lie in UB. A1, B1, C1 and TSCM lie in L1, A2 in L0A, B2 in L0B and
+ * CO1 in L0C. C2 is the bias table, C2PIPE2GM the fixpipe buffer, and CO2 global memory.
+ */
+export const TPosition: Enum<TPosition> = enumOf(POSITIONS, 'LCM SPM SHM C2PIPE2LOCAL', 'TPosition');
+
+export type Hardware = 'UB' | 'L1' | 'L0A' | 'L0B' | 'L0C' | 'BIAS' | 'FIXBUF';
+/** A memory of the core, for LocalMemAllocator. */
+export const Hardware: Enum<Hardware> = enumOf(['UB', 'L1', 'L0A', 'L0B', 'L0C', 'BIAS', 'FIXBUF']);
+
+export type CacheMode = 'CACHE_MODE_DISABLE' | 'CACHE_MODE_NORMAL';
+/** Whether a tensor's copies go through L2, for SetL2CacheHint. */
+export const CacheMode: Enum<CacheMode> = enumOf(['CACHE_MODE_DISABLE', 'CACHE_MODE_NORMAL']);
 
 export type QuePosition = TPosition;
 /** The older name of TPosition. */
 export const QuePosition: Enum<TPosition> = TPosition;
 
-export type HardEvent =
-  | 'MTE2_V'
-  | 'V_MTE2'
-  | 'V_MTE3'
-  | 'MTE3_V'
-  | 'MTE2_MTE3'
-  | 'MTE3_MTE2'
-  | 'S_V'
-  | 'V_S'
-  | 'MTE2_S'
-  | 'S_MTE2'
-  | 'MTE3_S'
-  | 'S_MTE3';
+const EVENTS = [
+  ...(['MTE2_V', 'V_MTE2', 'V_MTE3', 'MTE3_V', 'MTE2_MTE3', 'MTE3_MTE2'] as const),
+  ...(['S_V', 'V_S', 'MTE2_S', 'S_MTE2', 'MTE3_S', 'S_MTE3', 'M_S', 'FIX_S'] as const),
+  ...(['MTE2_MTE1', 'MTE1_MTE2', 'MTE1_M', 'M_MTE1', 'M_FIX', 'FIX_M', 'MTE2_M', 'M_MTE2'] as const),
+  ...(['MTE3_MTE1', 'MTE1_MTE3', 'MTE2_FIX', 'FIX_MTE2', 'MTE1_FIX', 'FIX_MTE1', 'FIX_MTE3', 'FIX_FIX'] as const),
+];
+export type HardEvent = (typeof EVENTS)[number];
 /** A flag's direction: with MTE2_V, the vector pipe waits for the copies in. */
-export const HardEvent: Enum<HardEvent> = enumOf(
-  [
-    'MTE2_V',
-    'V_MTE2',
-    'V_MTE3',
-    'MTE3_V',
-    'MTE2_MTE3',
-    'MTE3_MTE2',
-    'S_V',
-    'V_S',
-    'MTE2_S',
-    'S_MTE2',
-    'MTE3_S',
-    'S_MTE3',
-  ],
-  `V_V MTE2_MTE1 MTE1_MTE2 MTE1_M M_MTE1 M_V V_M MTE3_MTE1 MTE1_MTE3 MTE1_V V_MTE1 MTE2_M M_MTE2 M_S M_FIX FIX_M
-   MTE2_FIX FIX_MTE2 FIX_S FIX_MTE3 MTE1_FIX FIX_MTE1 FIX_FIX FIX_V V_FIX`,
-  'HardEvent',
-);
+export const HardEvent: Enum<HardEvent> = enumOf(EVENTS, 'V_V M_V V_M MTE1_V V_MTE1 FIX_V V_FIX', 'HardEvent');
 
 export type RoundMode = Mode;
 /** How Cast rounds. RINT is to nearest even, ROUND has ties away from zero, and NONE is RINT where digits are lost. */
@@ -114,12 +101,17 @@ export type CacheLine = 'SINGLE_CACHE_LINE' | 'ENTIRE_DATA_CACHE';
 /** How much DataCacheCleanAndInvalid writes back and drops. */
 export const CacheLine: Enum<CacheLine> = enumOf(['SINGLE_CACHE_LINE', 'ENTIRE_DATA_CACHE']);
 
-export type BarrierPipe = `PIPE_${'V' | 'MTE2' | 'MTE3' | 'ALL'}`;
+export type BarrierPipe = `PIPE_${'V' | 'MTE2' | 'MTE3' | 'ALL' | 'M' | 'MTE1' | 'FIX'}`;
 /** @internal */
-export const BarrierPipe: Enum<BarrierPipe> = enumOf(
-  ['PIPE_V', 'PIPE_MTE2', 'PIPE_MTE3', 'PIPE_ALL'],
-  'PIPE_M PIPE_MTE1 PIPE_FIX',
-);
+export const BarrierPipe: Enum<BarrierPipe> = enumOf([
+  'PIPE_V',
+  'PIPE_MTE2',
+  'PIPE_MTE3',
+  'PIPE_ALL',
+  'PIPE_M',
+  'PIPE_MTE1',
+  'PIPE_FIX',
+]);
 
 /** The vector pipe, for PipeBarrier. */
 export const PIPE_V = 'PIPE_V';
@@ -127,6 +119,12 @@ export const PIPE_V = 'PIPE_V';
 export const PIPE_MTE2 = 'PIPE_MTE2';
 /** The pipe that copies from UB to global memory, for PipeBarrier. */
 export const PIPE_MTE3 = 'PIPE_MTE3';
+/** The cube core's pipe that loads L0A and L0B from L1. */
+export const PIPE_MTE1 = 'PIPE_MTE1';
+/** The cube core's pipe that runs Mmad. */
+export const PIPE_M = 'PIPE_M';
+/** The cube core's pipe that runs Fixpipe. */
+export const PIPE_FIX = 'PIPE_FIX';
 /** Every pipe of the core, for PipeBarrier. */
 export const PIPE_ALL = 'PIPE_ALL';
 

@@ -6,6 +6,7 @@ import { BYTES, checkDType, isFloat, type DType } from '../../../numeric/dtype.t
 import { elementRange } from '../../../numeric/format.ts';
 import type { Tensor } from '../../../numeric/tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
+import { CacheMode, checkEnum } from './enums.ts';
 import { notATensor, SET_VALUE } from './local-tensor.ts';
 import { cacheOf, type CachedMemory } from './scalar-cache.ts';
 import { reportSubscripts } from './subscripts.ts';
@@ -27,6 +28,8 @@ interface Place {
   readonly address: number;
   /** Where SetGlobalBuffer's count ends. */
   readonly end: number;
+  /** From SetL2CacheHint. */
+  readonly bypassesL2?: boolean;
 }
 
 /** Elements in global memory, which every core can reach. A kernel's tensor arguments arrive as these. */
@@ -77,12 +80,13 @@ export class GlobalTensor {
 
   /** The tensor from this element on: `x[n]` in C++. */
   offset(elements: number): GlobalTensor {
-    const { allocation, address, end } = this.#placed('offset');
+    const { allocation, address, end, bypassesL2 } = this.#placed('offset');
     const tensor = new GlobalTensor(this.dtype);
     tensor.#place = {
       allocation,
       address: address + checkInteger(elements, 'An offset', -Infinity) * BYTES[this.dtype],
       end,
+      bypassesL2,
     };
     return tensor;
   }
@@ -91,6 +95,17 @@ export class GlobalTensor {
   GetSize(): number {
     const { address, end } = this.#placed('GetSize');
     return Math.max(0, Math.floor((end - address) / BYTES[this.dtype]));
+  }
+
+  /** With CACHE_MODE_DISABLE, copies of this tensor go past L2. That suits data which is used only once. */
+  SetL2CacheHint(mode: CacheMode): void {
+    const bypassesL2 = checkEnum(mode, "SetL2CacheHint's mode", CacheMode) === 'CACHE_MODE_DISABLE';
+    this.#place = { ...this.#placed('SetL2CacheHint'), bypassesL2 };
+  }
+
+  /** Where its element `offset` lies, as SetGlobalBuffer takes it. */
+  GetPhyAddr(offset: number = 0): GlobalTensor {
+    return this.offset(offset);
   }
 
   /** Reads one element on the scalar pipe, through the core's cache, which keeps the whole 64-byte line. */
@@ -129,8 +144,9 @@ export class GlobalTensor {
 
   /** @internal As an operand of `what`: inside its allocation. */
   view(block: Block, what: string, count: number, layout?: Layout, writes: boolean = false): View {
-    const { allocation, address, end } = this.#placed(what);
-    const view = viewOf(allocation.memory, address, this.dtype, count, layout);
+    const { allocation, address, end, bypassesL2 } = this.#placed(what);
+    const cached = viewOf(allocation.memory, address, this.dtype, count, layout);
+    const view = bypassesL2 ? { ...cached, bypassesCache: true } : cached;
     if (count === 0) return view;
     if (allocation.machine !== block.core.machine) {
       throw block.core.fault(

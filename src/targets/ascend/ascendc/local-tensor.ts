@@ -6,12 +6,14 @@ import { checkChoice, checkInteger, checkNumber, describe, plural } from '../../
 import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import { SPACE_OF, type LocalPosition, type Space } from '../spaces.ts';
 import { TPosition } from './enums.ts';
 import { reportSubscripts } from './subscripts.ts';
 
-/** @internal The part of UB that a tensor may touch. */
+/** @internal The part of a core's memory that a tensor may touch. */
 export interface Region {
   readonly block: Block;
+  readonly space: Space;
   readonly start: number;
   readonly end: number;
   /** The call that sized it, and its site. */
@@ -27,36 +29,38 @@ export interface Region {
 export const SET_VALUE = storeRow('SetValue');
 
 /** @internal */
-export function checkUbPosition(position: unknown, what: string): TPosition {
+export function checkLocalPosition(position: unknown, what: string): LocalPosition {
   // The vendor's other positions are refused as not modelled.
   if (typeof position === 'string') void TPosition[position as TPosition];
-  return checkChoice(position, what, ['VECIN', 'VECOUT', 'VECCALC'] as const);
+  return checkChoice(position, what, Object.keys(SPACE_OF) as LocalPosition[]);
 }
 
 function regionAt(dtype: DType, position: unknown, byteAddress: unknown, count: unknown): Region {
   const block = currentBlock('new LocalTensor');
-  checkUbPosition(position, "A LocalTensor's position");
+  const space = SPACE_OF[checkLocalPosition(position, "A LocalTensor's position")];
   const start = checkInteger(byteAddress, "A LocalTensor's byte address");
   const end = start + checkInteger(count, "A LocalTensor's count") * BYTES[dtype];
   if (start % BLOCK_BYTES !== 0) {
     throw block.core.fault('misaligned', `A LocalTensor's address must be a multiple of 32 bytes, but it is ${start}.`);
   }
-  if (end > block.ubBytes) {
+  if (end > block.bytesOf(space)) {
     throw block.core.fault(
       'out-of-memory',
-      `This LocalTensor takes UB bytes ${start} to ${end - 1}, and ${block.profile.id} has ${block.ubBytes}. ` +
+      `This LocalTensor takes ${space} bytes ${start} to ${end - 1}, and ${block.profile.id} has ${block.bytesOf(space)}. ` +
         'Use a lower address or fewer elements.',
     );
   }
-  block.ubTop = Math.max(block.ubTop, end);
-  return { block, start, end, sizedBy: 'new LocalTensor', site: NO_SITE };
+  if (space === 'UB') block.ubTop = Math.max(block.ubTop, end);
+  return { block, space, start, end, sizedBy: 'new LocalTensor', site: NO_SITE };
 }
 
-/** Elements in the core's Unified Buffer (UB), where vector calls work. */
+/** Elements in one of the core's memories: the Unified Buffer (UB), where vector calls work, or one of the cube's. */
 export class LocalTensor {
   readonly dtype: DType;
   #place: Region | undefined;
   #address: number;
+  /** Where SetSize's count ends. */
+  #sizeEnd: number | undefined;
 
   /** A tensor that points nowhere, until a queue of depth 0 fills it in with `AllocTensor(tensor)`. */
   constructor(dtype: DType);
@@ -81,6 +85,7 @@ export class LocalTensor {
   pointAt(region: Region): void {
     this.#place = region;
     this.#address = region.start;
+    this.#sizeEnd = undefined;
   }
 
   get #region(): Region {
@@ -93,15 +98,31 @@ export class LocalTensor {
     return this.#region;
   }
 
+  /** @internal */
+  get space(): Space {
+    return this.#region.space;
+  }
+
+  /** The byte address of its first element, in its own memory. */
+  GetPhyAddr(): number {
+    void this.#region;
+    return this.#address;
+  }
+
+  /** Makes GetSize give this many elements. The buffer stays as large as it is. */
+  SetSize(count: number): void {
+    this.#sizeEnd = this.GetPhyAddr() + checkInteger(count, "SetSize's count") * BYTES[this.dtype];
+  }
+
   /** The tensor from this element on: `x[n]` in C++. Vector calls and copies need it on a multiple of 32 bytes. */
   offset(elements: number): LocalTensor {
     const bytes = checkInteger(elements, 'An offset', -Infinity) * BYTES[this.dtype];
-    return new LocalTensor(this.dtype, this.#region, this.#address + bytes);
+    return this.#at(this.dtype, this.#address + bytes);
   }
 
   /** The number of elements from here to the end of the buffer. */
   GetSize(): number {
-    return Math.max(0, Math.floor((this.#region.end - this.#address) / BYTES[this.dtype]));
+    return Math.max(0, Math.floor(((this.#sizeEnd ?? this.#region.end) - this.#address) / BYTES[this.dtype]));
   }
 
   /** Reads one element on the scalar pipe. It is slow, and waits for any work that writes the element. */
@@ -121,11 +142,32 @@ export class LocalTensor {
 
   /** The same bytes as another type. */
   ReinterpretCast(dtype: DType): LocalTensor {
-    return new LocalTensor(dtype, this.#region, this.#address);
+    return this.#at(dtype, this.#address);
   }
 
-  /** @internal As an operand of `call`: aligned, alive and inside its buffer. */
+  #at(dtype: DType, address: number): LocalTensor {
+    const tensor = new LocalTensor(dtype, this.#region, address);
+    tensor.#sizeEnd = this.#sizeEnd;
+    return tensor;
+  }
+
+  /** @internal As an operand of a call that works in UB. */
   view(
+    block: Block,
+    call: string,
+    role: string,
+    count: number,
+    layout?: Layout,
+    dtype?: ElementType,
+    alignment?: number,
+  ): View {
+    if (this.space === 'UB') return this.viewInPlace(block, call, role, count, layout, dtype, alignment);
+    const message = `${call} works in UB, and its ${role} lies in ${this.space}. Use a tensor of VECIN, VECOUT or VECCALC.`;
+    throw block.core.fault('wrong-memory', message);
+  }
+
+  /** @internal As an operand of `call`, in whichever memory it lies: aligned, alive and inside its buffer. */
+  viewInPlace(
     block: Block,
     call: string,
     role: string,
@@ -134,13 +176,13 @@ export class LocalTensor {
     dtype: ElementType = this.dtype,
     alignment: number = BLOCK_BYTES,
   ): View {
-    const view = viewOf(block.ub, this.#address, dtype, count, layout);
+    const view = viewOf(block.memory(this.space), this.#address, dtype, count, layout);
     if (count === 0) return view;
     const past = this.#address % alignment;
     if (past !== 0) {
       throw block.core.fault(
         'misaligned',
-        `${call}'s ${role} starts at UB byte ${this.#address}, which is not ${alignment}-byte aligned (${past} over). ` +
+        `${call}'s ${role} starts at ${this.space} byte ${this.#address}, which is not ${alignment}-byte aligned (${past} over). ` +
           `Use an offset that is a multiple of ${alignment / BYTES[this.dtype]} ${this.dtype} elements.`,
       );
     }
@@ -165,6 +207,13 @@ export class LocalTensor {
   }
 
   #element(block: Block, call: string, index: number): number {
+    if (this.space !== 'UB' || !block.holds('UB')) {
+      const where = `${call} on ${block.core.label} is given a tensor in ${this.space}`;
+      throw block.core.fault(
+        'wrong-memory',
+        `${where}. Scalar code reaches only global memory and a vector core's UB.`,
+      );
+    }
     const width = BYTES[this.dtype];
     const address = this.#address + checkInteger(index, 'An index', -Infinity) * width;
     if (address % width !== 0) {

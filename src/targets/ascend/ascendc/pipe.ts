@@ -1,7 +1,8 @@
 import { checkInteger, describe } from '../../../numeric/arguments.ts';
 import { currentBlock, type Block } from '../block.ts';
+import { SPACE_OF, type Space } from '../spaces.ts';
 import { notModelled } from '../support.ts';
-import { UbLayout } from './allocator.ts';
+import { SpaceLayout } from './allocator.ts';
 import { TBuf } from './buffer.ts';
 import { checkEnum, HardEvent } from './enums.ts';
 import { TQueBind, type TQue } from './queue.ts';
@@ -11,10 +12,9 @@ const BUFFERS_PER_KERNEL = 64;
 
 const PIPES = new WeakMap<Block, TPipe>();
 
-/** Divides UB among queues and buffers. A kernel has one. */
+/** Divides the core's memories among queues and buffers. A kernel has one. */
 export class TPipe {
-  /** @internal */
-  readonly layout: UbLayout = new UbLayout();
+  readonly #layouts = new Map<Space, SpaceLayout>();
   readonly #buffers = new Map<TQueBind | TBuf, number>();
   /** Flags that AllocEventID has handed out. */
   readonly #reserved = new Set<string>();
@@ -26,6 +26,11 @@ export class TPipe {
       throw block.core.fault('tpipe-set-up', 'A kernel has one TPipe at a time. Share the first, or call its Destroy.');
     }
     PIPES.set(block, this);
+  }
+
+  /** @internal */
+  layoutOf(space: Space): SpaceLayout {
+    return this.#layouts.get(space) ?? this.#layouts.set(space, new SpaceLayout(space)).get(space)!;
   }
 
   /** Gives a queue `num` buffers of `bytes` each, rounded up to 32. With two, copies overlap computing. */
@@ -67,7 +72,8 @@ export class TPipe {
         `The kernel would have ${total(() => true)} buffers, and the limit is ${BUFFERS_PER_KERNEL}. Merge some.`,
       );
     }
-    target.bind(this.layout.take(block, 'InitBuffer', isQueue ? `a ${target.position} queue` : 'a TBuf', bytes, num));
+    const layout = this.layoutOf(SPACE_OF[target.position]);
+    target.bind(layout.take(block, 'InitBuffer', isQueue ? `a ${target.position} queue` : 'a TBuf', bytes, num));
     this.#buffers.set(target, num);
   }
 
@@ -98,14 +104,14 @@ export class TPipe {
     );
   }
 
-  /** Waits for every pipe, and takes back all buffers and ids, so that UB can be divided anew. Its tensors end here. */
+  /** Waits for every pipe, and takes back all buffers and ids, so that memory can be divided anew. Its tensors end here. */
   Reset(): void {
     const block = currentBlock('Reset');
     block.core.drain('Reset');
     for (const owner of this.#buffers.keys()) owner.bind([]);
     this.#buffers.clear();
     this.#reserved.clear();
-    this.layout.reset(block);
+    for (const layout of this.#layouts.values()) layout.reset(block);
   }
 
   /** As Reset, and lets the kernel make another TPipe. */

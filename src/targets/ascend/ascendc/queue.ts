@@ -3,10 +3,11 @@ import { lineOf, NO_SITE, onLine, type Site } from '../../../machine/site.ts';
 import { checkInteger, listOf, plural } from '../../../numeric/arguments.ts';
 import { checkDType, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../block.ts';
-import { Pipe } from '../model.ts';
+import { Pipe } from '../pipes.ts';
+import { SPACE_OF, type LocalPosition } from '../spaces.ts';
 import { notModelled } from '../support.ts';
 import { checkEnum, TPosition } from './enums.ts';
-import { checkLocal, checkUbPosition, LocalTensor, type Region } from './local-tensor.ts';
+import { checkLocal, checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
 interface Slot {
   readonly buffer: Region;
@@ -17,12 +18,37 @@ interface Slot {
   freed: Signal | undefined;
 }
 
-function pipesOf(from: TPosition, to: TPosition): [producer: number, consumer: number] {
-  if (from === 'VECIN' && to === 'VECOUT') return [Pipe.MTE2, Pipe.MTE3];
-  if (from === 'GM' && to === 'VECIN') return [Pipe.MTE2, Pipe.V];
-  if (from === 'VECOUT' && to === 'GM') return [Pipe.V, Pipe.MTE3];
-  if (from === 'VECCALC' && to === 'VECCALC') return [Pipe.V, Pipe.V];
-  throw new RangeError(`A queue goes from GM to VECIN, VECOUT to GM, or VECIN to VECOUT, not from ${from} to ${to}.`);
+/** For each pair of positions that a queue can join: where its buffers lie, the pipe that fills them and the one that reads them. */
+const PATHS: Record<string, readonly [position: LocalPosition, producer: number, consumer: number]> = {
+  'GM VECIN': ['VECIN', Pipe.MTE2, Pipe.V],
+  'VECOUT GM': ['VECOUT', Pipe.V, Pipe.MTE3],
+  'VECIN VECOUT': ['VECIN', Pipe.MTE2, Pipe.MTE3],
+  'VECCALC VECCALC': ['VECCALC', Pipe.V, Pipe.V],
+  'GM A1': ['A1', Pipe.MTE2, Pipe.MTE1],
+  'GM B1': ['B1', Pipe.MTE2, Pipe.MTE1],
+  'GM C1': ['C1', Pipe.MTE2, Pipe.MTE1],
+  'GM TSCM': ['TSCM', Pipe.MTE2, Pipe.MTE1],
+  'A1 A2': ['A2', Pipe.MTE1, Pipe.M],
+  'B1 B2': ['B2', Pipe.MTE1, Pipe.M],
+  'C1 C2': ['C2', Pipe.MTE1, Pipe.M],
+  'C1 C2PIPE2GM': ['C2PIPE2GM', Pipe.FIX, Pipe.FIX],
+  'CO1 CO2': ['CO1', Pipe.M, Pipe.FIX],
+  'CO1 GM': ['CO1', Pipe.M, Pipe.FIX],
+};
+
+function pathOf(from: TPosition, to: TPosition): (typeof PATHS)[string] {
+  const path = PATHS[`${from} ${to}`];
+  if (path) return path;
+  const known = listOf(Object.keys(PATHS).map((ends) => ends.replace(' ', ' to ')));
+  throw new RangeError(`A queue goes from ${known}, not from ${from} to ${to}.`);
+}
+
+/** @internal The ends of the TQueBind that a TQue at this position stands for. */
+export function endsOf(position: unknown): [from: TPosition, to: TPosition] {
+  const own = checkLocalPosition(position, "A TQue's position");
+  return Object.keys(PATHS)
+    .find((ends) => PATHS[ends][0] === own)!
+    .split(' ') as [TPosition, TPosition];
 }
 
 function refusePositions({ core }: Block, call: string, first: unknown): void {
@@ -33,19 +59,21 @@ function refusePositions({ core }: Block, call: string, first: unknown): void {
 /** A queue between two positions. From VECIN to VECOUT, it hands a copy in straight to a copy out. */
 export class TQueBind {
   /** @internal */
-  readonly position: TPosition;
+  readonly position: LocalPosition;
   readonly #depth: number;
   readonly #producer: number;
   readonly #consumer: number;
   #slots: Slot[] = [];
-  #queued: { readonly lease: Region; readonly signal: Signal }[] = [];
+  #queued: { readonly lease: Region; readonly signal: Signal | undefined }[] = [];
   #next = 0;
 
   /** `depth` is how many tensors may be enqueued at once. With 0 there is no bound, and AllocTensor and DeQue take the tensor. Double buffering comes from InitBuffer. */
   constructor(from: TPosition, to: TPosition, depth: number) {
     const what = "A queue's position";
-    [this.#producer, this.#consumer] = pipesOf(checkEnum(from, what, TPosition), checkEnum(to, what, TPosition));
-    this.position = from === 'GM' ? to : from;
+    [this.position, this.#producer, this.#consumer] = pathOf(
+      checkEnum(from, what, TPosition),
+      checkEnum(to, what, TPosition),
+    );
     this.#depth = checkInteger(depth, "A queue's depth");
   }
 
@@ -75,13 +103,13 @@ export class TQueBind {
       );
     }
     const slot = slots[(this.#next + turn) % slots.length];
-    const { start, end, sizedBy, site, tenure } = slot.buffer;
-    tensor.pointAt({ block, start, end, sizedBy, site, tenure, freedOn: undefined });
+    const { space, start, end, sizedBy, site, tenure } = slot.buffer;
+    tensor.pointAt({ block, space, start, end, sizedBy, site, tenure, freedOn: undefined });
     this.#next += turn + 1;
     slot.lease = tensor.region;
     slot.leasedOn = block.core.site;
     if (slot.freed) block.core.wait(this.#producer, slot.freed, 'AllocTensor');
-    block.ub.marks.set(start, end, {
+    block.memory(space).marks.set(start, end, {
       what: 'the tensor that AllocTensor returned',
       site: block.core.site,
       fix: 'A new tensor holds arbitrary bytes: write every element that is used, and check that the counts agree.',
@@ -103,7 +131,7 @@ export class TQueBind {
         `EnQue finds the ${this.position} queue full: its depth is ${this.#depth}. DeQue first, or raise the depth.`,
       );
     }
-    this.#queued.push({ lease: lease!, signal: block.core.signal(this.#producer) });
+    this.#queued.push({ lease: lease!, signal: this.#signal(block, this.#producer) });
     block.enqueued.set(lease!, block.core.site);
   }
 
@@ -126,7 +154,7 @@ export class TQueBind {
       );
     }
     block.enqueued.delete(entry.lease);
-    block.core.wait(this.#consumer, entry.signal, 'DeQue');
+    if (entry.signal) block.core.wait(this.#consumer, entry.signal, 'DeQue');
     return new LocalTensor(dtype, entry.lease);
   }
 
@@ -141,7 +169,7 @@ export class TQueBind {
     }
     tensor.region.freedOn = block.core.site;
     slot.lease = undefined;
-    slot.freed = block.core.signal(this.#consumer);
+    slot.freed = this.#signal(block, this.#consumer);
   }
 
   /** Whether DeQue would find a tensor. */
@@ -152,6 +180,11 @@ export class TQueBind {
   /** Whether AllocTensor would find a buffer. */
   HasIdleBuffer(): boolean {
     return this.#slots.some(({ lease }) => !lease);
+  }
+
+  /** A queue in the other kind of core's memory orders nothing. */
+  #signal(block: Block, pipe: number): Signal | undefined {
+    return block.holds(SPACE_OF[this.position]) ? block.core.signal(pipe) : undefined;
   }
 
   #block(call: string): Block {
@@ -189,11 +222,13 @@ export class TQueBind {
   }
 }
 
-/** Hands tiles from one pipe to the next: VECIN from the copy in to the vector unit, VECOUT from there to the copy out. */
+/**
+ * Hands tiles from one pipe to the next: VECIN from the copy in to the vector unit, and VECOUT from there to the copy
+ * out. On a cube core, A1, B1 and C1 go from the copy in to LoadData, A2, B2 and C2 to Mmad, and CO1 to Fixpipe.
+ */
 export class TQue extends TQueBind {
   /** `depth` is how many tensors may be enqueued at once. With 0 there is no bound, and AllocTensor and DeQue take the tensor. Double buffering comes from InitBuffer. */
   constructor(position: TPosition, depth: number) {
-    checkUbPosition(position, "A TQue's position");
-    super(position === 'VECIN' ? 'GM' : position, position === 'VECOUT' ? 'GM' : position, depth);
+    super(...endsOf(position), depth);
   }
 }

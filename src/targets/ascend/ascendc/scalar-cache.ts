@@ -14,7 +14,7 @@ import { RangeMap } from '../../../machine/range-map.ts';
 import { endOf, forEachRange, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
-import { Pipe } from '../model.ts';
+import { Pipe } from '../pipes.ts';
 
 const LINE_BYTES = 64;
 const CLEAN = 'DataCacheCleanAndInvalid';
@@ -191,7 +191,7 @@ class ScalarCache {
 
   #knowledge(): Knowledge {
     const { machine, order } = this.#core;
-    const waitsByItself = !machine.model.pipes[Pipe.MTE3].detached;
+    const waitsByItself = !this.#core.pipes[Pipe.MTE3].detached;
     return {
       others: order.heardBy(Pipe.S),
       copies: waitsByItself ? machine.trace.count : order.lastKnown(Pipe.S, Pipe.MTE3) + 1,

@@ -4,7 +4,7 @@ import { spansMeet, viewOf, writeValues, type View } from '../../../machine/view
 import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { type Block } from '../block.ts';
-import { Pipe } from '../model.ts';
+import { Pipe } from '../pipes.ts';
 import { vectorRow } from '../rows.ts';
 import type { CMPMODE, SELMODE } from './enums.ts';
 import { Extent, type BinaryRepeatParams, type Mask, type UnaryRepeatParams } from './extent.ts';

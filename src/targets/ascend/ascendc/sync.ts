@@ -1,13 +1,13 @@
 import { onLine } from '../../../machine/site.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { type Block } from '../block.ts';
-import { Pipe } from '../model.ts';
+import { Pipe } from '../pipes.ts';
 import type { BarrierPipe, HardEvent } from './enums.ts';
 import { resolve } from './table/resolve.ts';
 
-/** This block's number, from 0. */
+/** This core's number among the launch's cores of its kind, from 0. */
 export function GetBlockIdx(...args: []): number {
-  return resolve('GetBlockIdx', args).block.core.index;
+  return resolve('GetBlockIdx', args).block.seat.blockIdx;
 }
 
 /** The number of blocks in the launch. */
@@ -35,7 +35,8 @@ function flagOf(
 
 /** Sets a flag once the earlier work of the event's first pipe has ended. Each SetFlag needs one WaitFlag. */
 export function SetFlag(...args: [event: HardEvent, id: number]): void {
-  const { block, key, from } = flagOf('SetFlag', args);
+  const { block, key, from, to } = flagOf('SetFlag', args);
+  if (!block.hasPipe(from) || !block.hasPipe(to)) return;
   const earlier = block.flags.get(key);
   if (earlier) {
     block.repeatedFlags.set(key, (block.repeatedFlags.get(key) ?? 0) + 1);
@@ -49,7 +50,8 @@ export function SetFlag(...args: [event: HardEvent, id: number]): void {
 
 /** Holds up later work on the event's second pipe until the flag is set, and clears it. */
 export function WaitFlag(...args: [event: HardEvent, id: number]): void {
-  const { block, key, to } = flagOf('WaitFlag', args);
+  const { block, key, from, to } = flagOf('WaitFlag', args);
+  if (!block.hasPipe(from) || !block.hasPipe(to)) return;
   const flag = block.flags.get(key);
   if (!flag) {
     const repeats = block.repeatedFlags.get(key);
@@ -83,5 +85,5 @@ export function PipeBarrier(...args: [pipe: BarrierPipe]): void {
   const { core } = block;
   if (pipe === 'PIPE_ALL') return core.drain('PipeBarrier');
   const index = Pipe[pipe.slice('PIPE_'.length) as keyof typeof Pipe];
-  core.wait(index, core.signal(index), 'PipeBarrier');
+  if (block.hasPipe(index)) core.wait(index, core.signal(index), 'PipeBarrier');
 }

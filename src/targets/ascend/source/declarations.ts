@@ -1,6 +1,7 @@
 // Writes the C++ declarations of the enums and of the table's calls. The parameters take any element type, since
 // `resolve` checks the types when a call is reached, as it does for TypeScript.
 import * as enums from '../ascendc/enums.ts';
+import { CROSS_CORE_CALLS } from '../ascendc/table/cross-core.ts';
 import type { Entry, Parameter, ParameterList } from '../ascendc/table/entry.ts';
 import { CALLS } from '../ascendc/table/index.ts';
 import { notModelled } from '../support.ts';
@@ -17,6 +18,7 @@ const ENUMS: Record<string, string[]> = {
   SELMODE: membersOf(enums.SELMODE),
   ReduceType: membersOf(enums.ReduceType),
   ReduceOrder: membersOf(enums.ReduceOrder),
+  Hardware: ['GM', ...membersOf(enums.Hardware), 'MAX'],
   CacheLine: membersOf(enums.CacheLine),
   DcciDst: ['CACHELINE_ALL', 'CACHELINE_UB', 'CACHELINE_OUT', 'CACHELINE_ATOMIC'],
 };
@@ -40,8 +42,8 @@ export function enumDeclarations(): string {
   ].join('\n');
 }
 
-/** Their C++ forms differ from the table's, so `headers/kernelscope/special_calls.h` has them. */
-const HANDWRITTEN = ['DataCopyPad', 'GetBlockIdx', 'GetBlockNum', 'GetTPipePtr', 'SyncAll'];
+/** Their C++ forms differ from the table's, so `special_calls.h` and `cross_core.h` in `headers/kernelscope` have them. */
+const HANDWRITTEN = ['DataCopyPad', 'GetBlockIdx', 'GetBlockNum', 'GetTPipePtr', ...Object.keys(CROSS_CORE_CALLS)];
 
 /** Parameters that hold a value of the data's type. The other numbers are counts and strides. */
 const SCALARS = ['scalar', 'src1', 'beta', 'epsilon', 'scale'];

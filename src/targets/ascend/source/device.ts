@@ -7,17 +7,19 @@ import type { Workspace } from '../../../compiler/workspace.ts';
 import { ambient } from '../../../machine/ambient.ts';
 import { DeviceError } from '../../../machine/diagnostic.ts';
 import { fault } from '../../../machine/fault.ts';
+import { continuationOf } from '../../../machine/kernel.ts';
 import type { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/run.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { LocalMemAllocator } from '../ascendc/allocator.ts';
-import type { TPosition } from '../ascendc/enums.ts';
+import type { CacheMode, Hardware, TPosition } from '../ascendc/enums.ts';
 import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
 import { runBlocks, type LaunchOptions } from '../ascendc/launch.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import { currentBlock } from '../block.ts';
 import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './elements.ts';
 import { GlobalRegion } from './global-memory.ts';
+import { matmulCalls } from './matmul-calls.ts';
 import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
 import { QUEUE_CALLS } from './queue-calls.ts';
 import { inCpp } from './spelling.ts';
@@ -35,9 +37,7 @@ const usesCube = (what: string): Error =>
 
 /** The other side of `special_calls.h` and `language.h`. */
 const SPECIAL_CALLS: Calls = {
-  SyncAll(flags: unknown[], ...args: unknown[]) {
-    blockObjects('SyncAll').waiting = TABLE_CALLS.SyncAll(flags, ...args) as Generator<unknown, void>;
-  },
+  waitResult: () => blockObjects('A wait').waitResult,
   flagBetween: (call: 'SetFlag' | 'WaitFlag', from: string, to: string, id: number) =>
     TABLE_CALLS[call]([], `${from}_${to}`.replaceAll('PIPE_', ''), id),
   kernelType(type: string) {
@@ -63,15 +63,22 @@ export class Device {
 
   /** `options.calls` are the module's own, beside those of every kernel. */
   constructor(module: Module, workspace: Workspace, options: Omit<ProcessOptions, 'objectAt'>) {
-    const inKernels = Object.entries({ ...TABLE_CALLS, ...QUEUE_CALLS, ...SPECIAL_CALLS, ...this.#tensorCalls() }).map(
-      ([name, call]) => [
-        name,
-        (...args: never[]) => {
-          if (ambient.core) blockObjects(name).settle();
-          return (call as Calls[string])(...args);
-        },
-      ],
-    );
+    const inKernels = Object.entries({
+      ...TABLE_CALLS,
+      ...QUEUE_CALLS,
+      ...matmulCalls(() => this.process),
+      ...SPECIAL_CALLS,
+      ...this.#tensorCalls(),
+    }).map(([name, call]) => [
+      name,
+      (...args: never[]) => {
+        if (ambient.core) blockObjects(name).settle();
+        const result = (call as Calls[string])(...args);
+        // A call that waits gives its generator, which runs once `callAndWait` has paused the kernel.
+        const waiting = continuationOf(result);
+        return waiting ? void (blockObjects(name).waiting = waiting) : result;
+      },
+    ]);
     this.process = new Process(module, workspace, {
       ...options,
       calls: { ...Object.fromEntries(inKernels), ...options.calls },
@@ -82,13 +89,15 @@ export class Device {
   /** `prepare` sets the kernel's slots. `afterBlock` may end the launch by throwing. */
   launch(kernel: number, options: LaunchOptions, prepare: (machine: Machine) => void, afterBlock?: () => void): Run {
     const { process } = this;
-    const { name, marks }: KernelInfo = process.module.kernels[kernel];
-    const cubeMark = marks.find((mark) => !mark.startsWith('mix(0,'));
-    if (cubeMark) throw usesCube(`${name} is declared as ${cubeMark}, and so`);
+    const { marks }: KernelInfo = process.module.kernels[kernel];
+    options = { ...options, kernelType: options.kernelType ?? (marks[0] as never) };
 
     function* runBlock(): Generator<unknown, void> {
       const pauses = process.runBlock(kernel);
-      while (!pauses.next().done) yield* blockObjects('A wait').waiting!;
+      while (!pauses.next().done) {
+        const objects = blockObjects('A wait');
+        objects.waitResult = yield* objects.waiting!;
+      }
       afterBlock?.();
     }
     try {
@@ -108,7 +117,7 @@ export class Device {
     return {
       LocalTensor: (type: string, position: TPosition, address: number, count: number) =>
         keep(new LocalTensor(elementType(type), position, address, count)),
-      LocalMemAllocator: () => keep(new LocalMemAllocator()),
+      LocalMemAllocator: (memory: Hardware) => keep(new LocalMemAllocator(memory)),
       Alloc: (allocator: LocalMemAllocator, position: TPosition, type: string, count: number) =>
         keep(allocator.Alloc(position, elementType(type), count)),
       ReinterpretCast: (tensor: LocalTensor, type: string) => keep(tensor.ReinterpretCast(elementType(type))),
@@ -124,11 +133,11 @@ export class Device {
         blockObjects('operator()').noteReference(firstOf(element));
         return this.#addressOf(element);
       },
-      SetL2CacheHint(isDefault: boolean) {
-        if (isDefault) return;
-        const message =
-          'SetL2CacheHint has no effect here, since L2 is not modelled. The values are right, and the time may differ.';
-        currentBlock('SetL2CacheHint').core.report({ code: 'ignored-mode' }, () => message);
+      SetL2CacheHint(tensor: GlobalTensor, mode: CacheMode) {
+        // Copies of the C++ tensor share its handle, and keep their own hint.
+        const hinted = tensor.offset(0);
+        hinted.SetL2CacheHint(mode);
+        return keep(hinted);
       },
     };
   }
@@ -148,7 +157,7 @@ export class Device {
   }
 
   #bufferOf({ region }: LocalTensor): { address: number; offset: number } {
-    const key = `${region.start} ${region.end}`;
+    const key = `${region.space} ${region.start} ${region.end}`;
     if (!this.#buffers.has(key)) this.#buffers.set(key, this.process.addresses.reserve(new UbRegion(region)));
     return { address: this.#buffers.get(key)!, offset: region.start };
   }

@@ -16,7 +16,7 @@ export type AnyTensor = LocalTensor | GlobalTensor;
 /** Its first element, unchecked. */
 export function firstOf(tensor: AnyTensor): View {
   const block = currentBlock('A tensor');
-  const { memory, address } = LocalTensor.is(tensor) ? tensor.view(block, '', '', 0) : tensor.view(block, '', 0);
+  const { memory, address } = LocalTensor.is(tensor) ? tensor.viewInPlace(block, '', '', 0) : tensor.view(block, '', 0);
   return viewOf(memory, address, tensor.dtype, 1);
 }
 
@@ -91,16 +91,17 @@ export abstract class DeviceRegion implements Region {
   }
 }
 
-/** One buffer in UB. Each block sees its own UB at the same addresses. */
+/** One buffer in a core's memory. Each core sees its own at the same addresses. */
 export class UbRegion extends DeviceRegion {
-  readonly name = 'a buffer in UB';
+  readonly name: string;
   readonly bytes: number;
-  readonly #buffer: Pick<Buffer, 'start' | 'end' | 'sizedBy' | 'site'>;
+  readonly #buffer: Pick<Buffer, 'space' | 'start' | 'end' | 'sizedBy' | 'site'>;
 
-  constructor({ start, end, sizedBy, site }: Buffer) {
+  constructor({ space, start, end, sizedBy, site }: Buffer) {
     super();
+    this.name = `a buffer in ${space}`;
     this.bytes = end - start;
-    this.#buffer = { start, end, sizedBy, site };
+    this.#buffer = { space, start, end, sizedBy, site };
   }
 
   protected tensorAt(block: Block, offset: number, dtype: DType): LocalTensor {

@@ -19,7 +19,9 @@ export class UnusableTensor {
 
 export class BlockObjects {
   /** The call that the block has to wait in, from when it is made until the kernel pauses. */
-  waiting: Generator<unknown, void> | undefined;
+  waiting: Generator<unknown, unknown> | undefined;
+  /** What that call gave. */
+  waitResult: unknown;
   /** By memory, the elements that `operator()` has given references to. The compiler synchronises those. */
   readonly #referenced = new Map<Memory, Set<number>>();
   /** By handle. 0 is never one. */

@@ -7,11 +7,13 @@ import * as cacheControl from '../ascendc/cache-control.ts';
 import * as cast from '../ascendc/cast.ts';
 import * as copyPad from '../ascendc/copy-pad.ts';
 import * as copy from '../ascendc/copy.ts';
+import * as crossCore from '../ascendc/cross-core.ts';
 import * as fill from '../ascendc/fill.ts';
 import * as gelu from '../ascendc/gelu.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import * as normalisations from '../ascendc/normalisations.ts';
 import { GetTPipePtr } from '../ascendc/pipe.ts';
+import * as place from '../ascendc/place.ts';
 import * as reduceRepeat from '../ascendc/reduce-repeat.ts';
 import * as reduce from '../ascendc/reduce.ts';
 import * as select from '../ascendc/select.ts';
@@ -25,6 +27,7 @@ import { notModelled } from '../support.ts';
 const IMPLEMENTATIONS: Record<CallName, (...args: never[]) => unknown> = {
   ...{ ...activations, ...basic, ...cacheControl, ...cast, ...copyPad, ...copy, ...fill, ...gelu },
   ...{ ...normalisations, ...reduceRepeat, ...reduce, ...select, ...sync, GetTPipePtr, SyncAll },
+  ...{ ...crossCore, ...place },
 };
 
 /** What a template flag does: it goes into the trailing options, or it must have one of these values. */
@@ -53,7 +56,7 @@ function flagsOf(name: CallName, given: readonly unknown[], args: readonly unkno
       ['entireType', 'option'],
       ['dcciDst', ['CACHELINE_OUT', 'CACHELINE_ALL']],
     ];
-  if (name === 'SyncAll') return [['isAIVOnly', [true]]];
+  if (name === 'SyncAll') return [['isAIVOnly', 'option']];
   if (name in LIBRARY_CALLS || (name === 'Axpy' && LocalTensor.is(args[3]))) return LIBRARY_FLAGS;
   return [['isSetMask', [true]]];
 }

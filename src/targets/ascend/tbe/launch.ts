@@ -67,7 +67,11 @@ export function launchPlan(
       new Padded(tensor, tensor.size + blockLength(tensor.dtype), kind === 'source' ? call : `${call}'s result`),
   );
   const blocks = Math.max(...passes.map((pass) => coresOf(chip, pass)));
-  const run = launchOn(chip.profile, blocks, kernel, [plan, [...tensors.keys()], ...padded]);
+  const run = launchOn({ profile: chip.profile, blocks, autoSync: true }, kernel, [
+    plan,
+    [...tensors.keys()],
+    ...padded,
+  ]);
 
   const { card } = detailsOf(run);
   const realign = assumed(`${2 * chip.profile.vectorCosts.value.basic.fixed} cycles + 1 a 32-byte block`);

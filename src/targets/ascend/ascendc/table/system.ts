@@ -71,8 +71,6 @@ const flag = {
   toleratesExtra: true,
 };
 
-const COUNTS = { holds: ['int32' as const], tolerates: DTYPES };
-
 export const SYSTEM_CALLS = {
   DataCopy: {
     page: 'DataCopy（GM与UB连续数据搬运）',
@@ -143,24 +141,5 @@ export const SYSTEM_CALLS = {
     page: 'PipeBarrier(ISASI)',
     overloads: [overload({ pipe: memberOf('BarrierPipe', BarrierPipe) })],
     chips: aiCores([]),
-  },
-  SyncAll: {
-    overloads: [
-      overload(
-        {},
-        {
-          title: 'without workspaces',
-          chips: { A2: [], 950: [], Kirin: [] },
-          instead: 'the 310P and the 910 have SyncAll(gm, ub)',
-        },
-      ),
-      overload({
-        gmWorkspace: { ...GLOBAL, ...COUNTS },
-        ubWorkspace: { ...LOCAL, ...COUNTS },
-        usedCores: optional(NUMBER),
-      }),
-    ],
-    chips: aiCores([], { '310B': false }),
-    unmodelledFlags: ['isAIVOnly', 'config'],
   },
 } as const satisfies Record<string, Entry>;

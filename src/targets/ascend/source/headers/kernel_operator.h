@@ -12,3 +12,5 @@
 #include "kernelscope/queues.h"
 #include "kernelscope/calls.h"
 #include "kernelscope/special_calls.h"
+#include "kernelscope/cross_core.h"
+#include "kernelscope/cube.h"

@@ -2,7 +2,7 @@
 import { partOf, rows, viewOf, widthOf, type View } from '../../../../machine/view.ts';
 import { sizeOf } from '../../../../numeric/shape.ts';
 import type { Block } from '../../block.ts';
-import { Pipe } from '../../model.ts';
+import { Pipe } from '../../pipes.ts';
 import { copyIn, copyOut } from '../../transfer.ts';
 import type { Node } from '../graph.ts';
 import { blockLength, type Builder, type Value } from './builder.ts';

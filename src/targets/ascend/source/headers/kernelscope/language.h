@@ -108,6 +108,15 @@ inline void launch(int64_t blocks, Second = 0, Stream stream = 0)
     call("launch", blocks, (uintptr_t)stream);
 }
 
+/** For a call that may have to wait for other cores: one that gives a generator in TypeScript. */
+template <typename... A>
+inline double callAndWait(const char* name, const A&... arguments)
+{
+    call(name, arguments...);
+    __ks_wait();
+    return call("waitResult");
+}
+
 template <typename T, typename = void>
 constexpr const char* nameOfLackingType = "a struct";
 template <typename T>

@@ -13,14 +13,24 @@ struct BufferOwner {
     double __call(const char* method, const A&... arguments) const { return call(method, __handle, arguments...); }
 };
 
+// A TQue stands for the TQueBind between these two positions.
+
 constexpr AscendC::TPosition sourceOf(AscendC::TPosition position)
 {
-    return position == AscendC::TPosition::VECIN ? AscendC::TPosition::GM : position;
+    using P = AscendC::TPosition;
+    switch (position) {
+        case P::VECIN: case P::A1: case P::B1: case P::C1: case P::TSCM: return P::GM;
+        case P::A2: return P::A1;
+        case P::B2: return P::B1;
+        case P::C2: case P::C2PIPE2GM: return P::C1;
+        default: return position;
+    }
 }
 
 constexpr AscendC::TPosition destinationOf(AscendC::TPosition position)
 {
-    return position == AscendC::TPosition::VECOUT ? AscendC::TPosition::GM : position;
+    using P = AscendC::TPosition;
+    return position == P::VECOUT ? P::GM : position == P::CO1 ? P::CO2 : position;
 }
 
 }

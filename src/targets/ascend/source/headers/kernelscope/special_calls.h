@@ -16,12 +16,6 @@ namespace AscendC {
 inline int64_t GetBlockIdx() { return __ks::call("GetBlockIdx", __ks::listOf()); }
 inline int64_t GetBlockNum() { return __ks::call("GetBlockNum", __ks::listOf()); }
 
-// In a kernel for vector cores alone, each block is one core.
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRation() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
-
 template <typename T>
 inline void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params, const DataCopyPadExtParams<T>& pad)
 {
@@ -46,20 +40,6 @@ template <typename T>
 inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
 {
     __ks::call("DataCopyPad", __ks::listOf(), dst, src, params.__fields());
-}
-
-template <bool isAIVOnly = true>
-inline void SyncAll()
-{
-    __ks::call("SyncAll", __ks::listOf(isAIVOnly));
-    __ks::__ks_wait();
-}
-
-template <bool isAIVOnly = true>
-inline void SyncAll(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t usedCores = 0)
-{
-    __ks::call("SyncAll", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, usedCores);
-    __ks::__ks_wait();
 }
 
 /** The name is also that of a library call. */

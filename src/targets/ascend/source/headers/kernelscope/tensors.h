@@ -143,7 +143,11 @@ public:
     }
 
     template <CacheRwMode = CacheRwMode::RW>
-    void SetL2CacheHint(CacheMode mode) { __ks::call("SetL2CacheHint", mode == CacheMode::CACHE_MODE_NORMAL); }
+    void SetL2CacheHint(CacheMode mode)
+    {
+        this->__handle = __ks::call("SetL2CacheHint", *this, mode == CacheMode::CACHE_MODE_DISABLE ? "CACHE_MODE_DISABLE" : "CACHE_MODE_NORMAL");
+        this->__offset = 0;
+    }
 
 private:
     void point(const void* buffer, __ks::Argument count)
@@ -159,8 +163,7 @@ public:
     template <TPosition position, typename T>
     LocalTensor<T> Alloc(uint32_t count)
     {
-        if (memory != Hardware::UB) __ks::lacks("LocalMemAllocator outside UB is for the cube unit, and is not modelled in Kernelscope.");
-        if (!handle) handle = __ks::call("LocalMemAllocator");
+        if (!handle) handle = __ks::call("LocalMemAllocator", __ks::named(memory));
         const auto tensor = LocalTensor<T>::__from(__ks::call("Alloc", __ks::object(handle), __ks::named(position), __ks::dtypeOf<T>(), count));
         top += AlignUp(count * sizeof(T), ONE_BLK_SIZE);
         return tensor;
@@ -168,13 +171,16 @@ public:
     template <TPosition position, typename T, uint32_t count>
     LocalTensor<T> Alloc() { return Alloc<position, T>(count); }
     template <typename T, uint32_t count>
-    LocalTensor<T> Alloc() { return Alloc<TPosition::VECCALC, T>(count); }
+    LocalTensor<T> Alloc() { return Alloc<T>(count); }
     template <typename T>
-    LocalTensor<T> Alloc(uint32_t count) { return Alloc<TPosition::VECCALC, T>(count); }
+    LocalTensor<T> Alloc(uint32_t count) { return Alloc<usualPosition, T>(count); }
 
     uint32_t GetCurAddr() const { return top; }
 
 private:
+    static constexpr TPosition usualPosition = memory == Hardware::L1 ? TPosition::A1 : memory == Hardware::L0A ? TPosition::A2
+        : memory == Hardware::L0B ? TPosition::B2 : memory == Hardware::L0C ? TPosition::CO1 : memory == Hardware::BIAS ? TPosition::C2
+        : memory == Hardware::FIXBUF ? TPosition::C2PIPE2GM : TPosition::VECCALC;
     uint32_t handle = 0, top = 0;
 };
 

@@ -1,0 +1,2 @@
+// The part of kernelscope/ascendc that is for the cube unit.
+export {};

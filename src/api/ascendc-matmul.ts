@@ -1,0 +1,2 @@
+// The part of kernelscope/ascendc that is the Matmul library.
+export {};

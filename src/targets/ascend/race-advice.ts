@@ -1,0 +1,39 @@
+// What to tell the author of a kernel in which two accesses race.
+import type { Access } from '../../machine/races.ts';
+import type { Profile } from './devices.ts';
+import { Pipe, PIPE_NAMES } from './pipes.ts';
+
+function crossCoreFix(hasCube: boolean, earlier: Access, later: Access): string {
+  if (earlier.kind === 'write' && later.kind === 'write')
+    return 'Give each core its own share, from GetBlockIdx(); to add into one place, use SetAtomicAdd.';
+  const isCached = [earlier, later].some(({ kind, pipe }) => kind === 'write' && pipe === Pipe.S);
+  const clean = isCached ? ', and DataCacheCleanAndInvalid straight after the SetValue' : '';
+  if (hasCube) {
+    const set = `CrossCoreSetFlag on PIPE_${PIPE_NAMES[earlier.pipe === Pipe.S ? Pipe.MTE3 : earlier.pipe]}`;
+    return `Give each core its own share, or put ${set} after the first and CrossCoreWaitFlag before the second${clean}.`;
+  }
+  return `Give each core its own share, or put \`yield* SyncAll()\` between the two${clean}.`;
+}
+
+export function raceFix(profile: Profile, hasCube: boolean, earlier: Access, later: Access): string {
+  if (earlier.agent !== later.agent) return crossCoreFix(hasCube, earlier, later);
+  const [from, to] = [PIPE_NAMES[earlier.pipe], PIPE_NAMES[later.pipe]];
+  const flags = profile.features.includes('flags')
+    ? `SetFlag and WaitFlag with HardEvent.${from}_${to}`
+    : 'PipeBarrier(PIPE_ALL)';
+  const byHand = `${hasCube ? 'On a cube core, or with' : 'With'} autoSync off the compiler adds no synchronisation`;
+  if (earlier.raw || later.raw) return `The compiler does not synchronise a raw pointer: put ${flags} between them.`;
+  if (from === 'S' || to === 'S') return `${byHand}: put ${flags} between them.`;
+  if (from === 'M' && to === 'M') return 'Small Mmads can overlap each other: put PipeBarrier(PIPE_M) between them.';
+  if (from === to) {
+    const reason = from === 'V' ? byHand : 'Copies on one pipe can overtake each other';
+    return `${reason}: put PipeBarrier(PIPE_${from}) between them.`;
+  }
+  // A queue hands data forwards, from MTE2 to V to MTE3. Backwards it hands only a buffer that has been read.
+  const forwards = earlier.pipe < later.pipe;
+  const queues = (earlier.pipe === Pipe.V || later.pipe === Pipe.V) && (forwards || earlier.kind === 'read');
+  if (!queues) return `Put ${flags} between them.`;
+  const position = earlier.pipe === Pipe.MTE2 || later.pipe === Pipe.MTE2 ? 'VECIN' : 'VECOUT';
+  const calls = forwards ? 'EnQue and DeQue' : 'FreeTensor and AllocTensor';
+  return `Between them, put a ${position} queue's ${calls}, or ${flags}.`;
+}

@@ -1,0 +1,48 @@
+// What a core knows of the others, and synchronising with them.
+#pragma once
+
+namespace AscendC {
+
+inline int64_t GetSubBlockIdx() { return __ks::call("GetSubBlockIdx", __ks::listOf()); }
+inline int64_t GetSubBlockNum() { return __ks::call("GetSubBlockNum", __ks::listOf()); }
+inline int64_t GetTaskRatio() { return __ks::call("GetTaskRatio", __ks::listOf()); }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
+
+template <uint8_t mode, pipe_t pipe>
+inline void CrossCoreSetFlag(uint16_t id)
+{
+    __ks::call("CrossCoreSetFlag", __ks::listOf(), mode, __ks::named(pipe), id);
+}
+
+/** The 950 can hold up one pipe alone. Here the wait holds up all later work, as on the A2. */
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
+inline void CrossCoreWaitFlag(uint16_t id)
+{
+    __ks::callAndWait("CrossCoreWaitFlag", __ks::listOf(), id);
+}
+
+template <bool isAIVOnly = true>
+inline void IBSet(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t blockIdx, int32_t eventID)
+{
+    __ks::callAndWait("IBSet", __ks::listOf(), gmWorkspace, ubWorkspace, blockIdx, eventID);
+}
+
+template <bool isAIVOnly = true>
+inline void IBWait(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t blockIdx, int32_t eventID)
+{
+    __ks::callAndWait("IBWait", __ks::listOf(), gmWorkspace, ubWorkspace, blockIdx, eventID);
+}
+
+template <bool isAIVOnly = true>
+inline void SyncAll()
+{
+    __ks::callAndWait("SyncAll", __ks::listOf(isAIVOnly));
+}
+
+template <bool isAIVOnly = true>
+inline void SyncAll(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t usedCores = 0)
+{
+    __ks::callAndWait("SyncAll", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, usedCores);
+}
+
+}

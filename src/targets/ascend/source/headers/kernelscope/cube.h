@@ -1,0 +1,2 @@
+// The cube unit's calls.
+#pragma once
