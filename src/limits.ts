@@ -13,6 +13,8 @@ export const LIMITS = {
   axes: 64,
   /** Events in one launch. */
   events: 4_000_000,
+  /** The same with `values: false`, where an event costs far less. */
+  timedEvents: 10_000_000,
   /** Scalar reads and writes that one Ascend block or DSP core makes with no other instruction between. */
   scalarAccesses: 2 ** 23,
   /** Instructions and scalar stores that one launch keeps for `explain`. A launch with more still runs. */
@@ -27,6 +29,8 @@ export const LIMITS = {
   waits: 2 ** 18,
   /** The same for all threads of one CUDA block together, since 1024 of them would take minutes to reach `waits`. */
   blockWaits: 2 ** 24,
+  /** Passes that a polling loop makes with nothing new to read, before it counts as a hang. */
+  idlePolls: 2 ** 16,
   /** A folder that a starter notebook is written for. With more it is not one project, and would take long to read. */
   projectFiles: 5000,
   projectSourceBytes: 16 * MiB,

@@ -15,11 +15,12 @@ export class Bus {
   }
 
   get #rate(): number {
-    return Math.min(this.#model.streamBytesPerCycle, this.#model.bytesPerCycle / this.#copies.size);
+    return Math.min(this.#model.streamBytesPerCycle ?? Infinity, this.#model.bytesPerCycle / this.#copies.size);
   }
 
   /** When the next copy ends, unless another begins first. Infinity when idle. */
   get nextEnd(): number {
+    if (this.#copies.size === 0) return Infinity;
     return this.#now + Math.max(0, this.#copies.minKey - this.#served) / this.#rate;
   }
 

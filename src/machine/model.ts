@@ -9,8 +9,37 @@ export const SCALAR_PIPE = 0;
 export interface BusModel {
   /** What all cores together sustain. */
   readonly bytesPerCycle: number;
-  /** What one copy streams when nothing else is on the bus. */
-  readonly streamBytesPerCycle: number;
+  /** What one copy streams when nothing else is on the bus, where that is less. */
+  readonly streamBytesPerCycle?: number;
+}
+
+/** What one line costs a core, by where it is found. */
+export interface LineCost {
+  /** Until the core can ask for the next. */
+  readonly cycles: number;
+  /** Until the last line of a copy has arrived. */
+  readonly latency: number;
+}
+
+/** A write-back cache that all cores share, between them and the memory that a copy's bus leads to. */
+export interface CacheModel {
+  readonly bytes: number;
+  /** A power of two. A miss fetches a whole line. */
+  readonly lineBytes: number;
+  /** A row that lies within one line moves in pieces of this size. Any other moves whole lines. */
+  readonly sectorBytes: number;
+  /** Index into the model's buses: the one between the cache and the cores. */
+  readonly bus: number;
+  readonly hit: LineCost;
+  readonly miss: LineCost;
+  readonly write: LineCost;
+  /** A core takes this for each row of a copy, and moves the row's bytes through a port of this width. */
+  readonly rowCycles: number;
+  readonly portBytesPerCycle: number;
+  /** How many times as long memory takes to write a byte as to read one. */
+  readonly writeWeight: number;
+  /** A row that goes to memory fetches the lines that it shares with its neighbours too, though the cache has them. */
+  readonly refetchesSplitLines: boolean;
 }
 
 export interface PipeModel extends Pipe {
@@ -52,6 +81,9 @@ export interface Model {
   /** Those of all its kinds of core. */
   readonly pipes: readonly PipeModel[];
   readonly buses: readonly BusModel[];
+  readonly cache?: CacheModel;
+  /** From a launch until its cores start. By default 0. */
+  launchCycles?(cores: number): number;
   /** From the last core's arrival at a barrier until all go on. */
   readonly barrierCycles: number;
   /** One sentence on how to order two accesses that race. */

@@ -1,9 +1,12 @@
 // Gives each event of a trace its time. Apart from flags, only copies interact across cores. So each core runs ahead
 // until it needs a flag or a copy's end, and the copies alone go through the queue of discrete events.
-import { Bus } from './bus.ts';
-import { Heap } from './heap.ts';
+//
+// A pipe is free for its next event before the latency of the last is over, so events overlap. An event's `start` is
+// therefore not when it began, but when it became the oldest on its pipe: the slices of a lane never overlap, and add up
+// to the time that the pipe had anything in hand.
 import type { Model } from './model.ts';
-import { EventKind, type Trace } from './trace.ts';
+import { Streams } from './streams.ts';
+import { EventKind, Pace, type Trace } from './trace.ts';
 
 /** By event. */
 export interface Schedule {
@@ -20,44 +23,42 @@ class Scheduler implements Schedule {
   readonly end: Float64Array;
   readonly cause: Int32Array;
   readonly #trace: Trace;
-  readonly #buses: Bus[];
-  /** Copies by the time at which their latency is over. */
-  readonly #streaming = new Heap();
+  readonly #streams: Streams;
+  /** When the cores start. */
+  readonly #launched: number;
   /** By lane: the next event to start, or -1 while one is in flight; and the last to have ended. */
   readonly #head: Int32Array;
   readonly #ended: Int32Array;
+  /** By lane: when it can take in its next event, and the time before which it cannot be through with its next work. */
+  readonly #free: Float64Array;
+  readonly #trails: Float64Array;
   /** By delivery: the signals that it still lacks, the one that ended last, and the waits that have begun. */
   readonly #flags: { lacking: number; latest: number; waits: number[] }[];
   readonly #awake: number[] = [];
 
   constructor(trace: Trace, model: Model) {
     this.#trace = trace;
-    this.#buses = model.buses.map((bus) => new Bus(bus));
+    this.#streams = new Streams(trace, model, (copy, time, latency) => {
+      this.#finishWork(copy, time, latency);
+      this.#wakeCoreOf(copy);
+    });
     this.start = new Float64Array(trace.count);
     this.end = new Float64Array(trace.count).fill(UNKNOWN);
     this.cause = new Int32Array(trace.count);
     this.#head = trace.first.slice();
     this.#ended = trace.first.map(() => -1);
     this.#flags = trace.deliveries.map(({ count }) => ({ lacking: count, latest: -1, waits: [] }));
+    this.#launched = model.launchCycles?.(trace.first.length / trace.pipes) ?? 0;
+    this.#free = new Float64Array(trace.first.length).fill(this.#launched);
+    this.#trails = new Float64Array(trace.first.length);
   }
 
   run(): void {
     const trace = this.#trace;
     for (let core = 0; core < trace.first.length / trace.pipes; core++) this.#awake.push(core);
-    for (;;) {
+    do {
       while (this.#awake.length > 0) this.#advance(this.#awake.pop()!);
-      if (this.#buses.length === 0) return;
-      const bus = this.#buses.reduce((a, b) => (b.nextEnd < a.nextEnd ? b : a));
-      const time = Math.min(bus.nextEnd, this.#streaming.minKey);
-      if (time === Infinity) return;
-      if (time === bus.nextEnd) {
-        const copy = bus.end();
-        this.#wake(copy, time, copy);
-      } else {
-        const copy = this.#streaming.pop();
-        this.#buses[trace.bus[copy]].begin(time, copy, trace.amount[copy]);
-      }
-    }
+    } while (this.#streams.step());
   }
 
   #advance(core: number): void {
@@ -71,28 +72,45 @@ class Scheduler implements Schedule {
   }
 
   #tryStart(lane: number, event: number): boolean {
-    const { kind, issuer, target, bus, cycles } = this.#trace;
+    const { kind, issuer, target, bus, cycles, latency, pace } = this.#trace;
     const { start, end } = this;
     const waits = kind[event] === EventKind.Wait;
     if ((issuer[event] >= 0 && end[issuer[event]] === UNKNOWN) || (waits && end[target[event]] === UNKNOWN)) {
       return false;
     }
     const before = this.#later(this.#ended[lane], issuer[event]);
-    start[event] = before < 0 ? 0 : end[before];
+    start[event] = before < 0 ? this.#launched : end[before];
+    if (pace[event] === Pace.Fenced) this.#hold(lane, start[event]);
+    else if (issuer[event] >= 0) this.#hold(lane, end[issuer[event]]);
     this.#head[lane] = -1;
-    if (waits) {
-      const decisive = this.#later(before, target[event]);
-      this.#finish(event, end[decisive], this.cause[decisive]);
-    } else if (kind[event] === EventKind.Signal) this.#signal(event, before);
+    if (waits) this.#waitForPipe(lane, event, before);
+    else if (kind[event] === EventKind.Signal) this.#signal(event, before);
     else if (kind[event] === EventKind.Barrier) this.#waitForFlag(event, before);
-    else if (bus[event] >= 0) this.#streaming.push(start[event] + cycles[event], event);
-    else this.#finish(event, start[event] + cycles[event], event);
+    else if (bus[event] >= 0) this.#streams.add(event, this.#free[lane] + cycles[event]);
+    else this.#finishWork(event, this.#free[lane] + cycles[event], latency[event]);
     return true;
+  }
+
+  #hold(lane: number, until: number): void {
+    if (until > this.#free[lane]) this.#free[lane] = until;
   }
 
   /** Of two events that have ended, either of which may be -1. */
   #later(a: number, b: number): number {
     return a < 0 || (b >= 0 && this.end[b] > this.end[a]) ? b : a;
+  }
+
+  #waitForPipe(lane: number, event: number, before: number): void {
+    const target = this.#trace.target[event];
+    if (this.#trace.pace[event] === Pace.Trailing) {
+      this.#hold(lane, this.start[target]);
+      this.#trails[lane] = Math.max(this.#trails[lane], this.end[target]);
+      // No work ends when this wait does, so it has no cause.
+      return this.#finish(event, Math.max(this.start[event], this.start[target]), -1);
+    }
+    const decisive = this.#later(before, target);
+    this.#hold(lane, this.end[target]);
+    this.#finish(event, this.end[decisive], this.cause[decisive]);
   }
 
   /** `before` is the event that let this one start, or -1. */
@@ -114,8 +132,17 @@ class Scheduler implements Schedule {
     const delivery = this.#trace.target[event];
     const { latest } = this.#flags[delivery];
     const arrival = this.end[latest] + this.#trace.deliveries[delivery].cycles;
-    if (arrival >= this.start[event]) this.#wake(event, arrival, this.cause[latest]);
-    else this.#wake(event, this.start[event], this.cause[event]);
+    this.#hold(this.#trace.lane[event], arrival);
+    if (arrival >= this.start[event]) this.#finish(event, arrival, this.cause[latest]);
+    else this.#finish(event, this.start[event], this.cause[event]);
+    this.#wakeCoreOf(event);
+  }
+
+  /** Its pipe is through with it at `time`. Work ends in the order of its issue. */
+  #finishWork(event: number, time: number, latency: number): void {
+    const lane = this.#trace.lane[event];
+    this.#free[lane] = Math.max(time, this.#trails[lane]);
+    this.#finish(event, Math.max(this.start[event], this.#free[lane] + latency), event);
   }
 
   #finish(event: number, time: number, cause: number): void {
@@ -126,8 +153,7 @@ class Scheduler implements Schedule {
     this.#head[lane] = this.#trace.next[event];
   }
 
-  #wake(event: number, time: number, cause: number): void {
-    this.#finish(event, time, cause);
+  #wakeCoreOf(event: number): void {
     this.#awake.push(Math.floor(this.#trace.lane[event] / this.#trace.pipes));
   }
 }

@@ -6,12 +6,17 @@ import { positionOf, type Site } from './site.ts';
 import { allocateSlices, allocateSpans, setLine, SliceKind, type Lane, type Spans, type Timeline } from './timeline.ts';
 import type { Trace } from './trace.ts';
 
+/** More than rounding can move a time by, in cycles. */
+const BLUR = 1e-4;
+
 function coreTotals(trace: Trace, { start, end }: Schedule, model: Model, kinds: readonly CoreKind[]): Run['cores'] {
   const busy = new Float64Array(trace.first.length);
   for (let event = 0; event < trace.count; event++) {
     if (trace.kind[event] !== SliceKind.Work) continue;
     // Subtracting two times would blur a whole number of cycles.
-    busy[trace.lane[event]] += trace.bus[event] < 0 ? trace.cycles[event] : end[event] - start[event];
+    const whole = trace.cycles[event] + trace.latency[event];
+    const taken = end[event] - start[event];
+    busy[trace.lane[event]] += trace.bus[event] < 0 && Math.abs(taken - whole) < BLUR ? whole : taken;
   }
   const cores = [];
   for (let id = 0, lane = 0; lane < busy.length; id++, lane += trace.pipes) {

@@ -1,6 +1,7 @@
 import { LimitError, LIMITS } from '../limits.ts';
 import type { Site } from './site.ts';
 import { SliceKind } from './timeline.ts';
+import type { Transfers } from './transfers.ts';
 
 /** A signal to other cores takes no time, and so never becomes a slice. */
 export const EventKind = { ...SliceKind, Signal: 3 } as const;
@@ -12,8 +13,19 @@ export interface TraceSpan {
   readonly core: number;
 }
 
-function grown<T extends Uint8Array | Int8Array | Uint16Array | Uint32Array | Int32Array | Float64Array>(column: T): T {
-  const larger = new (column.constructor as new (length: number) => T)(Math.min(LIMITS.events, 2 * column.length));
+/** How an event stands to those before it. By default it starts once its pipe has taken in the one before. */
+export const Pace = {
+  Pipelined: 0,
+  /** Work that starts only when the earlier work of its pipe has ended, latency and all. */
+  Fenced: 1,
+  /** A wait that lets the next work start with the work that it waits for, and only keeps it from ending first. */
+  Trailing: 2,
+} as const;
+
+type Column = Uint8Array | Int8Array | Uint16Array | Uint32Array | Int32Array | Float64Array;
+
+function grown<T extends Column>(column: T, length: number): T {
+  const larger = new (column.constructor as new (length: number) => T)(length);
   larger.set(column);
   return larger;
 }
@@ -31,18 +43,30 @@ export class Trace {
   site: Uint32Array = new Uint32Array(FIRST_SIZE);
   /** Bytes on a memory pipe, else elements or operations. */
   amount: Uint32Array = new Uint32Array(FIRST_SIZE);
-  /** How long it holds its pipe; for a copy, the latency before its bytes stream. */
+  /** How long it holds its pipe; for a copy, the time before its bytes stream. */
   cycles: Float64Array = new Float64Array(FIRST_SIZE);
+  /** How much later it ends. Its pipe can start on the next meanwhile. */
+  latency: Uint16Array = new Uint16Array(FIRST_SIZE);
+  /** A `Pace`. */
+  pace: Uint8Array = new Uint8Array(FIRST_SIZE);
   /** The bus that its bytes cross, or -1. */
   bus: Int8Array = new Int8Array(FIRST_SIZE);
   /** The scalar pipe's event that issued it, or -1. */
   issuer: Int32Array = new Int32Array(FIRST_SIZE);
-  /** For a wait for another pipe, the event that it waits for. Between cores, an index into `deliveries`. */
+  /**
+   * For a wait for another pipe, the event that it waits for. Between cores, an index into `deliveries`. For a copy
+   * through a cache, its record in `transfers`.
+   */
   target: Int32Array = new Int32Array(FIRST_SIZE);
   /** Index into `spans`, or -1. */
   span: Int32Array = new Int32Array(FIRST_SIZE);
   /** The next event of its lane, or -1. */
   next: Int32Array = new Int32Array(FIRST_SIZE);
+
+  /** The most events that it takes. */
+  limit: number = LIMITS.events;
+  /** Where the model has a cache, every copy that crosses a bus is recorded here. */
+  transfers: Transfers | undefined;
 
   readonly pipes: number;
   readonly names: string[] = [];
@@ -52,12 +76,14 @@ export class Trace {
   /** By lane: its first and last event, or -1. */
   readonly first: Int32Array;
   readonly last: Int32Array;
+  readonly #lastWork: Int32Array;
   readonly #nameIndex = new Map<string, number>();
 
   constructor(cores: number, pipes: number) {
     this.pipes = pipes;
     this.first = new Int32Array(cores * pipes).fill(-1);
     this.last = this.first.slice();
+    this.#lastWork = this.first.slice();
   }
 
   nameIndex(name: string): number {
@@ -80,26 +106,35 @@ export class Trace {
     this.issuer[event] = this.last[core * this.pipes];
     if (this.last[lane] < 0) this.first[lane] = event;
     else this.next[this.last[lane]] = event;
+    if (kind === EventKind.Work) this.#lastWork[lane] = event;
     return (this.last[lane] = event);
   }
 
+  /** The work that a pipe of a core was given last, or -1. */
+  lastWorkOn(core: number, pipe: number): number {
+    return this.#lastWork[core * this.pipes + pipe];
+  }
+
   #grow(): void {
-    if (this.count >= LIMITS.events) {
+    if (this.count >= this.limit) {
       throw new LimitError(
-        `This launch has more than ${LIMITS.events} events, which is the limit for one launch. Use larger tiles or ` +
-          'less data, and look for a loop that never ends: polling for another core is not modelled.',
+        `This launch has more than ${this.limit} events, which is the limit for one launch. Use larger tiles or ` +
+          'less data, and look for a loop that never ends.',
       );
     }
-    this.lane = grown(this.lane);
-    this.kind = grown(this.kind);
-    this.name = grown(this.name);
-    this.site = grown(this.site);
-    this.amount = grown(this.amount);
-    this.cycles = grown(this.cycles);
-    this.bus = grown(this.bus);
-    this.issuer = grown(this.issuer);
-    this.target = grown(this.target);
-    this.span = grown(this.span);
-    this.next = grown(this.next);
+    const length = Math.min(this.limit, 2 * this.count);
+    this.latency = grown(this.latency, length);
+    this.pace = grown(this.pace, length);
+    this.lane = grown(this.lane, length);
+    this.kind = grown(this.kind, length);
+    this.name = grown(this.name, length);
+    this.site = grown(this.site, length);
+    this.amount = grown(this.amount, length);
+    this.cycles = grown(this.cycles, length);
+    this.bus = grown(this.bus, length);
+    this.issuer = grown(this.issuer, length);
+    this.target = grown(this.target, length);
+    this.span = grown(this.span, length);
+    this.next = grown(this.next, length);
   }
 }

@@ -1,6 +1,7 @@
 // The Ascend devices, from Huawei's CANN manuals, samples and platform files. None was checked on hardware.
 import { assumed, documented, inferred, type Figure } from '../../machine/profile.ts';
 import { A2_CUBE, CUBE_950, type CubeProfile } from './cube/profile.ts';
+import { A2_MEMORY, borrowed, MEMORY_950PR, memoryLike, type MemorySystem } from './memory-system.ts';
 
 export type AscendDevice =
   | 'atlas-a2'
@@ -36,12 +37,9 @@ export interface Profile {
   readonly ubKiB: Figure;
   /** Absent where the cube unit is not modelled. */
   readonly cube?: CubeProfile;
-  /** What all cores together sustain. */
-  readonly memoryGBps: Figure;
-  /** What one copy streams after its latency. */
-  readonly streamGBps: Figure;
-  readonly copyInNs: Figure;
-  readonly copyOutNs: Figure;
+  readonly memory: MemorySystem;
+  /** From a launch until its cores start. */
+  readonly launch: Figure<{ readonly fixedNs: number; readonly perCoreNs: number }>;
   readonly getValueCycles: Figure;
   readonly setValueCycles: Figure;
   readonly syncAllCycles: Figure;
@@ -103,11 +101,13 @@ const A2_COSTS: Record<CostClass, VectorCost> = {
   sum: { fixed: 46, perRepeat: 7 },
 };
 
+/** The profiler shows 0.5 µs and the part for each core outside the cores' own time. The rest is as on the 950. */
+const A2_LAUNCH = { fixedNs: 1250, perCoreNs: 40 };
+const LAUNCH_950 = { fixedNs: 1500, perCoreNs: 0 };
+
 /** Where a chip has no figures of its own, it gets A2's. */
 const DEFAULTS = {
-  streamGBps: assumed(100),
-  copyInNs: assumed(107),
-  copyOutNs: assumed(77),
+  launch: assumed(A2_LAUNCH),
   getValueCycles: assumed(11),
   setValueCycles: assumed(12),
   syncAllCycles: assumed(1000),
@@ -131,7 +131,8 @@ const DEFAULTS = {
 
 const A3 = {
   ...DEFAULTS,
-  memoryGBps: assumed(1530),
+  memory: A2_MEMORY,
+  launch: inferred(A2_LAUNCH, `${ADD_TIMES}, and to the 950’s empty kernel`),
   vectorCosts: inferred(
     A2_COSTS,
     'Rates: Ascend C manual, Vector指令理论性能汇总.md. Fixed parts: near CANN pto-isa’s cost model',
@@ -163,7 +164,7 @@ const ASCEND_950 = {
 const KIRIN = {
   ...DEFAULTS,
   clockMHz: assumed(1000),
-  memoryGBps: assumed(60),
+  memory: memoryLike(A2_MEMORY, assumed(60), 4),
   saturates: assumed(false),
   estimates: assumed(false),
   geluInRegisters: true,
@@ -171,16 +172,14 @@ const KIRIN = {
   family: 'Kirin' as const,
 };
 
+const MEMORY_310P = memoryLike(A2_MEMORY, inferred(204, ddrRateIn(FILE_310P)), 16);
+
 const PROFILES: readonly Profile[] = [
   {
     ...A3,
     id: 'atlas-a2',
     product: 'Atlas A2 training and inference (910B1)',
     ...statedIn(platformFile('Ascend910B1'), { cores: 48, clockMHz: 1850, ubKiB: 192 }),
-    memoryGBps: inferred(1530, ADD_TIMES),
-    streamGBps: inferred(100, ADD_TIMES),
-    copyInNs: inferred(107, ADD_TIMES),
-    copyOutNs: inferred(77, ADD_TIMES),
     getValueCycles: inferred(11, ADD_TIMES),
     setValueCycles: inferred(12, ADD_TIMES),
   },
@@ -195,10 +194,8 @@ const PROFILES: readonly Profile[] = [
     id: 'ascend-950pr',
     product: 'Ascend 950PR',
     ...statedIn(platformFile('Ascend950PR_9589'), { cores: 64, clockMHz: 1650, ubKiB: 248 }),
-    memoryGBps: documented(1600, 'Ascend C sample matrix_transpose_practice'),
-    streamGBps: inferred(100, ADD_TIMES),
-    copyInNs: inferred(163, ADD_TIMES),
-    copyOutNs: inferred(123, ADD_TIMES),
+    memory: MEMORY_950PR,
+    launch: inferred(LAUNCH_950, 'The time of an empty kernel in the Ascend C samples'),
     getValueCycles: inferred(10, ADD_TIMES),
     setValueCycles: inferred(10, ADD_TIMES),
   },
@@ -207,9 +204,8 @@ const PROFILES: readonly Profile[] = [
     id: 'ascend-950dt',
     product: 'Ascend 950DT',
     ...statedIn(platformFile('Ascend950DT_9581'), { cores: 64, clockMHz: 1650, ubKiB: 248 }),
-    memoryGBps: assumed(4000),
-    copyInNs: assumed(163),
-    copyOutNs: assumed(123),
+    memory: { ...borrowed(MEMORY_950PR), readGBps: assumed(4000), writeGBps: assumed(3000) },
+    launch: assumed(LAUNCH_950),
     getValueCycles: assumed(10),
     setValueCycles: assumed(10),
   },
@@ -225,7 +221,7 @@ const PROFILES: readonly Profile[] = [
     id: 'ascend-310p',
     product: 'Atlas inference series, AI Core',
     ...statedIn(FILE_310P, { cores: 8, clockMHz: 1060, ubKiB: 256 }),
-    memoryGBps: inferred(204, ddrRateIn(FILE_310P)),
+    memory: MEMORY_310P,
     selectScratchKiB: 248,
     family: '310P',
   },
@@ -234,7 +230,7 @@ const PROFILES: readonly Profile[] = [
     id: 'ascend-310p-vector',
     product: 'Atlas inference series, Vector Core',
     ...statedIn(FILE_310P, { cores: 7, clockMHz: 1000, ubKiB: 256 }),
-    memoryGBps: inferred(204, ddrRateIn(FILE_310P)),
+    memory: MEMORY_310P,
     family: '310P Vector',
     features: ['Ascend C'],
   },
@@ -243,7 +239,7 @@ const PROFILES: readonly Profile[] = [
     id: 'atlas-200i-a2',
     product: 'Atlas 200I/500 A2 (310B)',
     ...statedIn(platformFile('Ascend310B1'), { cores: 1, clockMHz: 1224, ubKiB: 248 }),
-    memoryGBps: assumed(51),
+    memory: memoryLike(A2_MEMORY, assumed(51), 4),
     fillsEmptyGroups: true,
     comparesByMask: true,
     family: '310B',
@@ -254,7 +250,7 @@ const PROFILES: readonly Profile[] = [
     id: 'ascend-910',
     product: 'Atlas training series (910A)',
     ...statedIn(FILE_910, { cores: 32, clockMHz: 1000, ubKiB: 256 }),
-    memoryGBps: inferred(1000, ddrRateIn(FILE_910)),
+    memory: memoryLike(A2_MEMORY, inferred(1000, ddrRateIn(FILE_910)), 32),
     flagIds: 4,
     buffersPerPosition: 4,
     family: '910',
@@ -266,7 +262,7 @@ const PROFILES: readonly Profile[] = [
     product: 'Ascend 310',
     ...statedIn(FILE_310, { cores: 2, clockMHz: 680 }),
     ubKiB: assumed(248),
-    memoryGBps: inferred(90, ddrRateIn(FILE_310)),
+    memory: memoryLike(A2_MEMORY, inferred(90, ddrRateIn(FILE_310)), 8),
     saturates: inferred(true, `As its successors do: ${OVERFLOW_MODES}`),
     family: '310',
     features: ['TBE', 'TPipe', 'flags'],

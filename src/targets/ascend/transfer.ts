@@ -1,15 +1,16 @@
 // Issuing copies between global memory and a core, on operands that are already checked.
+import { LIMITS } from '../../limits.ts';
 import { copyRow, type Operands, type Row } from '../../machine/instruction.ts';
+import type { Machine } from '../../machine/machine.ts';
 import type { Route } from '../../machine/model.ts';
+import { issuePipelined } from '../../machine/pipelining.ts';
+import { isUnbroken, Transfers, Use } from '../../machine/transfers.ts';
 import { readValues, widthOf, writeValues, type View } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
-import { roundUp } from '../../numeric/partition.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { AtomicMode, Block } from './block.ts';
-import { BLOCK_BYTES } from './cost.ts';
 import type { Profile } from './devices.ts';
 import { INSTRUCTIONS } from './instructions.ts';
-import { nanosecondsToCycles } from './model.ts';
 
 export type CopyName = 'DataCopy' | 'DataCopyPad';
 
@@ -38,23 +39,28 @@ function atomicRow(profile: Profile, { pipe, bus }: Route, name: CopyName, mode:
   };
 }
 
-/** Each row crosses the bus in whole blocks. */
-function busBytes({ dtype, count, layout }: View): number {
-  const period = layout?.period ?? count;
-  return (count / period) * roundUp(period * widthOf(dtype), BLOCK_BYTES);
+function transfersOf(machine: Machine): Transfers {
+  const { trace } = machine;
+  if (!machine.computesValues) trace.limit = LIMITS.timedEvents;
+  return (trace.transfers ??= new Transfers(machine.counters));
 }
 
 /**
  * Issues an instruction that has global memory on one side: its destination, or else its first source. That view comes
- * from a GlobalTensor, and its rows are those that cross the bus.
+ * from a GlobalTensor, and its rows are those that cross the bus. What they cost depends on what L2 holds by then.
  */
 export function issueTransfer({ core, profile }: Block, row: Row, operands: Operands): void {
   const { dst, sources } = operands;
   const isOut = dst.memory.info.shared;
   const global = isOut ? dst : sources[0];
-  const latency = nanosecondsToCycles(profile, (isOut ? profile.copyOutNs : profile.copyInNs).value);
-  core.issue(row, operands, latency, busBytes(global));
-  core.machine.counters[isOut ? 'bytesOut' : 'bytesIn'] += global.count * widthOf(global.dtype);
+  const bytes = global.count * widthOf(global.dtype);
+  const use = (isOut ? Use.Writes : 0) | (!isOut || row.atomic ? Use.Reads : 0);
+  // Adjacent rows still move one by one if the core spreads them out, as padding and the NZ layout do.
+  const isOneRow = isUnbroken(dst) && isUnbroken(sources[0]) && dst.count === sources[0].count;
+  const record = transfersOf(core.machine).add(global, use | (global.bypassesCache ? Use.Bypasses : 0), isOneRow);
+  const event = issuePipelined(core, row, operands, profile.memory.setupCycles.value, bytes);
+  core.machine.trace.target[event] = record;
+  core.machine.counters[isOut ? 'bytesOut' : 'bytesIn'] += bytes;
 }
 
 export function copyIn(block: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {

@@ -1,5 +1,6 @@
 // Issuing the cube core's instructions with their costs, on operands that are already checked.
 import type { Operands, Row } from '../../../machine/instruction.ts';
+import { issuePipelined } from '../../../machine/pipelining.ts';
 import { widthOf } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
 import type { Space } from '../spaces.ts';
@@ -14,14 +15,18 @@ export interface Product {
   readonly isFullFloat: boolean;
 }
 
-export function issueMmad({ core }: Block, row: Row, operands: Operands, product: Product): void {
+export function issueMmad({ core, profile }: Block, row: Row, operands: Operands, product: Product): void {
   const { m, n, k, bits, isFullFloat } = product;
+  const { mmadHead, floatSlowdown } = profile.cube!;
   const fractals = Math.ceil(m / 16) * Math.ceil(n / 16) * Math.ceil((k * bits) / 256);
-  core.issue(row, operands, 10 + fractals * (isFullFloat ? 2 : 1), m * n * k);
+  const cycles = mmadHead.value.issue + fractals * (isFullFloat ? floatSlowdown.value : 1);
+  issuePipelined(core, row, operands, cycles, m * n * k, mmadHead.value.latency);
 }
 
 /** A move that stays inside the core: a load of L0, a fill, a copy to a small buffer, or Fixpipe into L1. */
-export function issueInside({ core }: Block, row: Row, operands: Operands, to: Space): void {
+export function issueInside({ core, profile }: Block, row: Row, operands: Operands, to: Space): void {
+  const { loadHead, bytesPerCycle } = profile.cube!;
   const bytes = operands.dst.count * widthOf(operands.dst.dtype);
-  core.issue(row, operands, 2 + bytes / (to === 'L0A' ? 256 : 128), bytes);
+  const cycles = loadHead.value.issue + bytes / bytesPerCycle.value[to];
+  issuePipelined(core, row, operands, cycles, bytes, loadHead.value.latency);
 }

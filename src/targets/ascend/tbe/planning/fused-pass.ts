@@ -1,7 +1,7 @@
 // A pass whose tiles each stand alone, and the choice of its tiling by a rough estimate of its time.
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { sizeOf } from '../../../../numeric/shape.ts';
-import { nanosecondsToCycles } from '../../model.ts';
+import { estimateCopies } from '../../model.ts';
 import type { Profile } from '../../devices.ts';
 import type { Chip } from '../chips.ts';
 import { Builder } from '../lowering/builder.ts';
@@ -33,11 +33,10 @@ function estimate(profile: Profile, tiles: number, { loads, stores, program }: L
   const cores = Math.min(tiles, profile.cores.value);
   const copies = loads.reduce((sum, { load }) => sum + load.runs / load.burst.length, 0);
   const { input, output } = program.bytes;
-  const bytesPerNs = Math.min(profile.streamGBps.value, profile.memoryGBps.value / cores);
   const stages = [
-    nanosecondsToCycles(profile, copies * profile.copyInNs.value + input / bytesPerNs),
+    estimateCopies(profile, 'in', copies, input, cores),
     program.cycles,
-    nanosecondsToCycles(profile, valuesOf(stores).length * profile.copyOutNs.value + output / bytesPerNs),
+    estimateCopies(profile, 'out', valuesOf(stores).length, output, cores),
   ];
   return stages[0] + stages[1] + stages[2] + (Math.ceil(tiles / cores) - 1) * Math.max(...stages);
 }
