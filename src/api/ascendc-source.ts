@@ -22,10 +22,10 @@ export async function compile(
   return (await source()).compile(host(), file, options);
 }
 
-/** Compiles a program and runs its `main`. It reads files as `load` does, and writes them as `save` does. */
+/** Compiles a program and runs its `main`. It reads files as `load` does, and writes them as `save` does. With `values: false`, its launches are only timed. */
 export async function runProgram(
   files: string | readonly string[],
-  options: SourceOptions & { device: AscendDevice; args?: readonly string[]; autoSync?: boolean },
+  options: SourceOptions & { device: AscendDevice; args?: readonly string[]; autoSync?: boolean; values?: boolean },
 ): Promise<Program> {
   return (await source()).runProgram(host(), files, options);
 }

@@ -57,6 +57,8 @@ export {
   GetTaskRatio,
   GetTaskRation,
 } from '../targets/ascend/ascendc/place.ts';
+export { GetSysWorkSpacePtr, GetUserWorkspace, SetSysWorkspace } from '../targets/ascend/ascendc/workspace.ts';
+export { IBSet, IBWait } from '../targets/ascend/ascendc/block-pair.ts';
 export { SyncAll } from '../targets/ascend/ascendc/sync-all.ts';
 export {
   DataCopy,
@@ -132,3 +134,4 @@ export {
 } from '../targets/ascend/ascendc/normalisations.ts';
 export * from './ascendc-cube.ts';
 export * from './ascendc-matmul.ts';
+export * from './ascendc-layout.ts';

@@ -51,6 +51,7 @@ notebookCommand('run')
   .option('-D <NAME=VALUE>', 'define a macro for a program; may be repeated', parseDefine)
   .option('-I <DIR>', "look there for a program's headers; may be repeated", parseInclude)
   .option('--no-auto-sync', 'run an Ascend C program as if it was compiled with --cce-auto-sync=off')
+  .option('--no-values', "time an Ascend C program's launches without computing their values")
   .option('--fast-math', "compile a CUDA program as nvcc's --use_fast_math does")
   .option('--ftz', "flush a CUDA program's subnormal floats to zero, as nvcc's --ftz=true does")
   .addHelpText(

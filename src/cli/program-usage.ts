@@ -28,6 +28,7 @@ export interface ProgramOptions {
   D?: Pairs;
   I?: string[];
   autoSync: boolean;
+  values: boolean;
   fastMath?: boolean;
   ftz?: boolean;
 }
@@ -91,15 +92,15 @@ export function programOf(
   args: readonly string[],
   options: ProgramOptions & { set?: Pairs; trace?: string },
 ): ProgramJob | undefined {
-  const { D: defines, I: includes, autoSync, fastMath, ftz, set, trace } = options;
+  const { D: defines, I: includes, autoSync, values, fastMath, ftz, set, trace } = options;
   paths.forEach(checkNotFolder);
   const notebook = paths.find((path) => !isSource(path));
   if (notebook !== undefined) {
     if (paths.length > 1 || args.length > 0)
       throw new UsageError(`Too many arguments: ${notebook} is no C++ file, and a notebook is run by itself.`);
-    if (options.device || defines || includes || !autoSync || fastMath || ftz)
+    if (options.device || defines || includes || !autoSync || !values || fastMath || ftz)
       throw new UsageError(
-        '--device, -D, -I, --no-auto-sync, --fast-math and --ftz are for C++ files. A notebook says these in its code.',
+        '--device, -D, -I, --no-auto-sync, --no-values, --fast-math and --ftz are for C++ files. A notebook says these in its code.',
       );
     return undefined;
   }
@@ -118,9 +119,12 @@ export function programOf(
     { defines, includes, args },
   ];
   if (isGpu(device)) {
-    if (!autoSync) throw new UsageError('--no-auto-sync is for Ascend C, and this is a CUDA program.');
+    if (!autoSync || !values)
+      throw new UsageError(
+        `${autoSync ? '--no-values' : '--no-auto-sync'} is for Ascend C, and this is a CUDA program.`,
+      );
     return { ...job, target: 'cuda', options: { ...common, device, fastMath, ftz } };
   }
   if (fastMath || ftz) throw new UsageError('--fast-math and --ftz are for CUDA, and this is an Ascend C program.');
-  return { ...job, target: 'ascend', options: { ...common, device, autoSync } };
+  return { ...job, target: 'ascend', options: { ...common, device, autoSync, values } };
 }

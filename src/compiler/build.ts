@@ -33,6 +33,7 @@ async function compile(request: BuildRequest, dialect: Dialect, assets: Assets, 
   const pass = new Pass([...reader.texts.keys()], language.ownMemory);
   const objects: Uint8Array[] = [];
   const deviceUnits: DeviceUnit[] = [];
+  const twinDefines = dialect.twinDefines?.(request);
   for (const name of request.units) {
     const { host, device } = split?.sidesOf(name, request.files) ?? {
       host: { name: request.dialect, language, prelude },
@@ -42,8 +43,10 @@ async function compile(request: BuildRequest, dialect: Dialect, assets: Assets, 
       deviceUnits.push({ name, text: ir, siteOf: pass.sites.in(unit) });
     }
     if (host) {
-      const { unit, ir } = await reader.read(name, host);
-      objects.push(await backEnd(assets, ['-emit-obj'], pass.run(ir, unit)));
+      const reading = await reader.read(name, host);
+      objects.push(await backEnd(assets, ['-emit-obj'], pass.run(reading.ir, reading.unit)));
+      const twin = twinDefines && (await reader.readTwin(name, host, twinDefines, reading));
+      if (twin) objects.push(await backEnd(assets, ['-emit-obj'], pass.runTwin(twin.ir, twin.unit)));
     }
   }
   if (isProgram && !hasMain(pass)) {

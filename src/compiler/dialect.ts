@@ -1,7 +1,7 @@
 import type { IrModule } from './ir/syntax.ts';
 import type { Language } from './language.ts';
 import type { KernelInfo } from './manifest.ts';
-import type { SourceFile } from './request.ts';
+import type { BuildRequest, SourceFile } from './request.ts';
 import type { Place } from './unit.ts';
 
 /** One way to compile a unit. Its precompiled prelude is kept under its name. */
@@ -50,6 +50,11 @@ export interface Dialect {
   /** Precompiled, and then included before every unit. */
   readonly prelude: string;
   readonly split?: Split;
+  /**
+   * For a chip with two kinds of core that run one function: the macros with which to compile the kernels once more, for
+   * the other kind. Undefined where the source has no use for those cores.
+   */
+  twinDefines?(request: BuildRequest): BuildRequest['defines'] | undefined;
   /** C++ that follows the prelude, and depends on the user's files. */
   preamble(files: readonly SourceFile[]): string;
   /** A program starts at `main`. Anything else waits to be called. */

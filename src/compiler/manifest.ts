@@ -50,13 +50,15 @@ export interface KernelInfo {
   /** With its template arguments, where the dialect describes parameters. */
   readonly name: string;
   readonly site: number;
-  /** What its declaration was marked with, apart from being a kernel. */
+  /** What it is marked with, apart from being a kernel, and the marks of all that it reaches. See `ir/marks.ts`. */
   readonly marks: readonly string[];
   readonly parameters: readonly KernelParameter[];
   /** Whether it is a coroutine, which returns at each wait. */
   readonly waits: boolean;
   /** Whether the variable `__ks_chosen` points at it. */
   readonly isChosen: boolean;
+  /** Its code for the other kind of core, where that differs. It has an entry of its own, and shares the slots. */
+  readonly twin?: Pick<KernelInfo, 'waits'>;
 }
 
 /** `statement` is the same for the sites of one statement of a file. */
@@ -71,9 +73,11 @@ export interface Manifest {
   readonly details?: unknown;
 }
 
-export const entryExport = (kernel: number): string => `kernel ${kernel}`;
+export const entryExport = (kernel: number, isTwin: boolean = false): string =>
+  `${isTwin ? 'twin' : 'kernel'} ${kernel}`;
 export const slotsExport = (kernel: number): string => `slots ${kernel}`;
-export const resumeExport = (kernel: number): string => `resume ${kernel}`;
+export const resumeExport = (kernel: number, isTwin: boolean = false): string =>
+  `resume${isTwin ? ' twin' : ''} ${kernel}`;
 
 function unsignedLeb128(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedLeb128(value >>> 7)];

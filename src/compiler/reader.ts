@@ -17,6 +17,13 @@ const MOST_ROUNDS = 16;
 
 const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
+export interface Reading {
+  readonly unit: Unit;
+  readonly ir: string;
+  /** The unit's text before any refusal was put into it. */
+  readonly preprocessed: string;
+}
+
 export class Reader {
   /** The user's files. */
   readonly texts: ReadonlyMap<string, string>;
@@ -33,17 +40,36 @@ export class Reader {
     this.texts = new Map(request.files.map(({ name, text }) => [name, withoutLineDirectives(text)]));
   }
 
-  async read(name: string, side: Side): Promise<{ unit: Unit; ir: string }> {
+  async read(name: string, side: Side): Promise<Reading> {
     const prelude = await preludeFiles(side, this.#dialect, this.#assets, this.#cache);
-    const unit = await this.#preprocess(name, side.language, prelude);
-    return {
-      unit,
-      ir: await this.#frontEnd(unit, side.language, new Map([...prelude, [UNIT_NAME, encode(`${name}\0`)]])),
-    };
+    return this.#translate(name, side, prelude, await this.#preprocess(name, side.language, prelude));
   }
 
-  async #preprocess(name: string, language: Language, prelude: Files): Promise<Unit> {
-    const { files: sources, defines, includes, before, after } = this.#request;
+  /** The same file under other macros. Undefined if they change nothing in it. */
+  async readTwin(
+    name: string,
+    side: Side,
+    defines: BuildRequest['defines'],
+    first: Reading,
+  ): Promise<Reading | undefined> {
+    const prelude = await preludeFiles(side, this.#dialect, this.#assets, this.#cache);
+    const unit = await this.#preprocess(name, side.language, prelude, defines);
+    return unit.source.text === first.preprocessed ? undefined : this.#translate(name, side, prelude, unit);
+  }
+
+  async #translate(name: string, { language }: Side, prelude: Files, unit: Unit): Promise<Reading> {
+    const preprocessed = unit.source.text;
+    const ir = await this.#frontEnd(unit, language, new Map([...prelude, [UNIT_NAME, encode(`${name}\0`)]]));
+    return { unit, ir, preprocessed };
+  }
+
+  async #preprocess(
+    name: string,
+    language: Language,
+    prelude: Files,
+    defines: BuildRequest['defines'] = this.#request.defines,
+  ): Promise<Unit> {
+    const { files: sources, includes, before, after } = this.#request;
     const wrapper = [
       `#include "${MACROS}"`,
       language.preamble,

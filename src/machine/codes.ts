@@ -100,6 +100,7 @@ const WARNINGS = {
     'unfinished-timer',
     'failed-call',
     'no-such-core',
+    'value-not-computed',
   ],
 } as const;
 

@@ -3,6 +3,7 @@ import { isFloat, type DType } from '../numeric/dtype.ts';
 import { ambient } from './ambient.ts';
 import type { Code } from './codes.ts';
 import { type DeviceError } from './diagnostic.ts';
+import { endlessScalarLoop } from './endless-loops.ts';
 import { fault } from './fault.ts';
 import type { Finding } from './findings.ts';
 import type { Delivery, Wait } from './flags.ts';
@@ -12,12 +13,13 @@ import { applyMarks, mark, resultMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
 import { SCALAR_PIPE, type CoreKind, type Model, type PipeModel, type Route } from './model.ts';
 import { Order, type Clock, type Heard } from './order.ts';
-import { endlessScalarLoop } from './polling.ts';
+import { Poller } from './polling.ts';
 import { RaceChecker } from './race-checker.ts';
-import type { Access, Accessor, Agent } from './races.ts';
+import { racingWith, type Access, type Accessor, type Agent } from './races.ts';
 import { onLine, type Site } from './site.ts';
+import { SkippedWork } from './time-only.ts';
 import { EventKind } from './trace.ts';
-import { forEachRange, viewOf, widthOf, type View } from './view.ts';
+import { endOf, forEachRange, viewOf, widthOf, type View } from './view.ts';
 
 /** "The earlier work of one pipe has ended", for another pipe or core to wait on. */
 export interface Signal {
@@ -43,6 +45,10 @@ export class Core implements Agent {
   readonly order: Order;
   /** Set while scalar accesses go through a raw pointer. They then wait for no pipe by themselves. */
   isAccessRaw: boolean = false;
+  /** Present where the kernel may poll. */
+  readonly poller: Poller | undefined;
+  /** Present where the launch computes no values. */
+  readonly #skipped: SkippedWork | undefined;
   readonly #agent: Accessor;
   readonly #memories = new Map<string, Memory>();
   readonly #races: RaceChecker;
@@ -57,6 +63,8 @@ export class Core implements Agent {
   #span = -1;
   /** Scalar reads since anything was last written. */
   #loadsInRow = 0;
+  /** Set during a read that polls. */
+  #isPolling = false;
   #givenSite: Site | undefined;
 
   constructor(machine: Machine, agent: Agent) {
@@ -68,6 +76,8 @@ export class Core implements Agent {
     this.label = agent.label;
     this.pipes = this.kind.isSynchronisedByHand ? machine.model.pipes.map(byHand) : machine.model.pipes;
     this.order = new Order(this.pipes);
+    this.poller = machine.announcements && new Poller(this, machine.announcements);
+    this.#skipped = machine.computesValues ? undefined : new SkippedWork(machine.outdated);
     this.#races = new RaceChecker(machine, this.order);
     this.#scalarWaited = machine.model.pipes.map(() => -1);
   }
@@ -107,9 +117,12 @@ export class Core implements Agent {
 
   /** Runs an instruction that holds its pipe for `cycles`, and then streams `amount` bytes if it has a bus. */
   issue(row: Row, operands: Operands, cycles: number, amount: number = operands.dst.count): void {
+    const [source] = operands.sources;
+    this.#isPolling = !!source && !!this.poller?.read(source.memory, source.address, endOf(source));
     const event = this.#add(row.pipe, EventKind.Work, row.name);
     this.machine.trace.bus[event] = row.bus ?? -1;
     this.alsoIssue(row, operands, cycles, amount);
+    this.#isPolling = false;
   }
 
   /** More work of the instruction just issued, by default at no further cost. */
@@ -118,7 +131,7 @@ export class Core implements Agent {
     const event = this.#lastOn(row.pipe);
     this.machine.trace.cycles[event] += cycles;
     this.machine.trace.amount[event] += amount;
-    if (!this.machine.computesValues) return;
+    if (this.#skipped) return this.#skipped.add(operands, row.pipe, event);
     const read = this.#access('read', row.pipe, event, row.name);
     for (let i = 0; i < sources.length - (row.atomic ? 1 : 0); i++) this.#touchAll(sources[i], read);
     const write = this.#access(row.atomic ? 'atomic' : 'write', row.pipe, event, row.name, row.atomic);
@@ -134,6 +147,8 @@ export class Core implements Agent {
     }
     applyMarks(dst, marks);
     this.#run(row, operands);
+    if (dst.memory.info.shared)
+      this.machine.announcements?.announce(this, row.pipe, dst.memory, dst.address, endOf(dst), !!row.atomic);
   }
 
   /** Scalar code that touches no memory, such as a library's bookkeeping. Later work is issued that much later. */
@@ -154,8 +169,17 @@ export class Core implements Agent {
     mayBeUnset: boolean = false,
   ): number {
     const end = address + widthOf(dtype);
+    this.#isPolling = !!this.poller?.read(memory, address, end);
     this.#scalarAccess('read', name, memory, address, end, cycles);
+    this.#isPolling = false;
     this.#loadsInRow++;
+    if (this.#skipped && this.machine.outdated.has(memory)) {
+      this.report({ code: 'value-not-computed' }, () => {
+        const read = `${name} reads ${memory.info.locate(address, end)}, which a launch with values: false does not compute`;
+        return `${read}. The time is right only if no branch, count or address depends on that value.`;
+      });
+      return memory.get(address, dtype);
+    }
     const origin = mayBeUnset ? undefined : memory.marks.find(address, end);
     if (origin) {
       this.report({ code: 'uninitialised-read', subject: `${origin.what} ${origin.site}` }, () => {
@@ -303,9 +327,12 @@ export class Core implements Agent {
     cycles: number,
   ): void {
     memory.history.forEach(start, end, ({ write, since }) => {
-      if (write) this.#scalarWait(write, name);
-      for (const earlier of since) if (earlier.kind !== kind) this.#scalarWait(earlier, name);
+      if (write?.agent === this.#agent) this.#scalarWait(write.pipe, write.event, name);
+      for (const earlier of since) {
+        if (earlier.kind !== kind && earlier.agent === this.#agent) this.#scalarWait(earlier.pipe, earlier.event, name);
+      }
     });
+    this.#skipped?.forEachBefore(kind, memory, start, (pipe, event) => this.#scalarWait(pipe, event, name));
     if (this.#scalarEvent < 0 || this.#scalarEvent !== this.#lastEvent) {
       this.#scalarEvent = this.#add(SCALAR_PIPE, EventKind.Work, 'Scalar code');
       this.#scalarAccesses.clear();
@@ -319,17 +346,25 @@ export class Core implements Agent {
     const key = 2 * this.site + (kind === 'write' ? 1 : 0);
     let access = this.#scalarAccesses.get(key);
     if (!access) this.#scalarAccesses.set(key, (access = this.#access(kind, SCALAR_PIPE, this.#scalarEvent, name)));
-    this.#races.touch(memory, start, end, access);
+    this.#touch(memory, start, end, access);
   }
 
-  #scalarWait({ agent, pipe, event }: Access, name: string): void {
-    if (agent !== this.#agent || pipe === SCALAR_PIPE || this.#scalarWaited[pipe] >= event) return;
+  #scalarWait(pipe: number, event: number, name: string): void {
+    if (pipe === SCALAR_PIPE || this.#scalarWaited[pipe] >= event) return;
     if (this.pipes[pipe].detached || this.isAccessRaw) return;
     this.#scalarWaited[pipe] = event;
     if (!this.order.knows(SCALAR_PIPE, pipe, event)) this.#waitFor(SCALAR_PIPE, event, name);
   }
 
   #touchAll(view: View, access: Access): void {
-    forEachRange(view, (start, end) => this.#races.touch(view.memory, start, end, access));
+    forEachRange(view, (start, end) => this.#touch(view.memory, start, end, access));
+  }
+
+  /** A poll is meant to meet later writes, so it is left out of the history unless it races with an earlier one. */
+  #touch(memory: Memory, start: number, end: number, access: Access): void {
+    let isKept = !this.#isPolling || access.kind !== 'read';
+    if (!isKept)
+      memory.history.forEach(start, end, (history) => (isKept ||= racingWith(history, access, this.order).length > 0));
+    if (isKept) this.#races.touch(memory, start, end, access);
   }
 }

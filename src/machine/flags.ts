@@ -2,6 +2,7 @@
 // enough cores have sent it, it is delivered, and each of its receivers may then pass one wait for it.
 import { plural } from '../numeric/arguments.ts';
 import type { Core, Signal } from './core.ts';
+import { SCALAR_PIPE } from './model.ts';
 import { hasEnded, joinClocks, joinHeard, NOTHING_HEARD, type Heard } from './order.ts';
 import { onLine, type Site } from './site.ts';
 
@@ -14,8 +15,10 @@ export interface Flag {
   readonly group?: number | string;
   /** How many different cores must send it. */
   readonly count: number;
-  /** By agent index. By default, the cores that sent it. */
-  readonly receivers?: readonly number[];
+  /** By agent index. By default, the cores that sent it. With 'any', it goes to the one that first waits for it. */
+  readonly receivers?: readonly number[] | 'any';
+  /** One sentence for a hang in which too few have sent it. */
+  readonly fix?: string;
   /** What carries it, where a device has a choice: "the hardware". Senders that choose differently never meet there. */
   readonly medium?: string;
 }
@@ -26,8 +29,11 @@ export class Wait {
   readonly id: Flag['id'];
   readonly pipe: number;
   readonly site: Site;
+  /** One sentence for a hang in which no core has sent it. */
+  readonly fix: string | undefined;
 
-  constructor(name: string, id: Flag['id'], pipe: number, site: Site) {
+  constructor(name: string, id: Flag['id'], pipe: number, site: Site, fix?: string) {
+    this.fix = fix;
     this.name = name;
     this.id = id;
     this.pipe = pipe;
@@ -50,6 +56,10 @@ export interface Delivery {
   readonly index: number;
   /** The senders' work before their signals, and all that they had heard of. */
   readonly heard: Heard;
+  /** Where the first core sent it. */
+  readonly site: Site;
+  /** Whether that core's scalar code knows by now that every sender has sent it. */
+  isKnownTo(core: Core): boolean;
 }
 
 function pool(senders: Gathering['senders']): Heard {
@@ -87,8 +97,21 @@ function checkComesAfter({ flag, site, senders }: Gathering, core: Core, { heard
   });
 }
 
+/** Stands for whichever agent waits first. */
+export const ANY_AGENT = -1;
+
 const receiversOf = ({ flag, senders }: Gathering): readonly number[] =>
-  flag.receivers ?? [...senders.keys()].map(({ index }) => index);
+  flag.receivers === 'any' ? [ANY_AGENT] : (flag.receivers ?? [...senders.keys()].map(({ index }) => index));
+
+function deliveryOf({ delivery, senders, site }: Omit<Gathering, 'flag'>): Delivery {
+  const isKnownTo = ({ order, index }: Core): boolean =>
+    [...senders].every(([sender, { pipe, clock }]) =>
+      sender.index === index
+        ? order.knows(SCALAR_PIPE, pipe, clock[pipe])
+        : hasEnded(order.heardBy(SCALAR_PIPE), sender.index, pipe, clock[pipe]),
+    );
+  return { index: delivery, heard: pool(senders), site, isKnownTo };
+}
 
 /** The flags of one launch. */
 export class Flags {
@@ -119,9 +142,21 @@ export class Flags {
     this.#deliver(open.shift()!);
   }
 
+  /** A flag for nobody in particular, which any number of cores may later be given. */
+  announce(core: Core, pipe: number, name: string): Delivery {
+    const delivery = core.machine.trace.deliveries.push({ count: 1, cycles: 0 }) - 1;
+    const senders = new Map([[core, core.signalOthers(pipe, name, delivery)]]);
+    return deliveryOf({ site: core.site, delivery, senders });
+  }
+
   /** Uses up a delivery to this agent, if there is one. */
   take(agent: number, id: Flag['id']): Delivery | undefined {
-    return this.#delivered.get(`${agent} ${id}`)?.shift();
+    return this.#delivered.get(`${agent} ${id}`)?.shift() ?? this.#delivered.get(`${ANY_AGENT} ${id}`)?.shift();
+  }
+
+  /** The deliveries to this agent that no wait has taken, oldest first. */
+  pending(agent: number, id: Flag['id']): readonly Delivery[] {
+    return this.#delivered.get(`${agent} ${id}`) ?? [];
   }
 
   /** The agents that have been given a delivery since the last call. */
@@ -138,7 +173,7 @@ export class Flags {
   }
 
   #deliver(gathering: Gathering): void {
-    const delivery = { index: gathering.delivery, heard: pool(gathering.senders) };
+    const delivery = deliveryOf(gathering);
     for (const agent of receiversOf(gathering)) {
       const key = `${agent} ${gathering.flag.id}`;
       if (!this.#delivered.get(key)?.push(delivery)) this.#delivered.set(key, [delivery]);

@@ -53,9 +53,10 @@ export function hang(waiters: readonly Waiter[], ended: readonly Pick<Core, 'lab
   if (others.length > MOST_NAMED) states.push(`others wait at ${others.length - MOST_NAMED} more places`);
   if (ended.length > 0) states.push(doing(ended, 'has ended', 'have ended'));
   const meanwhile = states.length > 0 ? ` Meanwhile ${states.join('; ')}.` : '';
-  return fault(
-    'cores-hang',
-    `${wait.name} hangs: ${lacks}.${meanwhile} Make every core reach the same barriers, in the same order.`,
-    { ...where, otherSite: others[0]?.wait.site },
-  );
+  const fix =
+    (gathering ? gathering.flag.fix : wait.fix) ?? 'Make every core reach the same barriers, in the same order.';
+  return fault('cores-hang', `${wait.name} hangs: ${lacks}.${meanwhile} ${fix}`, {
+    ...where,
+    otherSite: others[0]?.wait.site,
+  });
 }

@@ -9,6 +9,7 @@ import { launching } from './kernel.ts';
 import { Budget, Memory, type MemoryInfo } from './memory.ts';
 import type { CoreKind, Model } from './model.ts';
 import { collectOutputs, type Argument } from './outputs.ts';
+import type { Announcements } from './polling.ts';
 import { createRun, type Run } from './run.ts';
 import { runPrograms, type Program } from './runner.ts';
 import type { Timeline } from './timeline.ts';
@@ -27,6 +28,8 @@ export class Machine {
   /** The kind of each core, by id. */
   readonly kinds: readonly CoreKind[];
   readonly computesValues: boolean;
+  /** Without values: the memories that instructions would have written. */
+  readonly outdated: Set<Memory> = new Set();
   readonly trace: Trace;
   readonly flags: Flags = new Flags();
   readonly findings: Findings = new Findings();
@@ -34,6 +37,10 @@ export class Machine {
   readonly counters: Record<string, number>;
   /** By agent: a race on a value that its scalar code read. */
   readonly racyLoads: Map<number, Diagnostic> = new Map();
+  /** The target's checks of the whole launch, run when every kernel has ended. */
+  readonly atEnd: (() => void)[] = [];
+  /** Set by a front end whose kernel may poll, before any core starts. */
+  announcements: Announcements | undefined;
   readonly #names: Timeline['cores'];
   readonly #budget = new Budget();
   readonly #memories: Memory[] = [];
@@ -96,6 +103,7 @@ export class Machine {
   }
 
   #finish(): Run {
+    for (const check of this.atEnd) check();
     const outputs = collectOutputs(this.computesValues ? this.#arguments.map((atEnd) => atEnd()) : [], this.findings);
     const { cores, cycles, details } = timeTrace(this.trace, this.model, this.kinds, this.#names);
     const diagnostics = this.findings.list();

@@ -1,23 +1,109 @@
-// Stopping scalar loops that never end. Only their length tells them from long loops that do.
-import { LimitError, LIMITS } from '../limits.ts';
-import { ambient } from './ambient.ts';
-import { DeviceError } from './diagnostic.ts';
+// A core that reads shared memory in a loop until another core writes there. Both halves build on flags: a small write
+// is announced, as a flag is sent, and a read inside such a loop waits for the announcement of what it finds.
+import { LIMITS } from '../limits.ts';
+import type { Core } from './core.ts';
+import { PollingError } from './endless-loops.ts';
 import { diagnosticOf } from './findings.ts';
-import type { Agent } from './races.ts';
+import { Wait, type Delivery } from './flags.ts';
+import type { Memory } from './memory.ts';
+import { SCALAR_PIPE } from './model.ts';
+import { RangeMap } from './range-map.ts';
+import type { Site } from './site.ts';
 
-/** A core waits in a loop for another's write. It ends the launch at once, since every other core may do the same. */
-export class PollingError extends DeviceError {}
+/** A longer write or read is of data, and orders nothing. One read may take in a flag of every core. */
+const MOST_WRITTEN_BYTES = 512;
+const MOST_READ_BYTES = 8192;
 
-/** The error for a core whose `call` passes the limit. `polled` is the shared place that it keeps reading, if it does. */
-export function endlessScalarLoop(core: Agent, call: string, polled: string | undefined): Error {
-  const limit = `${LIMITS.scalarAccesses} scalar accesses in a row, which is the limit`;
-  if (polled === undefined) {
-    return new LimitError(
-      `${call} on ${core.label} comes after ${limit}. Look for a loop that never ends, or use vector calls and copies.`,
-    );
+interface Announcement {
+  readonly agent: number;
+  readonly delivery: Delivery;
+}
+
+/** The writes of one launch, as polling cores find them. Only a launch whose kernel has such a loop keeps one. */
+export class Announcements {
+  /** Counts the writes to shared memory, of any size. */
+  writes: number = 0;
+  readonly #byMemory = new Map<Memory, RangeMap<readonly Announcement[]>>();
+
+  /** After a write has been issued on `pipe`. An atomic one leaves the other cores' announcements in place. */
+  announce(core: Core, pipe: number, memory: Memory, start: number, end: number, isAtomic: boolean = false): void {
+    this.writes++;
+    if (end - start > MOST_WRITTEN_BYTES) return;
+    const own = { agent: core.index, delivery: core.machine.flags.announce(core, pipe, 'A write that may be polled') };
+    const known = this.#byMemory.get(memory) ?? this.#byMemory.set(memory, new RangeMap([])).get(memory)!;
+    known.update(start, end, (earlier) => [...earlier.filter(({ agent }) => isAtomic && agent !== own.agent), own]);
   }
-  const message =
-    `${call} on ${core.label} is still reading ${polled} after ${limit}. Look for a loop that never ends. Polling ` +
-    'for another core is not modelled, since the simulator runs one core at a time: wait at a barrier instead.';
-  return new PollingError(diagnosticOf({ code: 'polling', site: ambient.site, core: core.id }, message));
+
+  of(memory: Memory, start: number, end: number): Set<Announcement> {
+    const found = new Set<Announcement>();
+    this.#byMemory.get(memory)?.forEach(start, end, (here) => here.forEach((each) => found.add(each)));
+    return found;
+  }
+}
+
+/** What a kernel's generator yields after a pass that found nothing new. */
+export class Poll {
+  readonly site: Site;
+  readonly hasNews: () => boolean;
+
+  constructor(site: Site, hasNews: () => boolean) {
+    this.site = site;
+    this.hasNews = hasNews;
+  }
+}
+
+/** One core's loops that may be polling. Its front end says where each pass starts, and where a loop ends. */
+export class Poller {
+  readonly #core: Core;
+  readonly #announcements: Announcements;
+  /** The loops that it is inside. */
+  readonly #loops = new Set<number>();
+  /** What this pass and the one before it have read: the places, and how many writes there had been. */
+  #reads: string[] = [];
+  #readBefore = '';
+  #place: (() => string) | undefined;
+  #passesInVain = 0;
+
+  constructor(core: Core, announcements: Announcements) {
+    this.#core = core;
+    this.#announcements = announcements;
+  }
+
+  /** At the start of each pass. It lets the other cores run if the last pass only repeated the one before. */
+  *pass(loop: number): Generator<unknown, void> {
+    const read = this.#reads.join();
+    const isRepeat = this.#loops.has(loop) && read !== '' && read === this.#readBefore;
+    this.#loops.add(loop);
+    if (read !== '') [this.#reads, this.#readBefore] = [[], read];
+    if (!isRepeat) return void (read !== '' && (this.#passesInVain = 0));
+    if (++this.#passesInVain > LIMITS.idlePolls) throw this.#hang();
+    const { writes } = this.#announcements;
+    yield new Poll(this.#core.site, () => this.#announcements.writes !== writes);
+  }
+
+  leave(loop: number): void {
+    this.#loops.delete(loop);
+    if (this.#loops.size === 0) [this.#reads, this.#readBefore] = [[], ''];
+  }
+
+  /** Before a read. Says whether it is a poll, which then follows the writes that it finds. */
+  read(memory: Memory, start: number, end: number): boolean {
+    if (this.#loops.size === 0 || !memory.info.shared || end - start > MOST_READ_BYTES) return false;
+    const core = this.#core;
+    this.#reads.push(`${start} ${this.#announcements.writes}`);
+    this.#place = () => memory.info.locate(start, end);
+    for (const { agent, delivery } of this.#announcements.of(memory, start, end)) {
+      if (agent !== core.index && !delivery.isKnownTo(core))
+        core.receive(new Wait('Polling', '', SCALAR_PIPE, core.site), delivery);
+    }
+    return true;
+  }
+
+  #hang(): PollingError {
+    const { label, site, id } = this.#core;
+    const message =
+      `This loop on ${label} has read ${this.#place!()} ${LIMITS.idlePolls} times, and no other core is left to change it. ` +
+      'Check the address, the value that it waits for, and that the writing core gets as far as its write.';
+    return new PollingError(diagnosticOf({ code: 'polling', site, core: id }, message));
+  }
 }

@@ -55,18 +55,19 @@ function wrapPlainEntry(module: IrModule): string[] {
   return [name];
 }
 
-/** Takes the annotations out of the module. Gives each kernel's other marks, by its name. */
-export function findKernels(module: IrModule, strings: ReadonlyMap<string, string>): Map<string, string[]> {
+/** Takes the annotations out of the module. Gives the marks of each function that has any, by its name. */
+export function takeAnnotations(module: IrModule, strings: ReadonlyMap<string, string>): Map<string, string[]> {
   const line = module.lines.find((text) => text.startsWith('@llvm.global.annotations ')) ?? '';
   module.lines = module.lines.filter((text) => text !== line);
-  const marks = [...line.matchAll(ANNOTATION)].map(([, name, mark]) => [name, strings.get(mark)!]);
-  const kernels = marks.filter(([name, mark]) => mark === 'kernel' && module.functions.has(name));
-  return new Map(
-    [...kernels.map(([name]) => name), ...wrapPlainEntry(module)].map((kernel) => [
-      kernel,
-      marks.filter(([name, mark]) => name === kernel && mark !== 'kernel').map(([, mark]) => mark),
-    ]),
-  );
+  const marks = new Map<string, string[]>();
+  for (const [, name, mark] of line.matchAll(ANNOTATION))
+    marks.set(name, [...(marks.get(name) ?? []), strings.get(mark)!]);
+  return marks;
+}
+
+export function findKernels(module: IrModule, annotations: ReadonlyMap<string, readonly string[]>): Set<string> {
+  const marked = [...annotations].filter(([name, marks]) => marks.includes('kernel') && module.functions.has(name));
+  return new Set([...marked.map(([name]) => name), ...wrapPlainEntry(module)]);
 }
 
 const isEmpty = (type: ValueType): boolean =>
@@ -93,6 +94,64 @@ export function parametersOf(
   });
 }
 
+function define({ functions }: IrModule, name: string, header: string, lines: string[]): void {
+  functions.set(name, { name, header, body: lines.map((text) => ({ text })) });
+}
+
+function defineExport(
+  module: IrModule,
+  name: string,
+  parameters: string,
+  lines: string[],
+  attribute: string = '',
+): void {
+  define(module, name, `define ptr @"${name}"(${parameters}) ${attribute} "wasm-export-name"="${name}"`, lines);
+}
+
+/** Where one argument is kept, with the code that puts it there and the code that passes it on. */
+interface Slot {
+  readonly slot: string;
+  readonly type: string;
+  readonly keep: string;
+  readonly fetch: string[];
+  readonly pass: string;
+}
+
+function slotsOf(kernel: IrFunction, index: number): Slot[] {
+  return declaredIn(kernel).map((parameter, i) => {
+    const [slot, value, copied] = [`@ks.slot.${index}.${i}`, valueOf(parameter)!, copiedType(parameter)];
+    const type = copied ?? parameter.split(' ')[0];
+    const passed = parameter.slice(0, -value.length);
+    const keep = copied
+      ? `call void @ks.copy(ptr ${slot}, ptr ${value}, i32 ${sizeOf(type)})`
+      : `store ${type} ${value}, ptr ${slot}`;
+    const fetch = copied ? [] : [`%a${i} = load ${type}, ptr ${slot}`];
+    return { slot, type, keep, fetch, pass: copied ? passed + slot : `${passed}%a${i}` };
+  });
+}
+
+function defineEntry(
+  module: IrModule,
+  body: string,
+  slots: Slot[],
+  index: number,
+  waits: boolean,
+  isTwin: boolean,
+): void {
+  const [entry, resume, resumed] = [entryExport(index, isTwin), resumeExport(index, isTwin), `@ks.resumed.${index}`];
+  const work = [
+    ...slots.flatMap(({ fetch }) => fetch),
+    `call void ${body}(${slots.map(({ pass }) => pass).join(', ')})`,
+  ];
+  if (!waits) return defineExport(module, entry, 'ptr %holder', [...work, 'ret ptr null']);
+  module.lines.push(`declare ptr ${resumed}(ptr, i1)`);
+  defineExport(module, entry, 'ptr %holder', asCoroutine(work, resumed), 'presplitcoroutine');
+  defineExport(module, resume, 'ptr %holder, ptr %next', [
+    '%later = call ptr %next(ptr %holder, i1 false)',
+    'ret ptr %later',
+  ]);
+}
+
 /** `stubHeader` is the kernel's header as Clang wrote it. `index` is its place in the manifest. */
 export function addEntry(
   module: IrModule,
@@ -101,36 +160,13 @@ export function addEntry(
   index: number,
   waits: boolean,
 ): void {
-  const define = (name: string, header: string, lines: string[]): void =>
-    void module.functions.set(name, { name, header, body: lines.map((text) => ({ text })) });
-  const defineExport = (name: string, parameters: string, lines: string[], attribute: string = ''): void =>
-    define(name, `define ptr @"${name}"(${parameters}) ${attribute} "wasm-export-name"="${name}"`, lines);
-
-  const slots = declaredIn(kernel).map((parameter, i) => {
-    const [slot, value, copied] = [`@ks.slot.${index}.${i}`, valueOf(parameter)!, copiedType(parameter)];
-    const type = copied ?? parameter.split(' ')[0];
-    const passed = parameter.slice(0, -value.length);
-    module.lines.push(`${slot} = internal global ${type} zeroinitializer, align 16`);
-    return copied
-      ? {
-          slot,
-          keep: `call void @ks.copy(ptr ${slot}, ptr ${value}, i32 ${sizeOf(type)})`,
-          fetch: [],
-          pass: passed + slot,
-        }
-      : {
-          slot,
-          keep: `store ${type} ${value}, ptr ${slot}`,
-          fetch: [`%a${i} = load ${type}, ptr ${slot}`],
-          pass: `${passed}%a${i}`,
-        };
-  });
-
-  const [table, body, resumed] = [`@ks.slots.${index}`, `@ks.body.${index}`, `@ks.resumed.${index}`];
+  const slots = slotsOf(kernel, index);
+  const [table, body] = [`@ks.slots.${index}`, `@ks.body.${index}`];
   module.lines.push(
+    ...slots.map(({ slot, type }) => `${slot} = hidden global ${type} zeroinitializer, align 16`),
     `${table} = internal global [${slots.length} x ptr] [${slots.map(({ slot }) => `ptr ${slot}`).join(', ')}]`,
   );
-  defineExport(slotsExport(index), '', [`ret ptr ${table}`]);
+  defineExport(module, slotsExport(index), '', [`ret ptr ${table}`]);
 
   makeInternal(kernel);
   module.functions.set(body, {
@@ -138,21 +174,17 @@ export function addEntry(
     name: body,
     header: kernel.header.replace(`${kernel.name}(`, () => `${body}(`),
   });
-  define(kernel.name, stubHeader, [
+  define(module, kernel.name, stubHeader, [
     ...slots.map(({ keep }) => keep),
     `call void @__ks_stage(i32 ${index})`,
     'ret void',
   ]);
+  defineEntry(module, body, slots, index, waits, false);
+}
 
-  const work = [
-    ...slots.flatMap(({ fetch }) => fetch),
-    `call void ${body}(${slots.map(({ pass }) => pass).join(', ')})`,
-  ];
-  if (!waits) return defineExport(entryExport(index), 'ptr %holder', [...work, 'ret ptr null']);
-  module.lines.push(`declare ptr ${resumed}(ptr, i1)`);
-  defineExport(entryExport(index), 'ptr %holder', asCoroutine(work, resumed), 'presplitcoroutine');
-  defineExport(resumeExport(index), 'ptr %holder, ptr %next', [
-    '%later = call ptr %next(ptr %holder, i1 false)',
-    'ret ptr %later',
-  ]);
+/** An entry for the same kernel in another unit, which takes its arguments from the first one's slots. */
+export function addTwinEntry(module: IrModule, kernel: IrFunction, index: number, waits: boolean): void {
+  const slots = slotsOf(kernel, index);
+  module.lines.push(...slots.map(({ slot, type }) => `${slot} = external hidden global ${type}, align 16`));
+  defineEntry(module, kernel.name, slots, index, waits, true);
 }

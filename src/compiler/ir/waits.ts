@@ -5,7 +5,7 @@ import type { CallGraph } from './call-graph.ts';
 import { calleeOf, GLOBAL, LOCAL, sizeOf, type Instruction, type IrFunction, type IrModule } from './syntax.ts';
 
 /** Headers call this where the simulator may have to run other cores. */
-const WAIT = '@__ks_wait';
+export const WAIT = '@__ks_wait';
 
 const THROUGH_POINTER = 'through a pointer to a function';
 const POINTED_AT = new RegExp(`(?<=ptr )${GLOBAL}`, 'g');
@@ -42,6 +42,35 @@ export function makeInternal(target: IrFunction): void {
     .replace(/ comdat(?:\(\S+\))?(?=(?: align \d+)?$)/, '');
 }
 
+/** Why a function on the way to a wait cannot be inlined, with the node of a line that shows it. */
+function obstacleTo(
+  module: IrModule,
+  graph: CallGraph,
+  name: string,
+): [reason: string, location: string | undefined] | undefined {
+  for (const { user, instruction, isCall } of graph.usesOf(name)) {
+    if (!isCall) return [THROUGH_POINTER, instruction.location];
+    if (graph.isRecursive(user)) return ['inside a recursive function', instruction.location];
+  }
+  const table = variableWith(module, name);
+  if (!table) return undefined;
+  return [
+    table.startsWith('@_ZTV') ? 'inside a virtual function' : THROUGH_POINTER,
+    module.functions.get(name)?.subprogram,
+  ];
+}
+
+/** A function and all that lead to it from a kernel. Host code calls a kernel's stub, which never waits. */
+function wayTo(graph: CallGraph, kernels: ReadonlySet<string>, name: string): Set<string> {
+  const way = new Set([name]);
+  for (const callee of way) if (!kernels.has(callee)) for (const { user } of graph.usesOf(callee)) way.add(user);
+  return way;
+}
+
+export function canWaitIn(module: IrModule, graph: CallGraph, kernels: ReadonlySet<string>, name: string): boolean {
+  return [...wayTo(graph, kernels, name)].every((each) => kernels.has(each) || !obstacleTo(module, graph, each));
+}
+
 /**
  * Gives the functions that can wait. `refuse` hears of one that cannot be inlined, with the reason and the node of a line
  * that shows it.
@@ -52,22 +81,15 @@ export function inlineWaits(
   kernels: ReadonlySet<string>,
   refuse: (reason: string, location: string | undefined) => never,
 ): Set<string> {
-  const waiting = new Set([WAIT]);
+  const waiting = wayTo(graph, kernels, WAIT);
   for (const name of waiting) {
-    // Host code calls a kernel's stub, which never waits.
-    if (kernels.has(name)) continue;
-    for (const { user, instruction, isCall } of graph.usesOf(name)) {
-      if (!isCall) refuse(THROUGH_POINTER, instruction.location);
-      if (graph.isRecursive(user)) refuse('inside a recursive function', instruction.location);
-      waiting.add(user);
-    }
+    const obstacle = kernels.has(name) ? undefined : obstacleTo(module, graph, name);
+    if (obstacle) refuse(...obstacle);
   }
   waiting.delete(WAIT);
 
   for (const name of waiting) {
     const target = module.functions.get(name)!;
-    const table = kernels.has(name) ? undefined : variableWith(module, name);
-    if (table) refuse(table.startsWith('@_ZTV') ? 'inside a virtual function' : THROUGH_POINTER, target.subprogram);
     makeInternal(target);
     target.header = target.header.replace(/ #\d+(?= |$)/, ' alwaysinline');
     target.body = withArraysOnHeap(target.body).map((instruction, at) =>

@@ -184,13 +184,15 @@ export class Process implements ArgumentSource {
   }
 
   /** Runs one block of a kernel on the arguments in its slots. It yields each time that the kernel pauses. */
-  *runBlock(kernel: number): Generator<void> {
+  *runBlock(kernel: number, isOtherKindOfCore: boolean = false): Generator<void> {
+    const info = this.module.kernels[kernel];
+    const twin = isOtherKindOfCore ? info.twin : undefined;
     const watch = (): LoopWatch => new LoopWatch(LIMITS.kernelLoopPasses, 'one block between two waits');
-    const holder = this.module.kernels[kernel].waits ? this.allocate(FRAME_HOLDER_BYTES) : 0;
-    let next = this.#run(watch(), entryExport(kernel), [holder]);
+    const holder = (twin ?? info).waits ? this.allocate(FRAME_HOLDER_BYTES) : 0;
+    let next = this.#run(watch(), entryExport(kernel, !!twin), [holder]);
     while (next !== 0) {
       yield;
-      next = this.#run(watch(), resumeExport(kernel), [holder, next]);
+      next = this.#run(watch(), resumeExport(kernel, !!twin), [holder, next]);
     }
     this.free(holder);
   }
@@ -259,7 +261,7 @@ export class Process implements ArgumentSource {
     return this.#lastFormat;
   }
 
-  /** `ir/support.ll` and `call.h` declare them. */
+  /** `ir/support.ll`, `ir/polls.ts` and `call.h` declare them. */
   #imports(): Record<string, (...args: number[]) => unknown> {
     return {
       ...FAULT_IMPORTS,
@@ -270,6 +272,8 @@ export class Process implements ArgumentSource {
         if (!call) throw fault('wrong-context', `${this.#names.get(name)} cannot be called from this kind of code.`);
         return Number(call(...readArguments(this, args, count)) ?? 0);
       },
+      pollPass: (loop) => void (this.#calls.pollPass as (loop: number) => unknown)(loop),
+      pollLeave: (loop) => void (this.#calls.pollLeave as (loop: number) => unknown)(loop),
       stage: (kernel) => void (this.staged = { kernel, site: ambient.site }),
       format: (format, widths) => this.#format(format, widths),
       refuel: () => this.#loops.refuel(),

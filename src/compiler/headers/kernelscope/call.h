@@ -56,6 +56,9 @@ inline double call(const char* name, const A&... arguments)
     return __ks_call(name, tagged, sizeof...(A));
 }
 
+/** Does nothing. The target hears of it before the kernel runs, if `number` is a constant. */
+inline void mark(const char* text, uint64_t number = 0) {}
+
 /** Follows a call that may have to wait for other cores. The kernel pauses here until it may go on. */
 extern "C" void __ks_wait();
 

@@ -1,5 +1,155 @@
-export function CrossCoreSetFlag(): void {}
-export function CrossCoreWaitFlag(): void {}
-export function IBSet(): void {}
-export function IBWait(): void {}
-export function reserveFlagIds(_block: unknown, _ids: readonly number[], _owner: string): void {}
+// Flags between cores. Each core has a counter for each id, which a completed set raises and a wait lowers.
+import { Wait, type Flag } from '../../../machine/flags.ts';
+import { waiting } from '../../../machine/kernel.ts';
+import { onLine, type Site } from '../../../machine/site.ts';
+import { checkInteger, plural } from '../../../numeric/arguments.ts';
+import type { Block } from '../block.ts';
+import type { Seating } from '../kernel-type.ts';
+import { Pipe, type PipeName } from '../pipes.ts';
+import { notModelled } from '../support.ts';
+import { resolve } from './table/resolve.ts';
+
+const IDS = 16;
+const UNSET = 'Give each wait its own CrossCoreSetFlag with that id. In mode 2, the other kind of core sets it.';
+/** The most that a counter holds. */
+const MOST_PENDING = 15;
+const OVERFLOW = `A counter holds ${MOST_PENDING}, and one more aborts the kernel. Wait for each set, and let the setter wait for a reply.`;
+
+interface IdUse {
+  /** The library that takes the id, or undefined for the kernel's own calls. */
+  readonly owner: string | undefined;
+  readonly site: Site;
+}
+
+/** For each launch, by id: the first use by the kernel, and the first by a library. */
+const USES = new WeakMap<Seating, Map<number, IdUse[]>>();
+
+function noteUse({ core, seating }: Block, id: number, owner?: string): void {
+  const byId = USES.get(seating) ?? USES.set(seating, new Map()).get(seating)!;
+  const uses = byId.get(id) ?? byId.set(id, []).get(id)!;
+  if (uses.some((use) => !use.owner === !owner) || uses.push({ owner, site: core.site }) < 2) return;
+  const [own, library] = owner ? uses : uses.toReversed();
+  core.report({ code: 'flag-id-clash', site: own.site, otherSite: library.site, subject: id }, () => {
+    const clash = `Flag id ${id} is also used by ${library.owner}${onLine(library.site)}`;
+    return `${clash}. If both are ever pending at once, one's wait takes the other's set. Use another id.`;
+  });
+}
+
+/** @internal For a library call that uses these ids on a device, and waits in some other way here. */
+export function reserveFlagIds(block: Block, ids: readonly number[], owner: string): void {
+  for (const id of ids) noteUse(block, id, owner);
+}
+
+/** @internal For a call that needs the flags' hardware. */
+export function checkHasFlags({ core, seating }: Block, call: string): void {
+  if (seating.type.hasFlags) return;
+  core.report({ code: 'flags-off', identity: '' }, () => {
+    const mixed = seating.type.cube ? '(1,0)' : '(0,1)';
+    const fix = `Use kernelType: 'mix${mixed}', which is __mix__${mixed} in C++.`;
+    return `${call} needs the scheduler between cores, which a ${seating.typeName} kernel leaves off. It may hang. ${fix}`;
+  });
+}
+
+/** The id as the hardware takes it. */
+function flagId(block: Block, call: string, given: number): number {
+  const id = checkInteger(given, `${call}'s id`) % IDS;
+  if (id !== given) {
+    block.core.report(
+      { code: 'bad-flag-id' },
+      () => `${call}'s id is ${given}. Ids are 0 to 15, and a device cuts it to ${id}.`,
+    );
+  }
+  checkHasFlags(block, call);
+  noteUse(block, id);
+  return id;
+}
+
+const keyOf = (id: number): string => `cross-core ${id}`;
+
+/** Who must set the flag, and whose counters it then raises. */
+function partiesOf({ core, seating, seat }: Block, mode: number): Pick<Flag, 'group' | 'count' | 'receivers' | 'fix'> {
+  const { unit, group } = seat;
+  const { type, typeName, groups } = seating;
+  if (mode === 0)
+    return { group: unit, count: groups * type[unit], fix: `In mode 0, every ${unit} core must set the flag.` };
+  if (mode === 4 && seating.type.cube)
+    throw core.fault('not-modelled', notModelled("CrossCoreSetFlag's mode 4, of the 950,"));
+  if (mode !== 1 && mode !== 2) throw core.fault('invalid-value', `CrossCoreSetFlag's mode is ${mode}. Use 0, 1 or 2.`);
+  if (!type.cube || !type.vector) {
+    const message = `CrossCoreSetFlag's mode ${mode} works inside a group of cores, and a ${typeName} kernel has none`;
+    throw core.fault('unsupported-mode', `${message}. Use mode 0, or kernelType: 'mix(1,2)'.`);
+  }
+  if (mode === 1 && unit === 'cube') {
+    throw core.fault(
+      'unsupported-mode',
+      "CrossCoreSetFlag's mode 1 joins a group's vector cores. On a cube core, use mode 0 or 2.",
+    );
+  }
+  return {
+    group: `${mode} ${unit} ${group}`,
+    count: type[unit],
+    receivers: seating.agentsOf(mode === 2 && unit === 'vector' ? 'cube' : 'vector', group),
+    fix: `In mode ${mode}, both vector cores of a group must set the flag.`,
+  };
+}
+
+/** Runs once for each launch that sets a flag. */
+function checkCountersAtEnd({ core, seating }: Block): void {
+  const { flags, findings } = core.machine;
+  for (let agent = 0; agent < seating.agents; agent++) {
+    for (let id = 0; id < IDS; id++) {
+      const left = flags.pending(agent, keyOf(id));
+      if (left.length === 0) continue;
+      const where = { site: left[0].site, core: agent % seating.cores, subject: id };
+      const raised = `CrossCoreSetFlag raises flag ${id} on ${seating.labelOf(agent)} ${plural(left.length, 'time')} more than it is waited for`;
+      if (left.length > MOST_PENDING) findings.add({ code: 'flag-overflow', ...where }, () => `${raised}. ${OVERFLOW}`);
+      else
+        findings.add(
+          { code: 'cross-flag-left-set', ...where },
+          () => `${raised}. Give each set its CrossCoreWaitFlag(${id}).`,
+        );
+    }
+  }
+}
+
+const CHECKED = new WeakSet<Seating>();
+
+/**
+ * Sets a flag for other cores once the earlier work of `pipe` has ended. It does not wait.
+ *
+ * Mode 0 joins all the cores of this kind, and mode 1 a group's two vector cores. Mode 2 goes from a cube core to each of
+ * its vector cores, or from both of them together to their cube core. Ids are 0 to 15.
+ */
+export function CrossCoreSetFlag(...args: [mode: 0 | 1 | 2, pipe: `PIPE_${string}`, id: number]): void {
+  const { block, name, mode, pipe, id: given } = resolve('CrossCoreSetFlag', args);
+  const { core, seating, profile } = block;
+  const from = Pipe[pipe.slice('PIPE_'.length) as PipeName];
+  if (!block.hasPipe(from)) {
+    const usual = block.seat.unit === 'cube' ? 'PIPE_FIX' : 'PIPE_MTE3';
+    const fix = `Name the pipe whose work the other cores need: after a write to global memory, ${usual}.`;
+    throw core.fault('invalid-value', `${name} on ${core.label} cannot be set from ${pipe}. ${fix}`);
+  }
+  const id = flagId(block, name, given);
+  const flag = { name: `${name}(${id})`, id: keyOf(id), ...partiesOf(block, mode) };
+  core.machine.flags.send(core, from, flag, profile.cube!.flagCycles.value);
+  if (!CHECKED.has(seating)) core.machine.atEnd.push(() => checkCountersAtEnd(block));
+  CHECKED.add(seating);
+}
+
+/** Holds up all later work until this core's flag has been set, and uses up one set. Write `yield* CrossCoreWaitFlag(id)`. */
+export function CrossCoreWaitFlag(...args: [id: number]): Generator<unknown, void> {
+  const { block, name, id: given } = resolve('CrossCoreWaitFlag', args);
+  const { core } = block;
+  const id = flagId(block, name, given);
+  const wait = new Wait(`${name}(${id})`, keyOf(id), Pipe.S, core.site, UNSET);
+  // That one core has run ahead here proves nothing. The counter overflows for certain if this core knows of the sets.
+  const excess = core.machine.flags.pending(core.index, wait.id).at(MOST_PENDING);
+  if (excess?.isKnownTo(core)) {
+    core.report({ code: 'flag-overflow', site: excess.site, otherSite: core.site, subject: id }, () => {
+      return `Flag ${id} is set ${MOST_PENDING + 1} times before ${core.label} waits for the first${onLine(core.site)}. ${OVERFLOW}`;
+    });
+  }
+  return waiting(name, function* () {
+    yield wait;
+  });
+}

@@ -167,7 +167,9 @@ class ScalarCache {
       if ('writtenBackAt' in other) this.#reportSharedLine(store, other, placeOfLine(allocation, start));
       else this.#reportLostCopy(store, other, placeOfLine(allocation, start));
     }
-    store.writtenBackAt = this.#core.machine.trace.count;
+    const { trace, announcements } = this.#core.machine;
+    store.writtenBackAt = trace.count;
+    announcements?.announce(this.#core, Pipe.S, allocation.memory, start, start + LINE_BYTES);
   }
 
   cleanAll(): void {

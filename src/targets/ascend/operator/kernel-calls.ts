@@ -30,7 +30,10 @@ export class KernelCalls {
         this.#firstTest ??= ambient.site;
         return BigInt(candidate) === key;
       },
-      'operator.workspace': (part: 'system' | 'user') => this.workspace[part],
+      // The launch has set the workspaces, and the kernel's own parameter points at the user's.
+      SetSysWorkspace: () => {},
+      GetSysWorkSpacePtr: () => this.workspace.system,
+      GetUserWorkspace: () => this.workspace.user,
       'operator.readTiling': (address: number, offset: number, length: number, type: string) => {
         const bytes = offset + length;
         memoryAt(address, length).fill(POISON).set(data.subarray(offset, bytes));

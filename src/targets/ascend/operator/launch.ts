@@ -16,6 +16,7 @@ import { allocate, Padded } from '../ascendc/launch.ts';
 import type { Profile } from '../devices.ts';
 import { Device } from '../source/device.ts';
 import { ArgumentRegion, withPadding } from '../source/global-memory.ts';
+import { declaredType, taskType } from '../source/kernel-types.ts';
 import { sharedInput } from './infer.ts';
 import { KernelCalls } from './kernel-calls.ts';
 import { platformOf } from './platform.ts';
@@ -159,7 +160,8 @@ export function launchKernel(
     );
   }
   try {
-    return device.launch(index, { profile, blocks: tiling.blocks, autoSync }, prepare, () =>
+    const kernelType = tiling.taskType ? taskType(tiling.taskType) : declaredType(module.kernels[index], tiling.key);
+    return device.launch(index, { profile, blocks: tiling.blocks, autoSync, kernelType }, prepare, () =>
       kernelCalls.checkKeyWasFound(),
     );
   } finally {

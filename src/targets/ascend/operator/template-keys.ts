@@ -24,10 +24,20 @@ export interface TemplateArgument {
   readonly value: string;
 }
 
+/** What a tiling key stands for. */
+export interface Selected {
+  readonly templateArguments: readonly TemplateArgument[];
+  /** The cores that it starts, if it says: "MIX_AIC_1_2". */
+  readonly taskType?: string;
+}
+
 const UI_LIST = 1n;
 
-/** The kernel types that start cube cores: ASCENDC_TPL_AIC_ONLY and the three ASCENDC_TPL_MIX_AIC ones. */
-const WITH_CUBE = [1n, 5n, 6n, 7n];
+/** By the values of ASCENDC_TPL_AIV_ONLY and its kin. */
+const TASK_TYPES =
+  'AIV_ONLY AIC_ONLY - - MIX_AIV_1_0 MIX_AIC_1_0 MIX_AIC_1_1 MIX_AIC_1_2 AICORE VECTORCORE MIX_AICORE MIX_VECTOR_CORE'.split(
+    ' ',
+  );
 
 /** A UINT's numbers start with a mode. Unless that is UI_LIST, a count of ranges and their ends come before single values. */
 function rangesOf(kind: Kind, numbers: readonly bigint[]): Range[] {
@@ -82,8 +92,8 @@ export class TemplateKeys {
   }
 
   /** None if the operator declares no template parameters. `site` is where the key was set. */
-  argumentsFor(key: bigint, site: Site): TemplateArgument[] {
-    if (this.#declared.length === 0) return [];
+  argumentsFor(key: bigint, site: Site): Selected {
+    if (this.#declared.length === 0) return { templateArguments: [] };
     let rest = key;
     const values = this.#declared.map((parameter) => {
       const packed = BigInt.asUintN(parameter.bits, rest);
@@ -101,9 +111,13 @@ export class TemplateKeys {
     const cores = selection.find(({ kind }) => kind === 'cores');
     const kernelType =
       cores && (values[this.#declared.findIndex(({ name }) => name === cores.name)] ?? cores.values[0]?.[0]);
-    if (WITH_CUBE.includes(kernelType!))
-      throw fault('not-modelled', notModelled('A kernel type that starts cube cores'), { site });
-    return this.#declared.map((parameter, i) => ({ name: parameter.name, value: spell(parameter, values[i]!, site) }));
+    return {
+      templateArguments: this.#declared.map((parameter, i) => ({
+        name: parameter.name,
+        value: spell(parameter, values[i]!, site),
+      })),
+      taskType: kernelType === undefined ? undefined : TASK_TYPES[Number(kernelType)],
+    };
   }
 
   #selectionOf(values: readonly (bigint | undefined)[]): readonly Parameter[] | undefined {

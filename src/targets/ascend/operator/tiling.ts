@@ -8,14 +8,13 @@ import { notModelled } from '../support.ts';
 import type { Struct } from './fields.ts';
 import type { Host } from './host.ts';
 import type { Prototype } from './prototype.ts';
-import type { TemplateArgument } from './template-keys.ts';
+import type { Selected } from './template-keys.ts';
 
-export interface Tiling {
+export interface Tiling extends Selected {
   readonly data: Uint8Array;
   /** Absent if the data was written as bare bytes. */
   readonly struct?: Struct;
   readonly key: bigint;
-  readonly templateArguments: readonly TemplateArgument[];
   readonly blocks: number;
   readonly workspaceBytes: number;
   /** Whether outputs get their InitValue. */
@@ -97,7 +96,7 @@ export function runTiling(host: Host, { name, site }: Prototype): Tiling {
     data: host.bytesAt(data, Number(dataBytes)),
     struct: describer ? host.fields.last : undefined,
     key: wordAt(key),
-    templateArguments: host.keys.argumentsFor(wordAt(key), sites.key),
+    ...host.keys.argumentsFor(wordAt(key), sites.key),
     blocks,
     workspaceBytes: Number(workspaceBytes),
     initialisesOutputs,

@@ -180,7 +180,13 @@ export class Acl {
       this.#checkFinished(call, from?.buffer, 'writtenBy');
       this.#checkFinished(call, to?.buffer, 'usedBy');
     }
-    if (from && !to)
+    if (from && !to && from.buffer.isOutdated) {
+      const copied = `${call} copies out ${from.buffer.name}, which a launch with values: false does not compute`;
+      this.#reportHere(
+        'value-not-computed',
+        `${copied}. Only the times mean anything: the program's own check will fail.`,
+      );
+    } else if (from && !to)
       for (const found of from.buffer.uninitialisedIn(from.offset, count))
         this.launches.report(found, from.buffer.usedBy);
     this.#write(call, dst, bytes, from);

@@ -25,6 +25,8 @@ export class DeviceBuffer extends GlobalRegion {
   /** The index of the launch that last touched it, and of the one that last wrote it. */
   usedBy: number | undefined;
   writtenBy: number | undefined;
+  /** A launch that computes no values would have written it. */
+  isOutdated: boolean = false;
   readonly #profile: Profile;
   readonly #site: Site;
   readonly #launches: () => number;
@@ -59,6 +61,7 @@ export class DeviceBuffer extends GlobalRegion {
       if (origin) memory.marks.set(from, to, origin === this.#kept.info.origin ? memory.info.origin : origin);
     });
     machine.addArgument(() => this.#takeBack(memory));
+    if (this.isOutdated) machine.outdated.add(memory);
 
     const allocation = withPadding({ name, tensor, memory, bytes, machine }, this.#profile);
     const admit = allocation.admit!;
@@ -66,6 +69,7 @@ export class DeviceBuffer extends GlobalRegion {
     allocation.admit = (block, view, writes, touches) => {
       this.usedBy = this.#launches();
       this.#usedAs = view.dtype as DType;
+      this.isOutdated ||= writes && !machine.computesValues;
       if (writes) this.#writtenAs = writtenAs = (writtenAs ?? this.#usedAs) === this.#usedAs ? this.#usedAs : 'uint8';
       return admit(block, view, writes, touches);
     };

@@ -1,5 +1,4 @@
 // The device as one compiled module sees it: what its kernels' calls reach, and how their blocks are run.
-import type { KernelInfo } from '../../../compiler/manifest.ts';
 import type { Module } from '../../../compiler/module.ts';
 import { Unusable, type Pointee } from '../../../compiler/runtime/address-space.ts';
 import { Process, type Calls, type ProcessOptions } from '../../../compiler/runtime/process.ts';
@@ -9,6 +8,7 @@ import { DeviceError } from '../../../machine/diagnostic.ts';
 import { fault } from '../../../machine/fault.ts';
 import { continuationOf } from '../../../machine/kernel.ts';
 import type { Machine } from '../../../machine/machine.ts';
+import { Announcements } from '../../../machine/polling.ts';
 import type { Run } from '../../../machine/run.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { LocalMemAllocator } from '../ascendc/allocator.ts';
@@ -16,14 +16,16 @@ import type { CacheMode, Hardware, TPosition } from '../ascendc/enums.ts';
 import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
 import { runBlocks, type LaunchOptions } from '../ascendc/launch.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
-import { currentBlock } from '../block.ts';
+import { currentBlock, type Block } from '../block.ts';
 import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './elements.ts';
 import { GlobalRegion } from './global-memory.ts';
+import { declaredType, deducedType } from './kernel-types.ts';
 import { matmulCalls } from './matmul-calls.ts';
 import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
 import { QUEUE_CALLS } from './queue-calls.ts';
 import { inCpp } from './spelling.ts';
 import { TABLE_CALLS } from './table-calls.ts';
+import { markWorkspace, workspaceCalls } from './workspace-calls.ts';
 
 export const HOST_MEMORY = new Unusable((use) => {
   throw fault(
@@ -32,17 +34,13 @@ export const HOST_MEMORY = new Unusable((use) => {
   );
 });
 
-const usesCube = (what: string): Error =>
-  fault('not-modelled', `${what} needs the cube unit, which is not modelled in Kernelscope.`);
-
 /** The other side of `special_calls.h` and `language.h`. */
 const SPECIAL_CALLS: Calls = {
+  pollPass: (loop: number) => currentBlock('A loop').core.poller!.pass(loop),
+  pollLeave: (loop: number) => currentBlock('A loop').core.poller!.leave(loop),
   waitResult: () => blockObjects('A wait').waitResult,
   flagBetween: (call: 'SetFlag' | 'WaitFlag', from: string, to: string, id: number) =>
     TABLE_CALLS[call]([], `${from}_${to}`.replaceAll('PIPE_', ''), id),
-  kernelType(type: string) {
-    if (/AIC(?!ORE)/.test(type)) throw usesCube(`A kernel of type ${type}`);
-  },
   noShape() {
     throw fault(
       'bad-arguments',
@@ -67,6 +65,7 @@ export class Device {
       ...TABLE_CALLS,
       ...QUEUE_CALLS,
       ...matmulCalls(() => this.process),
+      ...workspaceCalls(() => this.process),
       ...SPECIAL_CALLS,
       ...this.#tensorCalls(),
     }).map(([name, call]) => [
@@ -89,11 +88,12 @@ export class Device {
   /** `prepare` sets the kernel's slots. `afterBlock` may end the launch by throwing. */
   launch(kernel: number, options: LaunchOptions, prepare: (machine: Machine) => void, afterBlock?: () => void): Run {
     const { process } = this;
-    const { marks }: KernelInfo = process.module.kernels[kernel];
-    options = { ...options, kernelType: options.kernelType ?? (marks[0] as never) };
+    const info = process.module.kernels[kernel];
+    const kernelType = options.kernelType ?? declaredType(info) ?? deducedType(info);
 
-    function* runBlock(): Generator<unknown, void> {
-      const pauses = process.runBlock(kernel);
+    function* runBlock(block: Block): Generator<unknown, void> {
+      markWorkspace(block, process, kernel);
+      const pauses = process.runBlock(kernel, block.seat.unit === 'cube');
       while (!pauses.next().done) {
         const objects = blockObjects('A wait');
         objects.waitResult = yield* objects.waiting!;
@@ -101,8 +101,9 @@ export class Device {
       afterBlock?.();
     }
     try {
-      return runBlocks(options, (machine) => {
+      return runBlocks({ ...options, kernelType }, (machine) => {
         machine.findings.reword = inCpp;
+        if (info.marks.includes('polls')) machine.announcements = new Announcements();
         prepare(machine);
         return runBlock;
       });

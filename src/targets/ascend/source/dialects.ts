@@ -7,6 +7,7 @@ import { CALLS } from '../ascendc/table/index.ts';
 import { formsOf } from '../ascendc/table/overloads.ts';
 import { notModelled } from '../support.ts';
 import { callDeclarations, enumDeclarations } from './declarations.ts';
+import { cubeMacros } from './macros.ts';
 
 const WRITTEN = headersIn(
   import.meta.glob<string>(['./headers/**/*.h', '../operator/headers/**/*.h'], {
@@ -91,8 +92,8 @@ export function ascendDialects(
   };
   const host = ['kernelscope/standard.h', 'kernelscope/host.h'];
   return {
-    'ascend-kernel': { ...common, prelude: including('kernel_operator.h'), describesParameters: true },
-    'ascend-program': { ...common, prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'), isProgram: true },
+    'ascend-kernel': { ...common, prelude: including('kernel_operator.h'), describesParameters: true, twinDefines: cubeMacros },
+    'ascend-program': { ...common, prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'), isProgram: true, twinDefines: cubeMacros },
     'ascend-operator-host': {
       ...common,
       prelude: including(...host, 'kernelscope/operator_host.h'),

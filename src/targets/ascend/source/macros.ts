@@ -19,10 +19,21 @@ const MACROS: Record<Exclude<AscendDevice, 'ascend-310'>, string> = {
   'ascend-910': '__NPU_ARCH__=1001 __CCE_AICORE__=100 __DAV_C100__',
 };
 
-/** For a device that has Ascend C. */
+/** For a device that has Ascend C, as its vector cores' code is compiled. */
 export function deviceMacros({ id }: Profile): BuildRequest['defines'] {
-  return `${MACROS[id as keyof typeof MACROS]} __CCE__`.split(' ').map((macro) => {
+  return `${MACROS[id as keyof typeof MACROS]} __CCE__ __KS_CORE=AIV`.split(' ').map((macro) => {
     const [name, value = '1'] = macro.split('=');
     return [name, value];
   });
+}
+
+/** Source with none of these words has nothing for a cube core to do. */
+const NAMES_CUBE = /__cube__|__mix__\s*\(\s*[^0\s]|_AIC_|Mmad|Matmul|Fixpipe|LoadData/;
+
+/** The request's macros as the cube cores' code is compiled. Undefined if it needs no such code. */
+export function cubeMacros({ files, defines }: BuildRequest): BuildRequest['defines'] | undefined {
+  if (!files.some(({ text }) => NAMES_CUBE.test(text))) return undefined;
+  return defines.map(([name, value]) =>
+    name === '__KS_CORE' ? [name, 'AIC'] : [name.replace(/^(__DAV_(?:C\d+_)?)VEC__$/, '$1CUBE__'), value],
+  );
 }

@@ -4,7 +4,7 @@ import { checkProgram, ProgramFiles, runToEnd, type Program } from '../../../com
 import { checkSourceOptions, gatherSources, type SourceOptions } from '../../../compiler/sources.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { checkOptions } from '../../../numeric/arguments.ts';
-import { checkAutoSync } from '../ascendc/launch.ts';
+import { checkAutoSync, checkValues } from '../ascendc/launch.ts';
 import type { AscendDevice } from '../devices.ts';
 import { Acl } from './acl.ts';
 import { sourceProfile } from './kernel.ts';
@@ -13,16 +13,18 @@ import { deviceMacros } from './macros.ts';
 export async function runProgram(
   workspace: Workspace,
   files: string | readonly string[],
-  options: SourceOptions & { device: AscendDevice; args?: readonly string[]; autoSync?: boolean },
+  options: SourceOptions & { device: AscendDevice; args?: readonly string[]; autoSync?: boolean; values?: boolean },
 ): Promise<Program> {
   const { device, args } = checkOptions(options, "runProgram's options", [
     'device',
     'args',
     'autoSync',
+    'values',
     'defines',
     'includes',
   ]);
   const [profile, autoSync] = [sourceProfile(device), checkAutoSync(options.autoSync)];
+  const values = checkValues(options.values);
   const { units, argv } = checkProgram(files, args);
   const { defines, includes } = checkSourceOptions(options);
   const module = await loadModule(workspace, {
@@ -36,7 +38,7 @@ export async function runProgram(
   });
 
   const folder = new ProgramFiles(workspace, () => acl.process.site);
-  const acl: Acl = new Acl(module, workspace, { profile, autoSync }, { args: argv, disk: folder.disk });
+  const acl: Acl = new Acl(module, workspace, { profile, autoSync, values }, { args: argv, disk: folder.disk });
   return runToEnd(acl.process, folder, acl.launches, () => {
     const exitCode = acl.process.main();
     acl.checkNothingStaged();

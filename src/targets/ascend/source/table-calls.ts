@@ -3,6 +3,7 @@ import { fault } from '../../../machine/fault.ts';
 import { BYTES, isFloat } from '../../../numeric/dtype.ts';
 import * as activations from '../ascendc/activations.ts';
 import * as basic from '../ascendc/basic.ts';
+import * as blockPair from '../ascendc/block-pair.ts';
 import * as cacheControl from '../ascendc/cache-control.ts';
 import * as cast from '../ascendc/cast.ts';
 import * as copyPad from '../ascendc/copy-pad.ts';
@@ -22,12 +23,13 @@ import * as sync from '../ascendc/sync.ts';
 import type { Entry, ParameterList } from '../ascendc/table/entry.ts';
 import { CALLS, type CallName } from '../ascendc/table/index.ts';
 import { LIBRARY_CALLS } from '../ascendc/table/library.ts';
+import * as cube from '../cube/index.ts';
 import { notModelled } from '../support.ts';
 
 const IMPLEMENTATIONS: Record<CallName, (...args: never[]) => unknown> = {
   ...{ ...activations, ...basic, ...cacheControl, ...cast, ...copyPad, ...copy, ...fill, ...gelu },
   ...{ ...normalisations, ...reduceRepeat, ...reduce, ...select, ...sync, GetTPipePtr, SyncAll },
-  ...{ ...crossCore, ...place },
+  ...{ ...cube, ...crossCore, ...blockPair, ...place },
 };
 
 /** What a template flag does: it goes into the trailing options, or it must have one of these values. */
@@ -56,7 +58,7 @@ function flagsOf(name: CallName, given: readonly unknown[], args: readonly unkno
       ['entireType', 'option'],
       ['dcciDst', ['CACHELINE_OUT', 'CACHELINE_ALL']],
     ];
-  if (name === 'SyncAll') return [['isAIVOnly', 'option']];
+  if (['SyncAll', 'IBSet', 'IBWait'].includes(name)) return [['isAIVOnly', 'option']];
   if (name in LIBRARY_CALLS || (name === 'Axpy' && LocalTensor.is(args[3]))) return LIBRARY_FLAGS;
   return [['isSetMask', [true]]];
 }

@@ -5,7 +5,7 @@ import { Process } from '../../../compiler/runtime/process.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { DeviceError } from '../../../machine/diagnostic.ts';
 import { diagnosticOf } from '../../../machine/findings.ts';
-import { PollingError } from '../../../machine/polling.ts';
+import { PollingError } from '../../../machine/endless-loops.ts';
 import type { DType } from '../../../numeric/dtype.ts';
 import type { DmaTransfer } from '../dma.ts';
 import type { DspCore } from '../dsp-core.ts';

@@ -24,6 +24,7 @@ const betweenTwo = {
       ubWorkspace: { ...LOCAL, holds: ['int32' as const] },
       blockIdx: NUMBER,
       eventID: NUMBER,
+      options: JOINED,
     }),
   ],
   chips: { ...SPLIT_CHIPS, '310P': [] },

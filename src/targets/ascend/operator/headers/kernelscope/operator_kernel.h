@@ -19,32 +19,12 @@ struct TilingCopy {
     T& value() { return *reinterpret_cast<T*>(bytes); }
 };
 
-inline GM_ADDR workspace(const char* part)
-{
-    return reinterpret_cast<GM_ADDR>(static_cast<uintptr_t>(call("operator.workspace", part)));
-}
-
 inline bool tilingKeyIs(uint64_t key) { return call("operator.keyIs", key); }
 
 template <typename... Keys>
 bool tilingKeyIsAny(Keys... keys) { return (tilingKeyIs(keys) | ...); }
 
 }
-
-namespace AscendC {
-
-inline GM_ADDR GetSysWorkSpacePtr() { return __ks::workspace("system"); }
-
-/** As on a device, it ignores its argument. The kernel's own parameter has the same address. */
-inline GM_ADDR GetUserWorkspace(GM_ADDR) { return __ks::workspace("user"); }
-
-// The launch has set the system's workspace already.
-inline void SetSysWorkspace(GM_ADDR) {}
-inline void SetSysWorkspaceForce(GM_ADDR) {}
-
-}
-
-using AscendC::GetSysWorkSpacePtr;
 
 /** The namespace's first name. */
 namespace tik2 = AscendC;

@@ -1,4 +1,4 @@
-// What a core knows of the others, and synchronising with them.
+// What a core knows of the others, synchronising with them, and the workspaces that they share.
 #pragma once
 
 namespace AscendC {
@@ -24,13 +24,13 @@ inline void CrossCoreWaitFlag(uint16_t id)
 template <bool isAIVOnly = true>
 inline void IBSet(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t blockIdx, int32_t eventID)
 {
-    __ks::callAndWait("IBSet", __ks::listOf(), gmWorkspace, ubWorkspace, blockIdx, eventID);
+    __ks::callAndWait("IBSet", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, blockIdx, eventID);
 }
 
 template <bool isAIVOnly = true>
 inline void IBWait(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t blockIdx, int32_t eventID)
 {
-    __ks::callAndWait("IBWait", __ks::listOf(), gmWorkspace, ubWorkspace, blockIdx, eventID);
+    __ks::callAndWait("IBWait", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, blockIdx, eventID);
 }
 
 template <bool isAIVOnly = true>
@@ -45,4 +45,14 @@ inline void SyncAll(__ks::Global gmWorkspace, __ks::Local ubWorkspace, int32_t u
     __ks::callAndWait("SyncAll", __ks::listOf(isAIVOnly), gmWorkspace, ubWorkspace, usedCores);
 }
 
+inline GM_ADDR GetSysWorkSpacePtr() { return reinterpret_cast<GM_ADDR>(static_cast<uintptr_t>(__ks::call("GetSysWorkSpacePtr"))); }
+
+/** As on a device, it ignores its argument. */
+inline GM_ADDR GetUserWorkspace(GM_ADDR) { return reinterpret_cast<GM_ADDR>(static_cast<uintptr_t>(__ks::call("GetUserWorkspace"))); }
+
+inline void SetSysWorkspace(GM_ADDR workspace) { __ks::call("SetSysWorkspace", static_cast<const void*>(workspace)); }
+inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+
 }
+
+using AscendC::GetSysWorkSpacePtr;

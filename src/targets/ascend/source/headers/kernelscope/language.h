@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #define __global__ __attribute__((annotate("kernel"), used))
-#define __vector__
+#define __vector__ __attribute__((annotate("vector")))
 #define __cube__ __attribute__((annotate("cube")))
 #define __mix__(cubes, vectors) __attribute__((annotate("mix(" #cubes "," #vectors ")")))
 #define __aicore__
@@ -11,7 +11,7 @@
 #define __host_aicore__
 #define __forceinline__ inline
 #define __schedmode__(mode)
-#define __kfc_workspace__
+#define __kfc_workspace__ __attribute__((annotate("workspace")))
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
@@ -37,18 +37,24 @@
 #define ascendc_assert(...) assert(__VA_ARGS__)
 #define PRINTF printf
 
-/** Every core here is a vector core. */
+// Source that tells the two kinds of core apart is compiled once for each, with __KS_CORE as AIV and as AIC. That macro
+// comes after the precompiled headers, which therefore cannot use these.
 namespace AscendC {
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 }
-constexpr int32_t g_coreType = AscendC::AIV;
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+constexpr int32_t __ks_core_AIC = AscendC::AIC, __ks_core_AIV = AscendC::AIV;
+#define __KS_JOIN(a, b) a##b
+#define __KS_CORE_TYPE(core) __KS_JOIN(__ks_core_, core)
+#define g_coreType __KS_CORE_TYPE(__KS_CORE)
+#define ASCEND_IS_AIV constexpr(g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_AIC constexpr(g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != ::AscendC::AIC)
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) __ks::call("kernelType", #type)
-#define KERNEL_TASK_TYPE(key, type) (TILING_KEY_IS(key) ? KERNEL_TASK_TYPE_DEFAULT(type) : 0)
+// `kernel-types.ts` reads these marks.
+#define __KS_TEXT(type) #type
+#define KERNEL_TASK_TYPE_DEFAULT(type) __ks::mark("default " __KS_TEXT(type))
+#define KERNEL_TASK_TYPE(key, type) ((void)TILING_KEY_IS(key), __ks::mark("keyed " __KS_TEXT(type), key))
 
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
