@@ -17,19 +17,24 @@ const flags = [
   '--use',
   'abort=',
 ];
-// The memory never grows, because growing it would empty the views that the callers hold.
-const pages = ['--initialMemory', '128', '--maximumMemory', '128'];
+// Each module, with its memory in 64 KiB pages. That never grows, because growing it would empty the views that the
+// callers hold. The cube's loops are apart so that a kernel with no matrix product need not fetch them.
+const modules = { loops: '128', cube: '96' };
 
 // The loops' helpers must be inlined. This says so in place of @inline, which TypeScript's tools cannot parse.
 binaryen.setAlwaysInlineMaxSize(400);
 
-const { error } = await asc.main(['assembly/loops.ts', '--baseDir', folder, '-o', 'loops.wasm', ...flags, ...pages], {
-  stderr: process.stderr,
-  writeFile(_, wasm) {
-    // Hexadecimal gzips smaller than decimal or base64.
-    const pairs = `'${Buffer.from(wasm).toString('hex')}'.match(/../g)!`;
-    const source = `export const WASM = Uint8Array.from(${pairs}, (pair) => parseInt(pair, 16));\n`;
-    writeFileSync(`${folder}loops.generated.ts`, source);
-  },
-});
-if (error) throw error;
+for (const [name, size] of Object.entries(modules)) {
+  const pages = ['--initialMemory', size, '--maximumMemory', size];
+  const files = [`assembly/${name}.ts`, '--baseDir', folder, '-o', `${name}.wasm`];
+  const { error } = await asc.main([...files, ...flags, ...pages], {
+    stderr: process.stderr,
+    writeFile(_, wasm) {
+      // Hexadecimal gzips smaller than decimal or base64.
+      const pairs = `'${Buffer.from(wasm).toString('hex')}'.match(/../g)!`;
+      const source = `export const WASM = Uint8Array.from(${pairs}, (pair) => parseInt(pair, 16));\n`;
+      writeFileSync(`${folder}${name}.generated.ts`, source);
+    },
+  });
+  if (error) throw error;
+}

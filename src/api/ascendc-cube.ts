@@ -1,2 +1,4 @@
 // The part of kernelscope/ascendc that is for the cube unit.
-export {};
+export * from '../targets/ascend/cube/index.ts';
+export type * from '../targets/ascend/cube/structs.ts';
+export type { TensorType } from '../targets/ascend/ascendc/element.ts';

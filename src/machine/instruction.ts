@@ -34,6 +34,8 @@ export interface Row {
   readonly feeds?: Feeds;
   /** For a choice: the elements that this execution really took, which is fewer than `feeds`. */
   taken?(operands: Operands): Feeds;
+  /** Gives the destination its marks of uninitialised data, where following `feeds` would be slow or say too little. */
+  passMarks?(this: void, operands: Operands): void;
   /** Element `index` in float64, from the values that feed it, in order, and then the immediate. */
   ideal(values: readonly number[], index: number): number;
   /** Does the work on memory, as the device rounds it. It depends on nothing but its operands. */

@@ -19,7 +19,7 @@ export function mark(view: View, origin: Origin | undefined): void {
   forEachRange(view, (start, end) => view.memory.marks.set(start, end, origin));
 }
 
-function isMarked(view: View): boolean {
+export function isMarked(view: View): boolean {
   let marked = false;
   forEachRange(view, (start, end) => (marked ||= view.memory.marks.find(start, end) !== undefined));
   return marked;
@@ -36,8 +36,13 @@ function marksOf(view: View): Marks {
   return marks;
 }
 
-/** The marks of the destination's elements, or undefined when there are none. Call it before the instruction runs. */
-export function resultMarks(row: Row, operands: Operands): Marks | undefined {
+/** The marks of a destination's elements, or what sets them. Undefined when there are none. */
+type Result = Marks | (() => void) | undefined;
+
+/** Call it before the instruction runs. */
+export function resultMarks(row: Row, operands: Operands): Result {
+  const { passMarks } = row;
+  if (passMarks) return () => passMarks(operands);
   if (!operands.sources.some(isMarked)) return undefined;
   const sources = operands.sources.map(marksOf);
   const feeds = row.taken?.(operands) ?? feedsOf(row, operands);
@@ -48,7 +53,8 @@ export function resultMarks(row: Row, operands: Operands): Marks | undefined {
   return marks;
 }
 
-export function applyMarks(view: View, marks: Marks | undefined): void {
+export function applyMarks(view: View, marks: Result): void {
+  if (typeof marks === 'function') return marks();
   if (!marks) {
     // Looking is quicker than clearing, and most destinations are clear already.
     if (isMarked(view)) mark(view, undefined);

@@ -1,10 +1,10 @@
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
 import { CODECS, dataViewOf } from '../numeric/codec.ts';
-import type { DType } from '../numeric/dtype.ts';
 import { POISON, type Tensor } from '../numeric/tensor.ts';
 import type { Origin } from './marks.ts';
 import { UNTOUCHED, type History } from './races.ts';
 import { RangeMap } from './range-map.ts';
+import type { ElementType } from './view.ts';
 
 const PAGE = 16384;
 
@@ -100,19 +100,21 @@ export class Memory {
     }
   }
 
-  /** `address` is a multiple of the element's size; a bit's has eighths. */
-  get(address: number, dtype: DType | 'bit'): number {
+  /** `address` is a multiple of the element's size; a bit's has eighths, and an int4's halves. */
+  get(address: number, dtype: ElementType): number {
     const { bytes, view } = this.#page(address, false);
     const offset = address % PAGE;
+    if (dtype === 'int4') return (bytes[offset | 0] << (28 - ((offset * 8) & 7))) >> 28;
     return dtype === 'bit' ? (bytes[offset | 0] >> ((offset * 8) & 7)) & 1 : CODECS[dtype].get(view, offset);
   }
 
-  set(address: number, dtype: DType | 'bit', value: number): void {
+  set(address: number, dtype: ElementType, value: number): void {
     const { bytes, view } = this.#page(address, true);
     const offset = address % PAGE;
-    if (dtype !== 'bit') return CODECS[dtype].set(view, offset, value);
-    const bit = 1 << ((offset * 8) & 7);
-    bytes[offset | 0] = value ? bytes[offset | 0] | bit : bytes[offset | 0] & ~bit;
+    if (dtype !== 'bit' && dtype !== 'int4') return CODECS[dtype].set(view, offset, value);
+    const shift = (offset * 8) & 7;
+    const [mask, bits] = dtype === 'bit' ? [1, value ? 1 : 0] : [15, value & 15];
+    bytes[offset | 0] = (bytes[offset | 0] & ~(mask << shift)) | (bits << shift);
   }
 
   #page(address: number, writing: boolean): Page {

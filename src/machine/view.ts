@@ -4,8 +4,8 @@ import { BYTES, type DType } from '../numeric/dtype.ts';
 import type { Memory } from './memory.ts';
 import { RangeMap } from './range-map.ts';
 
-/** 'bit' is one lane of a comparison mask. */
-export type ElementType = DType | 'bit';
+/** 'bit' is one lane of a comparison mask. Two of 'int4' share a byte, with the even one in its low half. */
+export type ElementType = DType | 'bit' | 'int4';
 
 /** `count` adjacent elements, `offset` bytes into a period. */
 export interface Stretch {
@@ -33,7 +33,7 @@ export interface View {
 }
 
 export function widthOf(dtype: ElementType): number {
-  return dtype === 'bit' ? 1 / 8 : BYTES[dtype];
+  return dtype === 'bit' ? 1 / 8 : dtype === 'int4' ? 1 / 2 : BYTES[dtype];
 }
 
 export function viewOf(memory: Memory, address: number, dtype: ElementType, count: number, layout?: Layout): View {
@@ -49,6 +49,29 @@ export function partOf({ memory, address, dtype, layout }: View, first: number, 
 /** Rows of `length` elements whose starts are `stride` bytes apart. */
 export function rows(length: number, stride: number): Layout {
   return { period: length, stride, stretches: [{ offset: 0, count: length }] };
+}
+
+/** `count` things whose starts are `stride` bytes apart. */
+export type Axis = readonly [count: number, stride: number];
+
+/** Runs of `length` elements that repeat along each axis in turn, the fastest first. */
+export function grid(length: number, ...axes: readonly Axis[]): Layout | undefined {
+  let layout: Layout | undefined;
+  let repeats = 1;
+  for (const [count, stride] of axes) {
+    if (count === 1) continue;
+    if (!layout) layout = rows(length, stride);
+    else if (stride !== repeats * layout.stride) {
+      const stretches: Stretch[] = [];
+      for (let i = 0; i < repeats; i++) {
+        for (const each of layout.stretches) stretches.push({ ...each, offset: i * layout.stride + each.offset });
+      }
+      layout = { period: repeats * layout.period, stride, stretches };
+      repeats = 1;
+    }
+    repeats *= count;
+  }
+  return layout;
 }
 
 /** `first` is the index of the range's first element. */
@@ -141,12 +164,14 @@ export function copyBytes(dst: View, src: View): void {
 }
 
 export function readValues(view: View): Float64Array {
-  if (view.dtype !== 'bit') return decode(bytesOf(view), view.dtype);
-  return new Float64Array(view.count).map((_, i) => view.memory.get(addressOf(view, i), 'bit'));
+  const { memory, dtype, count } = view;
+  if (dtype !== 'bit' && dtype !== 'int4') return decode(bytesOf(view), dtype);
+  return new Float64Array(count).map((_, i) => memory.get(addressOf(view, i), dtype));
 }
 
 /** Converts each value as C does. */
 export function writeValues(view: View, valueAt: (index: number) => number): void {
-  if (view.dtype !== 'bit') return scatter(view, encode(view.count, view.dtype, valueAt), 0);
-  for (let i = 0; i < view.count; i++) view.memory.set(addressOf(view, i), 'bit', valueAt(i));
+  const { memory, dtype, count } = view;
+  if (dtype !== 'bit' && dtype !== 'int4') return scatter(view, encode(count, dtype, valueAt), 0);
+  for (let i = 0; i < count; i++) memory.set(addressOf(view, i), dtype, valueAt(i));
 }

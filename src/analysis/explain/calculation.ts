@@ -17,7 +17,7 @@ export type Node = number;
 export const Kind = { Input: 0, Unset: 1, Reinterpreted: 2, Scalar: 3, Result: 4 } as const;
 type Kind = (typeof Kind)[keyof typeof Kind];
 
-const dtypeOf = (dtype: ElementType): DType => (dtype === 'bit' ? 'uint8' : dtype);
+const dtypeOf = (dtype: ElementType): DType => (dtype === 'bit' ? 'uint8' : dtype === 'int4' ? 'int8' : dtype);
 
 /** No arithmetic of one operand leaves both of these as they are. */
 const PROBES = [0.7, -1.3];

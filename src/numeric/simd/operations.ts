@@ -18,3 +18,12 @@ export enum Lanes {
   Half,
   Float,
 }
+
+/** The types of a matrix product's operands. */
+export enum Factor {
+  Half,
+  Bfloat,
+  Float,
+  Int8,
+  Int4,
+}

@@ -21,7 +21,7 @@ export const SIMD_LANES: Partial<Record<ElementType, Lanes>> = { float16: Lanes.
 /** One element's result from its rounded operands. */
 function elementFunction(profile: Profile, spec: VectorInstruction, dtype: ElementType): VectorInstruction['ideal'] {
   if (dtype === 'bit' || spec.selects) return spec.ideal;
-  const math = arithmeticOf(profile, dtype);
+  const math = arithmeticOf(profile, dtype as DType);
   const { round, flush } = math;
   const compute = spec.device?.(math) ?? spec.ideal;
   return spec.flushes

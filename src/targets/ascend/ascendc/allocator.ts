@@ -1,10 +1,11 @@
 import { onLine, type Site } from '../../../machine/site.ts';
+import { widthOf } from '../../../machine/view.ts';
 import { checkInteger, listOf } from '../../../numeric/arguments.ts';
-import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { SPACE_OF, type Space } from '../spaces.ts';
+import { checkTensorType, type TensorType } from './element.ts';
 import { checkEnum, Hardware, type TPosition } from './enums.ts';
 import { checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
@@ -110,9 +111,9 @@ export class LocalMemAllocator {
   }
 
   /** The next `count` elements. The space rounds up to 32 bytes. */
-  Alloc(dtype: DType, count: number): LocalTensor;
+  Alloc(dtype: TensorType, count: number): LocalTensor;
   /** The same with a position, which must lie in the allocator's memory. */
-  Alloc(position: TPosition, dtype: DType, count: number): LocalTensor;
+  Alloc(position: TPosition, dtype: TensorType, count: number): LocalTensor;
   Alloc(...args: unknown[]): LocalTensor {
     const block = currentBlock('Alloc');
     const hasPosition = typeof args[1] === 'string';
@@ -121,8 +122,8 @@ export class LocalMemAllocator {
       const differ = `Alloc's position ${args[0]} lies in ${space}, and this allocator hands out ${this.#space}`;
       throw block.core.fault('wrong-memory', `${differ}. Make one LocalMemAllocator for each memory.`);
     }
-    const [dtype, count] = args.slice(hasPosition ? 1 : 0) as [DType, number];
-    const bytes = BYTES[checkDType(dtype)] * checkInteger(count, "Alloc's count");
+    const [dtype, count] = args.slice(hasPosition ? 1 : 0) as [TensorType, number];
+    const bytes = widthOf(checkTensorType(dtype)) * checkInteger(count, "Alloc's count");
     const [region] = this.#layout.take(block, 'Alloc', `${count} ${dtype}`, bytes);
     return new LocalTensor(dtype, region);
   }

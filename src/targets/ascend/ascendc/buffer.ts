@@ -1,10 +1,11 @@
 import { onLine } from '../../../machine/site.ts';
+import { widthOf } from '../../../machine/view.ts';
 import { checkInteger, plural } from '../../../numeric/arguments.ts';
-import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { LocalPosition } from '../spaces.ts';
+import { checkTensorType, type TensorType } from './element.ts';
 import type { TPosition } from './enums.ts';
 import { checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
@@ -24,16 +25,16 @@ export class TBuf {
   }
 
   /** The buffer's first `count` elements; by default all. */
-  Get(dtype: DType, count?: number): LocalTensor {
+  Get(dtype: TensorType, count?: number): LocalTensor {
     return this.#part('Get', dtype, count, 0);
   }
 
   /** `count` elements from a byte offset, which is a multiple of 32. */
-  GetWithOffset(dtype: DType, count: number, byteOffset: number): LocalTensor {
+  GetWithOffset(dtype: TensorType, count: number, byteOffset: number): LocalTensor {
     return this.#part('GetWithOffset', dtype, count, checkInteger(byteOffset, "GetWithOffset's offset"));
   }
 
-  #part(call: string, dtype: DType, count: number | undefined, offset: number): LocalTensor {
+  #part(call: string, dtype: TensorType, count: number | undefined, offset: number): LocalTensor {
     const block = currentBlock(call);
     const region = this.#region;
     if (region?.block !== block) {
@@ -43,7 +44,7 @@ export class TBuf {
       );
     }
     if (count === undefined) return new LocalTensor(dtype, region);
-    const bytes = offset + checkInteger(count, `${call}'s count`) * BYTES[checkDType(dtype)];
+    const bytes = offset + checkInteger(count, `${call}'s count`) * widthOf(checkTensorType(dtype));
     if (bytes > region.end - region.start) {
       throw block.core.fault(
         'out-of-bounds',

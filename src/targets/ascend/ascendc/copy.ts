@@ -3,8 +3,10 @@ import { checkInteger, plural } from '../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type AtomicMode, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import type { DataCopyCO12DstParams, Nd2NzParams } from '../cube/structs.ts';
 import { copyIn, copyOut, type CopyName } from '../transfer.ts';
 import { issueVector, MOVE } from '../vector.ts';
+import { copyOnCube, isCubeCopy } from './cube-link.ts';
 import { GlobalTensor } from './global-tensor.ts';
 import { LocalTensor } from './local-tensor.ts';
 import { checkOverlap } from './overlap.ts';
@@ -43,7 +45,7 @@ export function refuseGlobalToGlobal(call: CopyName, [dst, src]: readonly unknow
 }
 
 /** @internal Holds a copy out to the type that atomics were switched on for, or else to one that they take. */
-export function checkAtomic(block: Block, call: CopyName, { dtype }: GlobalTensor): void {
+export function checkAtomic(block: Block, call: string, { dtype }: GlobalTensor): void {
   const { core, atomic } = block;
   if (!atomic || atomic.dtype === dtype) return;
   const set = `SetAtomic${atomic.mode}` as const;
@@ -69,7 +71,8 @@ export function operandOf(
   return view;
 }
 
-function wholeBlocks({ core }: Block, count: number, dtype: DType): number {
+/** @internal */
+export function wholeBlocks({ core }: Block, count: number, dtype: DType): number {
   const tail = count % (BLOCK_BYTES / BYTES[dtype]);
   if (tail > 0) {
     core.report({ code: 'dropped-tail' }, () => {
@@ -100,7 +103,8 @@ export function rowFields(
   return { ...fields, srcStride: gapOf('src'), dstStride: gapOf('dst') };
 }
 
-function stridedRows(block: Block, params: unknown, dtype: DType): [count: number, dst: Layout, src: Layout] {
+/** @internal */
+export function stridedRows(block: Block, params: unknown, dtype: DType): [count: number, dst: Layout, src: Layout] {
   const fields = { blockCount: 1, ...rowFields(block, 'DataCopy', params) };
   const field = (key: keyof typeof fields, most: number = UINT16_MAX): number =>
     checkField(block, fields[key], `DataCopy's ${key}`, most);
@@ -122,9 +126,16 @@ export function DataCopy(
 ): void;
 /** Copies rows of whole 32-byte blocks out of UB, with gaps between them. */
 export function DataCopy(dst: GlobalTensor, src: LocalTensor, params: DataCopyParams | readonly number[]): void;
+/** Copies row-major matrices from global memory into L1, as strips that are 32 bytes wide: the NZ layout. */
+export function DataCopy(dst: LocalTensor, src: GlobalTensor, nd2nzParams: Nd2NzParams | readonly number[]): void;
+/** Copies sums from L0C into L1, as Fixpipe does. Its scales come from the SetFixpipe calls. */
+export function DataCopy(dst: LocalTensor, src: LocalTensor, intriParams: DataCopyCO12DstParams): void;
+/** Copies sums from L0C to global memory, as Fixpipe does. Its scales and matrices come from the SetFixpipe calls. */
+export function DataCopy(dst: GlobalTensor, src: LocalTensor, intriParams: DataCopyCO12DstParams): void;
 export function DataCopy(...args: unknown[]): void {
   refuseGlobalToGlobal('DataCopy', args);
   const call = resolve('DataCopy', args);
+  if (isCubeCopy(call)) return copyOnCube(call);
   const { block, dst, src, params } = call;
   if (GlobalTensor.is(dst)) checkAtomic(block, 'DataCopy', dst);
   const [count, dstLayout, srcLayout] = params

@@ -1,11 +1,13 @@
 import { fault } from '../../../machine/fault.ts';
 import type { Machine } from '../../../machine/machine.ts';
-import { endOf, viewOf, type Layout, type View } from '../../../machine/view.ts';
+import { endOf, viewOf, widthOf, type Layout, type View } from '../../../machine/view.ts';
 import { checkInteger, checkNumber, plural } from '../../../numeric/arguments.ts';
-import { BYTES, checkDType, isFloat, type DType } from '../../../numeric/dtype.ts';
+import { BYTES, isFloat, type DType } from '../../../numeric/dtype.ts';
 import { elementRange } from '../../../numeric/format.ts';
 import type { Tensor } from '../../../numeric/tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
+import { notModelled } from '../support.ts';
+import { checkTensorType, storageOf, type TensorType } from './element.ts';
 import { CacheMode, checkEnum } from './enums.ts';
 import { notATensor, SET_VALUE } from './local-tensor.ts';
 import { cacheOf, type CachedMemory } from './scalar-cache.ts';
@@ -34,12 +36,16 @@ interface Place {
 
 /** Elements in global memory, which every core can reach. A kernel's tensor arguments arrive as these. */
 export class GlobalTensor {
+  /** For an 'int4' tensor it is 'int8', though its offsets and sizes count 4-bit elements. */
   readonly dtype: DType;
+  /** @internal */
+  readonly element: TensorType;
   #place: Place | undefined;
 
   /** A tensor that points nowhere until SetGlobalBuffer is called. */
-  constructor(dtype: DType) {
-    this.dtype = checkDType(dtype);
+  constructor(dtype: TensorType) {
+    this.element = checkTensorType(dtype);
+    this.dtype = storageOf(dtype);
   }
 
   /** @internal A quicker `instanceof`, as for LocalTensor. */
@@ -48,7 +54,7 @@ export class GlobalTensor {
   }
 
   /** @internal */
-  static over(allocation: Allocation, dtype: DType = allocation.tensor.dtype, address: number = 0): GlobalTensor {
+  static over(allocation: Allocation, dtype: TensorType = allocation.tensor.dtype, address: number = 0): GlobalTensor {
     const tensor = new GlobalTensor(dtype);
     tensor.#place = { allocation, address, end: allocation.bytes };
     return tensor;
@@ -74,17 +80,18 @@ export class GlobalTensor {
         return `SetGlobalBuffer points a ${this.dtype} tensor at ${allocation.name}, which holds ${dtype}. ${fix}`;
       });
     }
-    const bytes = count === undefined ? undefined : checkInteger(count, "SetGlobalBuffer's count") * BYTES[this.dtype];
+    const bytes =
+      count === undefined ? undefined : checkInteger(count, "SetGlobalBuffer's count") * widthOf(this.element);
     this.#place = { allocation, address, end: bytes === undefined ? allocation.bytes : address + bytes };
   }
 
   /** The tensor from this element on: `x[n]` in C++. */
   offset(elements: number): GlobalTensor {
     const { allocation, address, end, bypassesL2 } = this.#placed('offset');
-    const tensor = new GlobalTensor(this.dtype);
+    const tensor = new GlobalTensor(this.element);
     tensor.#place = {
       allocation,
-      address: address + checkInteger(elements, 'An offset', -Infinity) * BYTES[this.dtype],
+      address: address + checkInteger(elements, 'An offset', -Infinity) * widthOf(this.element),
       end,
       bypassesL2,
     };
@@ -94,7 +101,7 @@ export class GlobalTensor {
   /** The number of elements from here to the end. */
   GetSize(): number {
     const { address, end } = this.#placed('GetSize');
-    return Math.max(0, Math.floor((end - address) / BYTES[this.dtype]));
+    return Math.max(0, Math.floor((end - address) / widthOf(this.element)));
   }
 
   /** With CACHE_MODE_DISABLE, copies of this tensor go past L2. That suits data which is used only once. */
@@ -111,7 +118,7 @@ export class GlobalTensor {
   /** Reads one element on the scalar pipe, through the core's cache, which keeps the whole 64-byte line. */
   GetValue(index: number): number {
     const block = currentBlock('GetValue');
-    const element = this.offset(index).view(block, 'GetValue', 1);
+    const element = this.#element(block, 'GetValue', index);
     const { memory, address } = element;
     const value = block.core.load('GetValue', memory, address, this.dtype, block.profile.getValueCycles.value);
     cacheOf(block).read(this.allocation, element);
@@ -124,7 +131,7 @@ export class GlobalTensor {
    */
   SetValue(index: number, value: number): void {
     const block = currentBlock('SetValue');
-    const element = this.offset(index).view(block, 'SetValue', 1, undefined, true);
+    const element = this.#element(block, 'SetValue', index);
     const { memory, address } = element;
     checkNumber(value, "SetValue's value");
     block.core.store(SET_VALUE, memory, address, this.dtype, value, block.profile.setValueCycles.value);
@@ -154,6 +161,9 @@ export class GlobalTensor {
         `${what} uses a GlobalTensor of an earlier launch. Pass the data as an argument.`,
       );
     }
+    if (!Number.isInteger(address)) {
+      throw block.core.fault('misaligned', `${what} starts in the middle of a byte. Use an even offset for int4.`);
+    }
     const reach = endOf(view);
     const width = BYTES[this.dtype];
     const touches = (): string =>
@@ -174,6 +184,11 @@ export class GlobalTensor {
       );
     }
     return view;
+  }
+
+  #element(block: Block, call: 'GetValue' | 'SetValue', index: number): View {
+    if (this.element === 'int4') throw block.core.fault('not-modelled', notModelled(`${call} on int4`));
+    return this.offset(index).view(block, call, 1, undefined, call === 'SetValue');
   }
 
   #placed(call: string): Place {

@@ -1,12 +1,14 @@
 import { fault } from '../../../machine/fault.ts';
 import { storeRow } from '../../../machine/instruction.ts';
 import { NO_SITE, onLine, type Site } from '../../../machine/site.ts';
-import { endOf, viewOf, type ElementType, type Layout, type View } from '../../../machine/view.ts';
+import { endOf, viewOf, widthOf, type ElementType, type Layout, type View } from '../../../machine/view.ts';
 import { checkChoice, checkInteger, checkNumber, describe, plural } from '../../../numeric/arguments.ts';
-import { BYTES, checkDType, type DType } from '../../../numeric/dtype.ts';
+import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { SPACE_OF, type LocalPosition, type Space } from '../spaces.ts';
+import { notModelled } from '../support.ts';
+import { checkTensorType, storageOf, type TensorType } from './element.ts';
 import { TPosition } from './enums.ts';
 import { reportSubscripts } from './subscripts.ts';
 
@@ -35,11 +37,11 @@ export function checkLocalPosition(position: unknown, what: string): LocalPositi
   return checkChoice(position, what, Object.keys(SPACE_OF) as LocalPosition[]);
 }
 
-function regionAt(dtype: DType, position: unknown, byteAddress: unknown, count: unknown): Region {
+function regionAt(dtype: TensorType, position: unknown, byteAddress: unknown, count: unknown): Region {
   const block = currentBlock('new LocalTensor');
   const space = SPACE_OF[checkLocalPosition(position, "A LocalTensor's position")];
   const start = checkInteger(byteAddress, "A LocalTensor's byte address");
-  const end = start + checkInteger(count, "A LocalTensor's count") * BYTES[dtype];
+  const end = start + Math.ceil(checkInteger(count, "A LocalTensor's count") * widthOf(dtype));
   if (start % BLOCK_BYTES !== 0) {
     throw block.core.fault('misaligned', `A LocalTensor's address must be a multiple of 32 bytes, but it is ${start}.`);
   }
@@ -56,20 +58,24 @@ function regionAt(dtype: DType, position: unknown, byteAddress: unknown, count: 
 
 /** Elements in one of the core's memories: the Unified Buffer (UB), where vector calls work, or one of the cube's. */
 export class LocalTensor {
+  /** For an 'int4' tensor it is 'int8', though its offsets and sizes count 4-bit elements. */
   readonly dtype: DType;
+  /** @internal */
+  readonly element: TensorType;
   #place: Region | undefined;
   #address: number;
   /** Where SetSize's count ends. */
   #sizeEnd: number | undefined;
 
   /** A tensor that points nowhere, until a queue of depth 0 fills it in with `AllocTensor(tensor)`. */
-  constructor(dtype: DType);
+  constructor(dtype: TensorType);
   /** The static style: `count` elements at a byte address of your choice, which is a multiple of 32. */
-  constructor(dtype: DType, position: TPosition, byteAddress: number, count: number);
+  constructor(dtype: TensorType, position: TPosition, byteAddress: number, count: number);
   /** @internal */
-  constructor(dtype: DType, region: Region, address?: number);
-  constructor(dtype: DType, place?: TPosition | Region, address?: number, count?: number) {
-    this.dtype = checkDType(dtype);
+  constructor(dtype: TensorType, region: Region, address?: number);
+  constructor(dtype: TensorType, place?: TPosition | Region, address?: number, count?: number) {
+    this.element = checkTensorType(dtype);
+    this.dtype = storageOf(dtype);
     if (place !== undefined || address !== undefined) {
       this.#place = (place as Region | null)?.block ? (place as Region) : regionAt(dtype, place, address, count);
     }
@@ -111,18 +117,18 @@ export class LocalTensor {
 
   /** Makes GetSize give this many elements. The buffer stays as large as it is. */
   SetSize(count: number): void {
-    this.#sizeEnd = this.GetPhyAddr() + checkInteger(count, "SetSize's count") * BYTES[this.dtype];
+    this.#sizeEnd = this.GetPhyAddr() + checkInteger(count, "SetSize's count") * widthOf(this.element);
   }
 
   /** The tensor from this element on: `x[n]` in C++. Vector calls and copies need it on a multiple of 32 bytes. */
   offset(elements: number): LocalTensor {
-    const bytes = checkInteger(elements, 'An offset', -Infinity) * BYTES[this.dtype];
-    return this.#at(this.dtype, this.#address + bytes);
+    const bytes = checkInteger(elements, 'An offset', -Infinity) * widthOf(this.element);
+    return this.#at(this.element, this.#address + bytes);
   }
 
   /** The number of elements from here to the end of the buffer. */
   GetSize(): number {
-    return Math.max(0, Math.floor(((this.#sizeEnd ?? this.#region.end) - this.#address) / BYTES[this.dtype]));
+    return Math.max(0, Math.floor(((this.#sizeEnd ?? this.#region.end) - this.#address) / widthOf(this.element)));
   }
 
   /** Reads one element on the scalar pipe. It is slow, and waits for any work that writes the element. */
@@ -141,11 +147,11 @@ export class LocalTensor {
   }
 
   /** The same bytes as another type. */
-  ReinterpretCast(dtype: DType): LocalTensor {
+  ReinterpretCast(dtype: TensorType): LocalTensor {
     return this.#at(dtype, this.#address);
   }
 
-  #at(dtype: DType, address: number): LocalTensor {
+  #at(dtype: TensorType, address: number): LocalTensor {
     const tensor = new LocalTensor(dtype, this.#region, address);
     tensor.#sizeEnd = this.#sizeEnd;
     return tensor;
@@ -161,6 +167,7 @@ export class LocalTensor {
     dtype?: ElementType,
     alignment?: number,
   ): View {
+    if (this.element === 'int4') throw block.core.fault('not-modelled', notModelled(`${call} on int4`));
     if (this.space === 'UB') return this.viewInPlace(block, call, role, count, layout, dtype, alignment);
     const message = `${call} works in UB, and its ${role} lies in ${this.space}. Use a tensor of VECIN, VECOUT or VECCALC.`;
     throw block.core.fault('wrong-memory', message);
@@ -183,7 +190,7 @@ export class LocalTensor {
       throw block.core.fault(
         'misaligned',
         `${call}'s ${role} starts at ${this.space} byte ${this.#address}, which is not ${alignment}-byte aligned (${past} over). ` +
-          `Use an offset that is a multiple of ${alignment / BYTES[this.dtype]} ${this.dtype} elements.`,
+          `Use an offset that is a multiple of ${alignment / widthOf(this.element)} ${this.element} elements.`,
       );
     }
     this.#check(block, `${call}'s ${role}`, this.#address, endOf(view));
@@ -214,6 +221,7 @@ export class LocalTensor {
         `${where}. Scalar code reaches only global memory and a vector core's UB.`,
       );
     }
+    if (this.element === 'int4') throw block.core.fault('not-modelled', notModelled(`${call} on int4`));
     const width = BYTES[this.dtype];
     const address = this.#address + checkInteger(index, 'An index', -Infinity) * width;
     if (address % width !== 0) {
@@ -235,13 +243,13 @@ export class LocalTensor {
       );
     }
     if (from < start || to > end) {
-      const width = BYTES[this.dtype];
+      const width = widthOf(this.element);
       const bytes = Math.ceil(to - start);
       const elements = Math.ceil(bytes / width);
       const reach =
         from < start
           ? `starts ${start - from} bytes before its buffer`
-          : `needs ${bytes} bytes (${plural(elements, `${this.dtype} element`)})`;
+          : `needs ${bytes} bytes (${plural(elements, `${this.element} element`)})`;
       const fix =
         sizedBy === 'InitBuffer' && from >= start && elements <= end - start
           ? `InitBuffer takes bytes, not elements: pass at least ${bytes}, or use a smaller count.`

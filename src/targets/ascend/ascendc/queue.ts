@@ -1,11 +1,11 @@
 import type { Signal } from '../../../machine/core.ts';
 import { lineOf, NO_SITE, onLine, type Site } from '../../../machine/site.ts';
 import { checkInteger, listOf, plural } from '../../../numeric/arguments.ts';
-import { checkDType, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { Pipe } from '../pipes.ts';
 import { SPACE_OF, type LocalPosition } from '../spaces.ts';
 import { notModelled } from '../support.ts';
+import { checkTensorType, type TensorType } from './element.ts';
 import { checkEnum, TPosition } from './enums.ts';
 import { checkLocal, checkLocalPosition, LocalTensor, type Region } from './local-tensor.ts';
 
@@ -85,12 +85,12 @@ export class TQueBind {
   }
 
   /** Takes a free buffer, once the work that last used it has ended. Its contents are arbitrary. */
-  AllocTensor(dtype: DType): LocalTensor;
+  AllocTensor(dtype: TensorType): LocalTensor;
   /** For a queue of depth 0: points `tensor`, from `new LocalTensor(dtype)`, at a free buffer. */
   AllocTensor(tensor: LocalTensor): void;
-  AllocTensor(wanted: DType | LocalTensor): LocalTensor {
+  AllocTensor(wanted: TensorType | LocalTensor): LocalTensor {
     const block = this.#block('AllocTensor');
-    const tensor = this.#inPlace(block, 'AllocTensor', wanted) ?? new LocalTensor(wanted as DType);
+    const tensor = this.#inPlace(block, 'AllocTensor', wanted) ?? new LocalTensor(wanted as TensorType);
     const slots = this.#slots;
     const turn = slots.findIndex((_, i) => !slots[(this.#next + i) % slots.length].lease);
     if (turn < 0) {
@@ -136,14 +136,14 @@ export class TQueBind {
   }
 
   /** The tensor that was enqueued first. Later work on the queue's consuming pipe waits until it is ready. */
-  DeQue(dtype: DType): LocalTensor;
+  DeQue(dtype: TensorType): LocalTensor;
   /** For a queue of depth 0: the same wait, for this very tensor. */
   DeQue(tensor: LocalTensor): void;
-  DeQue(wanted: DType | LocalTensor): LocalTensor {
+  DeQue(wanted: TensorType | LocalTensor): LocalTensor {
     const block = this.#block('DeQue');
     refusePositions(block, 'DeQue', wanted);
     const tensor = this.#inPlace(block, 'DeQue', wanted);
-    const dtype = tensor?.dtype ?? checkDType(wanted);
+    const dtype = tensor?.element ?? checkTensorType(wanted);
     const own = tensor && this.#slotOf(block, 'DeQue', tensor).lease;
     const at = this.#queued.findIndex(({ lease }) => !own || lease === own);
     const [entry] = at < 0 ? [] : this.#queued.splice(at, 1);

@@ -2,6 +2,7 @@
 // `resolve` checks the types when a call is reached, as it does for TypeScript.
 import * as enums from '../ascendc/enums.ts';
 import { CROSS_CORE_CALLS } from '../ascendc/table/cross-core.ts';
+import { CUBE_CALLS, CUBE_COPIES } from '../ascendc/table/cube.ts';
 import type { Entry, Parameter, ParameterList } from '../ascendc/table/entry.ts';
 import { CALLS } from '../ascendc/table/index.ts';
 import { notModelled } from '../support.ts';
@@ -42,8 +43,14 @@ export function enumDeclarations(): string {
   ].join('\n');
 }
 
-/** Their C++ forms differ from the table's, so `special_calls.h` and `cross_core.h` in `headers/kernelscope` have them. */
-const HANDWRITTEN = ['DataCopyPad', 'GetBlockIdx', 'GetBlockNum', 'GetTPipePtr', ...Object.keys(CROSS_CORE_CALLS)];
+/** Their C++ forms differ from the table's, so `special_calls.h`, `cross_core.h` and `cube.h` in `headers/kernelscope` have them. */
+const HANDWRITTEN = [
+  'DataCopyPad',
+  'GetBlockIdx',
+  'GetBlockNum',
+  'GetTPipePtr',
+  ...Object.keys({ ...CROSS_CORE_CALLS, ...CUBE_CALLS }),
+];
 
 /** Parameters that hold a value of the data's type. The other numbers are counts and strides. */
 const SCALARS = ['scalar', 'src1', 'beta', 'epsilon', 'scale'];
@@ -113,7 +120,9 @@ export function callDeclarations(): string {
   const declarations = Object.entries<Entry>(CALLS)
     .filter(([name]) => !HANDWRITTEN.includes(name))
     .flatMap(([name, { overloads, unmodelled = {} }]) => [
-      ...overloads.flatMap(({ list }) => overloadsOf(name, list)),
+      ...overloads
+        .filter((each) => !CUBE_COPIES.includes(each as never))
+        .flatMap(({ list }) => overloadsOf(name, list)),
       ...Object.entries(unmodelled).flatMap(([title, leading]) =>
         overloadsOf(name, Object.entries(leading), notModelled(`${name} ${title}`)),
       ),

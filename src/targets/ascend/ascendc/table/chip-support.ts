@@ -4,7 +4,7 @@ import { listOf } from '../../../../numeric/arguments.ts';
 import type { DType } from '../../../../numeric/dtype.ts';
 import type { Block } from '../../block.ts';
 import { DEVICES, type Family } from '../../devices.ts';
-import { notModelled } from '../../support.ts';
+import { noCube, notModelled } from '../../support.ts';
 import type { Support } from './entry.ts';
 
 /** "atlas-a2 or atlas-a3". */
@@ -36,6 +36,7 @@ export function checkSupport(block: Block, what: string, support: Support, dtype
       throw block.core.fault('not-modelled', notModelled(`${what} on ${dtype}`));
     return;
   }
+  if (support.isCube && !profile.cube) throw block.core.fault('not-modelled', noCube(profile, what));
   const others = (): string => devicesWhere((other) => has(chips[other]) && !unlisted?.includes(other));
   refuseOrReport(block, types ? 'unsupported-type' : 'not-on-device', what, has(tolerated?.[family]), () => {
     if (!types)

@@ -39,6 +39,8 @@ export interface Support {
   readonly unlisted?: readonly Family[];
   /** What `chips` lacks and yet runs, with an error finding. Released programs use these, and keep their results. */
   readonly tolerated?: ByChip;
+  /** It belongs to the cube unit, so a chip that is left out may well have it, unmodelled. */
+  readonly isCube?: boolean;
   /** Ends the refusal on a chip that lacks it. */
   readonly instead?: string;
   /** Types that the chips have and the simulator lacks. */

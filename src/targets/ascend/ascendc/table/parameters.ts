@@ -63,6 +63,23 @@ export const structWith = (field: string): Parameter<object> => ({
   matches: (value): value is object => isObject(value) && field in value,
 });
 
+/** A struct that has one of these fields, or a list that `fits`. */
+export const structLike = (
+  type: string,
+  fields: readonly string[],
+  fits: (list: readonly unknown[]) => boolean = () => false,
+): Parameter<object> => ({
+  type,
+  matches: (value): value is object =>
+    Array.isArray(value) ? fits(value) : isObject(value) && fields.some((field) => field in value),
+});
+
+/** Leaves to other overloads the values that they take. */
+export const otherThan = <V>(parameter: Parameter<V>, ...others: readonly Parameter[]): Parameter<V> => ({
+  ...parameter,
+  matches: (value): value is V => parameter.matches(value) && !others.some((other) => other.matches(value)),
+});
+
 /** A trailing object with template flags. */
 export const flags = (type: string): Parameter<object> => ({
   type,

@@ -2,6 +2,7 @@
 import { DTYPES, type DType } from '../../../../numeric/dtype.ts';
 import { BarrierPipe, HardEvent } from '../enums.ts';
 import { aiCores, everyChip, FLOATS, INT16S, INT32S, INT8S, NO_BFLOAT } from './chips.ts';
+import { CUBE_COPIES, IN_L1, ND_TO_NZ, OUT_OF_L0C } from './cube.ts';
 import { overload, type ByChip, type Entry, type Overload } from './entry.ts';
 import {
   COUNT,
@@ -13,6 +14,7 @@ import {
   memberOf,
   NUMBER,
   optional,
+  otherThan,
   struct,
   structWith,
   T,
@@ -25,10 +27,11 @@ const TENSOR = {
 const ENDS = { dst: TENSOR, src: TENSOR };
 const OPAQUE = struct('object');
 
-const ROWS = { params: struct('DataCopyParams | readonly number[]') };
+const ROWS = { params: otherThan(struct('DataCopyParams | readonly number[]'), ND_TO_NZ, OUT_OF_L0C) };
 const INBOUND = { dst: T, src: GLOBAL_T };
 const OUTBOUND = { dst: GLOBAL_T, src: T };
 const INSIDE = { dst: T, src: T };
+const WITHIN_UB = { dst: T, src: otherThan(T, IN_L1) };
 
 // The manual denies this copy to the Kirins too, and the vendor's headers have it for them.
 const INSIDE_UB: Overload['support'] = {
@@ -77,15 +80,16 @@ export const SYSTEM_CALLS = {
     overloads: [
       overload({ ...INBOUND, ...COUNT }),
       overload({ ...OUTBOUND, ...COUNT }),
-      overload({ ...INSIDE, ...COUNT }, INSIDE_UB),
+      overload({ ...WITHIN_UB, ...COUNT }, INSIDE_UB),
       overload({ ...INBOUND, ...ROWS }),
       overload({ ...OUTBOUND, ...ROWS }),
-      overload({ ...INSIDE, ...ROWS }, INSIDE_UB),
+      overload({ ...WITHIN_UB, ...ROWS }, INSIDE_UB),
+      ...CUBE_COPIES,
     ],
     chips: everyChip(NO_BFLOAT, { A2: DTYPES, 950: DTYPES, '310B': DTYPES }),
     tolerated: everyChip(DTYPES),
     unmodelled: {
-      'between ND and NZ': { ...ENDS, params: structWith('ndNum') },
+      'between ND and NZ': { dst: TENSOR, src: LOCAL, params: structWith('ndNum') },
       'from DN to NZ': { ...ENDS, params: structWith('dnNum') },
       'in several dimensions': { ...ENDS, params: structWith('loopInfo') },
       'with slices or enhanced parameters': { ...ENDS, params: OPAQUE, more: OPAQUE },
