@@ -9,7 +9,7 @@ import type { Tensor } from '../numeric/tensor.ts';
 import { textAt } from './compare/elements.ts';
 import { MOST_COUNTED_LINES, type Card, type Counters } from './schema/basics.ts';
 import { MOST_ENTRIES, MOST_TABLE_ROWS, type Block, type RunBlock, type TensorBlock } from './schema/values.ts';
-import { formatCount, formatFigure } from './words.ts';
+import { counted, formatCount, formatFigure } from './words.ts';
 
 /** All indices below `length`, or if there are more than `most`, those at both ends. */
 function ends(length: number, most: number): number[] {
@@ -75,6 +75,13 @@ export function countersOf(run: Run): Counters {
   return { totals, lines };
 }
 
+function kindsText(run: Run): string | undefined {
+  const { cores } = detailsOf(run);
+  if (!cores) return undefined;
+  const kinds = run.cores.map(({ id }) => cores[id].kind);
+  return [...new Set(kinds)].map((kind) => counted(kinds.filter((own) => own === kind).length, kind)).join(' and ');
+}
+
 export function runBlock(run: Run): RunBlock {
   return {
     kind: 'run',
@@ -83,6 +90,8 @@ export function runBlock(run: Run): RunBlock {
     microseconds: run.microseconds,
     cores: run.cores.length,
     coreLabel: detailsOf(run).coreLabel,
+    kinds: kindsText(run),
+    isTimeOnly: detailsOf(run).isTimeOnly,
     outputs: run.outputs.slice(0, 64).map(tensorText),
     diagnostics: run.diagnostics.length,
     counters: countersOf(run),
@@ -91,7 +100,7 @@ export function runBlock(run: Run): RunBlock {
 
 export function pictureBlock(picture: Picture): Block {
   // The casts only drop `readonly`.
-  if (picture.kind === 'bytes') return picture as Block;
+  if (picture.kind === 'bytes' || picture.kind === 'fractals') return picture as Block;
   if (picture.kind === 'table') {
     return { ...picture, rows: picture.rows.slice(0, MOST_TABLE_ROWS), rowCount: picture.rows.length } as Block;
   }

@@ -5,7 +5,9 @@ import { dataViewOf } from '../numeric/codec.ts';
 import { cardOf, countersOf } from './blocks.ts';
 import { lastErrorOf } from './compare.ts';
 import type { TimedRun } from './schema/time.ts';
+import { verdictByKind } from './verdict-by-kind.ts';
 import { verdictOf } from './verdict.ts';
+import { waitsOf } from './waits.ts';
 
 const NAMES_A_LINE = 4;
 
@@ -53,16 +55,20 @@ function fingerprintOf(run: Run): number {
 }
 
 export function timedRunOf(label: string, run: Run): TimedRun {
-  const timeline = detailsOf(run).timeline();
+  const details = detailsOf(run);
+  const timeline = details.timeline();
+  const busy = timeline.lanes.map((lane) => busyCycles(timeline.slices, lane));
+  const waits = timeline.cores ? waitsOf(timeline) : [];
   return {
     label,
     card: cardOf(run),
     counters: countersOf(run),
     timeline,
-    ...verdictOf(timeline),
-    busy: timeline.lanes.map((lane) => busyCycles(timeline.slices, lane)),
+    ...(timeline.cores ? verdictByKind({ timeline, busy, waits }) : verdictOf(timeline)),
+    busy,
+    waits,
     lines: linesOf(timeline),
-    fingerprint: fingerprintOf(run),
+    ...(details.isTimeOnly ? { isTimeOnly: true } : { fingerprint: fingerprintOf(run) }),
     error: lastErrorOf(run),
   };
 }

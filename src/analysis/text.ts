@@ -1,16 +1,26 @@
 // Each display as plain text, for the command line.
-import { lineLabel } from '../machine/source-line.ts';
+import { lineLabel, type SourceLine } from '../machine/source-line.ts';
 import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
 import { explainLines } from './explain/text.ts';
+import { fractalLines } from './fractals.ts';
 import { OMISSIONS, omissionsOf, omissionTexts } from './omissions.ts';
 import { paretoFront } from './pareto.ts';
 import type { Check, CompareDisplay, TradeoffDisplay } from './schema/accuracy.ts';
-import type { TimedRun } from './schema/time.ts';
+import type { CoreWait, TimedRun } from './schema/time.ts';
 import type { Block, Entry } from './schema/values.ts';
 import { table } from './text-table.ts';
 import { pipeUtilisation } from './utilisation.ts';
-import { coreNoun, counted, formatCount, formatFigure, formatPosition, formatShare, formatTime } from './words.ts';
+import {
+  coreNoun,
+  counted,
+  formatCount,
+  formatFigure,
+  formatPosition,
+  formatShare,
+  formatTime,
+  TIME_ONLY_NOTE,
+} from './words.ts';
 
 function indent(lines: readonly string[], depth: number = 1): string[] {
   return lines.map((line) => '  '.repeat(depth) + line);
@@ -70,13 +80,23 @@ function tradeoffLines({ rows, refused, metric, best, verdict, notes }: Tradeoff
   ];
 }
 
+const WAITS_LISTED = 4;
+
+function waitLine(wait: CoreWait): string {
+  const placed = ({ call, ...where }: SourceLine & { call: string }): string =>
+    where.line > 0 ? `${call} (${lineLabel(where)})` : call;
+  const awaited = wait.awaited ? `, for ${placed(wait.awaited)} on a ${wait.awaited.kind}` : '';
+  return `${wait.kind}s wait ${formatShare(wait.share)} in ${placed(wait)}${awaited}`;
+}
+
 function timedRunLines(run: TimedRun): string[] {
   const { label, card, timeline, verdict } = run;
   const time = `${formatTime(timeline.cycles / timeline.clockMHz)} modelled (${counted(timeline.cycles, 'cycle')})`;
-  const pipes = pipeUtilisation(run).map(({ pipe, share }) => `${pipe.name} ${formatShare(share)}`);
+  const pipes = pipeUtilisation(run).map(({ name, share }) => `${name} ${formatShare(share)}`);
   return [
     `${label ? `${label}: ` : ''}${time} on ${card.id}`,
-    ...indent([verdict, `busy: ${pipes.join(', ') || 'nothing'}`]),
+    ...indent([verdict, `busy: ${pipes.join(', ') || 'nothing'}`, ...run.waits.slice(0, WAITS_LISTED).map(waitLine)]),
+    ...indent(run.isTimeOnly ? [TIME_ONLY_NOTE] : []),
   ];
 }
 
@@ -97,7 +117,8 @@ function blockLines(block: Block): string[] {
     }
     case 'run':
       return [
-        `${block.card.id}: ${formatTime(block.microseconds)} modelled on ${counted(block.cores, coreNoun(block.coreLabel))}`,
+        `${block.card.id}: ${formatTime(block.microseconds)} modelled on ${block.kinds ?? counted(block.cores, coreNoun(block.coreLabel))}`,
+        ...(block.isTimeOnly ? [TIME_ONLY_NOTE] : []),
         ...table(block.counters.totals.map(({ name, value }) => [name, formatFigure(value, 12)])),
         ...block.counters.lines.map(({ values, ...where }) => {
           const used = block.counters.totals.flatMap(({ name }, i) =>
@@ -122,6 +143,8 @@ function blockLines(block: Block): string[] {
         `${block.operation}: ${counted(block.rowCount, 'row')} into ${counted(block.segmentCount, 'segment')}`,
         ...table(block.segments.map(({ id, rows, text }) => [`segment ${id}`, counted(rows, 'row'), text ?? ''])),
       ];
+    case 'fractals':
+      return fractalLines(block);
     case 'bytes':
       return [
         `${block.type}: ${counted(block.size, 'byte')}, aligned to ${block.alignment}`,

@@ -3,7 +3,7 @@ import { SliceKind, type Lane, type Pipe, type Slices, type Timeline } from '../
 import { listOf } from '../numeric/arguments.ts';
 import type { TimedRun } from './schema/time.ts';
 import { lanesByCore, shareOfRun } from './utilisation.ts';
-import { coreNoun, formatShare, formatTime } from './words.ts';
+import { coreName, coreNoun, formatShare, formatTime } from './words.ts';
 
 type Role = Pipe['role'];
 const ROLES: readonly Role[] = ['memory', 'compute', 'scalar'];
@@ -14,9 +14,9 @@ const EVEN = 0.75;
 /** Or when the others work less than this part of it, which is the test that two or three cores can fail. */
 const EVEN_OTHERS = 0.65;
 /** Below this part of the time, even the busiest kind of work is not the whole story. */
-const DOMINANT = 0.5;
+export const DOMINANT = 0.5;
 /** A second cause is named from this part of the time. */
-const NOTABLE = 0.15;
+export const NOTABLE = 0.15;
 
 /** Cycles in which at least one of the lanes has a slice of this kind. */
 function coveredCycles({ start, end, kind }: Slices, lanes: readonly Lane[], wanted: number): number {
@@ -36,9 +36,9 @@ function coveredCycles({ start, end, kind }: Slices, lanes: readonly Lane[], wan
   }
 }
 
-type CoreTimes = Record<Role | 'work' | 'barrier', number> & { core: number };
+export type CoreTimes = Record<Role | 'work' | 'barrier', number> & { core: number };
 
-function coreTimes({ lanes, pipes, slices }: Timeline): CoreTimes[] {
+export function coreTimes({ lanes, pipes, slices }: Timeline): CoreTimes[] {
   return [...lanesByCore(lanes)].map(([core, indices]) => {
     const own = indices.map((index) => lanes[index]);
     const busy = (role: Role): number =>
@@ -58,28 +58,48 @@ function coreTimes({ lanes, pipes, slices }: Timeline): CoreTimes[] {
   });
 }
 
-export function verdictOf(timeline: Timeline): Pick<TimedRun, 'bound' | 'verdict'> {
+export type Verdict = Pick<TimedRun, 'bound' | 'boundPipe' | 'verdict'>;
+
+export const IDLE: Verdict = { bound: 'idle', verdict: 'No core did any work that takes modelled time.' };
+
+export function meanOf(cores: readonly CoreTimes[], key: keyof CoreTimes): number {
+  return cores.reduce((sum, core) => sum + core[key], 0) / cores.length;
+}
+
+/** A core's mean time at barriers. A pipe may sit at one while another still works, and that time is not lost. */
+export function stalledCycles(timeline: Timeline, cores: readonly CoreTimes[]): number {
+  return cores.reduce((sum, core) => sum + Math.min(core.barrier, timeline.cycles - core.work), 0) / cores.length;
+}
+
+/** The verdict, if these cores, which are all of one kind, share their work unevenly. */
+export function unevenSplit(timeline: Timeline, cores: readonly CoreTimes[]): Verdict | undefined {
+  const busiest = cores.reduce((a, b) => (b.work > a.work ? b : a));
+  const mean = meanOf(cores, 'work');
+  const rest = (mean * cores.length - busiest.work) / (cores.length - 1);
+  if (!(mean < EVEN * busiest.work || rest < EVEN_OTHERS * busiest.work)) return undefined;
+  const time = (cycles: number): string => formatTime(cycles / timeline.clockMHz);
+  const kind = timeline.cores ? ` ${timeline.cores[busiest.core].kind}` : '';
+  const others = cores.length === 2 ? `the other${kind} for` : `the other${kind}s on average for`;
+  return {
+    bound: 'uneven',
+    verdict: `Unevenly split: ${coreName(timeline, busiest.core)} works for ${time(busiest.work)}, and ${others} ${time(rest)}.`,
+  };
+}
+
+/** For a run whose cores are all alike. */
+export function verdictOf(timeline: Timeline): Verdict {
   const cores = coreTimes(timeline);
-  const mean = (key: keyof CoreTimes): number => cores.reduce((sum, core) => sum + core[key], 0) / cores.length;
-  if (!(mean('work') > 0)) return { bound: 'idle', verdict: 'No core did any work that takes modelled time.' };
+  const mean = (key: keyof CoreTimes): number => meanOf(cores, key);
+  if (!(mean('work') > 0)) return IDLE;
   const share = (key: keyof CoreTimes): string => formatShare(shareOfRun(mean(key), timeline));
   const noun = coreNoun(timeline.coreLabel);
 
   const busiest = cores.reduce((a, b) => (b.work > a.work ? b : a));
-  const rest = (mean('work') * cores.length - busiest.work) / (cores.length - 1);
-  if (mean('work') < EVEN * busiest.work || rest < EVEN_OTHERS * busiest.work) {
-    const time = (cycles: number): string => formatTime(cycles / timeline.clockMHz);
-    const others = cores.length === 2 ? 'the other for' : 'the others on average for';
-    return {
-      bound: 'uneven',
-      verdict: `Unevenly split: ${noun} ${busiest.core} works for ${time(busiest.work)}, and ${others} ${time(rest)}.`,
-    };
-  }
+  const uneven = unevenSplit(timeline, cores);
+  if (uneven) return uneven;
 
   const [first, second] = ROLES.toSorted((a, b) => mean(b) - mean(a));
-  // A pipe may sit at a barrier while another still works, and that time is not lost.
-  const stalled =
-    cores.reduce((sum, core) => sum + Math.min(core.barrier, timeline.cycles - core.work), 0) / cores.length;
+  const stalled = stalledCycles(timeline, cores);
   const waiting = formatShare(shareOfRun(stalled, timeline));
   if (stalled > mean(first)) {
     return {

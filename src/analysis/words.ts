@@ -1,4 +1,5 @@
 // Figures as the displays say them, in the page and on the command line alike.
+import type { Timeline } from '../machine/timeline.ts';
 import type { Metric } from './schema/accuracy.ts';
 
 /** "131,072". The locale is fixed, so that a link reads the same to everyone. */
@@ -15,6 +16,28 @@ export function counted(count: number, noun: string): string {
 export function coreNoun(coreLabel: string): string {
   return coreLabel === 'Core' ? 'core' : coreLabel;
 }
+
+/** How a run names its cores. */
+export type CoreNaming = Pick<Timeline, 'coreLabel' | 'cores'>;
+
+/** A core's kind inside a sentence, and its number among the cores of that kind. */
+export function coreIdentity({ coreLabel, cores }: CoreNaming, id: number): { kind: string; number: number } {
+  return cores?.[id] ?? { kind: coreNoun(coreLabel), number: id };
+}
+
+/** "core 3", "SM 12", "vector core 1". */
+export function coreName(naming: CoreNaming, id: number): string {
+  const { kind, number } = coreIdentity(naming, id);
+  return `${kind} ${number}`;
+}
+
+/** "cube", for "cube core". */
+export function shortKind(kind: string): string {
+  return kind.replace(/ core$/, '');
+}
+
+export const TIME_ONLY_NOTE =
+  'Time only (values: false): no values were computed, and no races or uninitialised data were looked for.';
 
 /** A measured figure to a few digits: "0.00234", "1,204", "3.1e-7". */
 export function formatFigure(value: number, digits: number = 3): string {

@@ -1,4 +1,5 @@
 import { textAt } from '../analysis/compare/elements.ts';
+import { checkHasValues } from '../analysis/compare/pair.ts';
 import { explainElement } from '../analysis/explain.ts';
 import { referenceOf } from '../analysis/explain/references.ts';
 import type { Explanation } from '../analysis/explanation.ts';
@@ -16,6 +17,7 @@ import { host } from './host.ts';
 export function explain(run: Run, index: number, options: { output?: number; title?: string } = {}): Explanation {
   checkDisplayOptions(options, 'explain', ['output']);
   detailsOf(run, "explain's first argument");
+  checkHasValues(run, 'The element to explain');
   const output = checkInteger(options.output ?? 0, "explain's output", 0, Math.max(0, run.outputs.length - 1));
   const tensor = run.outputs[output] ?? run.output;
   if (tensor.size === 0) throw new RangeError('The output has no elements to explain.');

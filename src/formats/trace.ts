@@ -1,7 +1,8 @@
 // Timelines in the Trace Event Format, which Perfetto and chrome://tracing open. Each core is a process, and each of
 // its pipes a thread.
 import type { TimedRun } from '../analysis/schema/time.ts';
-import { lineAt, SliceKind, type Timeline } from '../machine/timeline.ts';
+import { capitalise, coreName } from '../analysis/words.ts';
+import { groupOf, hasGroups, laneOf, lineAt, SliceKind, type Timeline } from '../machine/timeline.ts';
 
 type TracedRun = Pick<TimedRun, 'label' | 'timeline'>;
 
@@ -41,13 +42,26 @@ function* callEvents(timeline: Timeline, pids: Map<number, number>, newId: () =>
   }
 }
 
+function processName(timeline: Timeline, core: number): string {
+  const name = capitalise(coreName(timeline, core));
+  return hasGroups(timeline) ? `${name} (group ${groupOf(timeline, core)})` : name;
+}
+
+/** For a wait for other cores, the work that ended it. */
+function awaitedText(timeline: Timeline, slice: number): string | undefined {
+  const { slices, names, pipes } = timeline;
+  const cause = slices.cause[slice];
+  const lane = slices.kind[slice] === SliceKind.Barrier ? laneOf(timeline, cause) : undefined;
+  return lane && `${names[slices.name[cause]]} (${coreName(timeline, lane.core)}, ${pipes[lane.pipe].name})`;
+}
+
 function* runEvents({ label, timeline }: TracedRun, newId: () => number): Generator<object> {
-  const { lanes, pipes, names, slices, clockMHz, coreLabel } = timeline;
+  const { lanes, pipes, names, slices, clockMHz } = timeline;
   const pids = new Map<number, number>();
   for (const { core, pipe, first, count } of lanes) {
     if (!pids.has(core)) {
       pids.set(core, newId());
-      yield* named('process', { pid: pids.get(core)! }, `${label ? `${label}: ` : ''}${coreLabel} ${core}`);
+      yield* named('process', { pid: pids.get(core)! }, `${label ? `${label}: ` : ''}${processName(timeline, core)}`);
     }
     const ids = { pid: pids.get(core)!, tid: newId() };
     yield* named('thread', ids, pipes[pipe].name);
@@ -59,6 +73,7 @@ function* runEvents({ label, timeline }: TracedRun, newId: () => number): Genera
         ...lineAt(timeline, slices, i),
         line: slices.line[i] || undefined,
         [unit]: slices.amount[i] || undefined,
+        waitsFor: awaitedText(timeline, i),
       };
       yield { ph: 'X', name, cat, ...ids, ...interval(slices.start[i], slices.end[i], clockMHz), args };
     }

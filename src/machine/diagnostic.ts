@@ -15,6 +15,8 @@ export interface Diagnostic {
   otherFile?: string;
   /** The first core on which it happened. */
   core?: number;
+  /** That core's name, in a launch with cube cores: "vector core 1". */
+  coreName?: string;
   /** How often it happened, over all cores and tiles. Absent for once. */
   count?: number;
 }

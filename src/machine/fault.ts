@@ -11,6 +11,8 @@ export function fault(code: Code, message: string, where: Partial<Finding> = {})
 
 /** A launch that threw has no Run to hold its findings. They go with a DeviceError, or else to the notebook. */
 export function keepFindings(error: unknown, findings: Findings): void {
-  if (error instanceof DeviceError) error.diagnostics = findings.list();
-  else for (const diagnostic of findings.list()) ambient.report?.(diagnostic);
+  if (error instanceof DeviceError) {
+    findings.named(error.diagnostic);
+    error.diagnostics = findings.list();
+  } else for (const diagnostic of findings.list()) ambient.report?.(diagnostic);
 }

@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { CODES, type Code } from './codes.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { atLine, NO_SITE, statementOf, type Site } from './site.ts';
+import type { Timeline } from './timeline.ts';
 
 /** A fault, apart from its words. */
 export interface Finding {
@@ -42,6 +43,8 @@ function keyOf({ code, site, otherSite = NO_SITE, subject, identity }: Finding):
 export class Findings {
   /** Set for a kernel in another language than the one that the advice is spelt in. */
   reword: (message: string) => string = String;
+  /** Set where cores go by their kind. */
+  cores: Timeline['cores'];
   readonly #byKey = new Map<string, Diagnostic>();
   readonly #dropped = new Set<string>();
   #droppedAnError = false;
@@ -61,8 +64,14 @@ export class Findings {
     }
   }
 
+  /** Adds the name of its core, where cores have names. */
+  named(diagnostic: Diagnostic): Diagnostic {
+    const core = this.cores?.[diagnostic.core ?? -1];
+    return core ? Object.assign(diagnostic, { coreName: `${core.kind} ${core.number}` }) : diagnostic;
+  }
+
   list(): Diagnostic[] {
-    const found = [...this.#byKey.values()];
+    const found = [...this.#byKey.values()].map((diagnostic) => this.named(diagnostic));
     if (this.#dropped.size === 0) return found;
     const message = `${this.#dropped.size} more findings were left out: the limit is ${LIMITS.diagnostics} distinct diagnostics.`;
     const notice = diagnosticOf({ code: 'too-many-findings', site: NO_SITE }, message);

@@ -52,7 +52,36 @@ export interface TablePicture {
   readonly rows: readonly (readonly string[])[];
 }
 
-export type Picture = GraphPicture | SegmentsPicture | BytesPicture | TablePicture;
+/** One axis of a matrix that is stored in fractals. Everything counts elements. */
+export interface FractalAxis {
+  readonly length: number;
+  /** A multiple of `fractal`. */
+  readonly padded: number;
+  /** A fractal's length along it. */
+  readonly fractal: number;
+  /** How far memory advances from one fractal to the next, and from one element to the next inside a fractal. */
+  readonly fractalStep: number;
+  readonly step: number;
+}
+
+/** Where a matrix's elements lie in memory. A plain row-major matrix is a single fractal. */
+export interface FractalsPicture {
+  readonly kind: 'fractals';
+  readonly format: string;
+  readonly dtype: string;
+  readonly elementBytes: number;
+  /** The order in words. */
+  readonly order: string;
+  readonly rows: FractalAxis;
+  readonly columns: FractalAxis;
+}
+
+/** What an index along one axis adds to an element's offset. */
+export function offsetAlong({ fractal, fractalStep, step }: FractalAxis, index: number): number {
+  return Math.floor(index / fractal) * fractalStep + (index % fractal) * step;
+}
+
+export type Picture = GraphPicture | SegmentsPicture | BytesPicture | TablePicture | FractalsPicture;
 
 /** A value with a method under this key is drawn by `show`. */
 export const PICTURES: unique symbol = Symbol('pictures');

@@ -127,3 +127,18 @@ export function lineAt({ files }: Timeline, table: Slices | Spans, index: number
   const [file, line] = [files?.[table.file[index] - 1], table.line[index]];
   return file === undefined ? { line } : { file, line };
 }
+
+/** The lane that holds a slice. */
+export function laneOf({ lanes }: Timeline, slice: number): Lane | undefined {
+  return lanes.find(({ first, count }) => slice >= first && slice < first + count);
+}
+
+/** A core that works alone is a group of its own. */
+export function groupOf({ cores }: Timeline, core: number): number {
+  return cores?.[core]?.group ?? core;
+}
+
+/** Whether any group has more than one core. */
+export function hasGroups({ cores = [] }: Timeline): boolean {
+  return cores.some(({ group }, id) => group !== id);
+}

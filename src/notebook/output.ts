@@ -32,6 +32,7 @@ const diagnosticSchema = v.object({
   otherLine: line,
   otherFile: file,
   core: v.optional(count),
+  coreName: v.optional(v.string()),
   count: v.optional(count),
 });
 

@@ -2,5 +2,6 @@
 export * from './activations.ts';
 export * from './normalisations.ts';
 export * from './products.ts';
+export * from './attention.ts';
 export * from './segments.ts';
 export * from './gru.ts';

@@ -11,7 +11,7 @@ const PIPES = [
 ];
 
 /** `cores` holds, for each core, slices by pipe name: [start, end, { kind, name, line, amount }]. */
-export function timelineOf(cores, { clockMHz = 1000, calls = [] } = {}) {
+export function timelineOf(cores, { clockMHz = 1000, calls = [], pipes = PIPES } = {}) {
   const all = cores.flatMap((core) => Object.values(core).flat());
   const slices = allocateSlices(all.length);
   const names = [];
@@ -19,7 +19,7 @@ export function timelineOf(cores, { clockMHz = 1000, calls = [] } = {}) {
   const lanes = [];
   let i = 0;
   cores.forEach((byPipe, core) =>
-    PIPES.forEach(({ name: pipeName }, pipe) => {
+    pipes.forEach(({ name: pipeName }, pipe) => {
       if (!byPipe[pipeName]) return;
       lanes.push({ core, pipe, first: i, count: byPipe[pipeName].length });
       for (const [start, end, { kind = 'Work', name = 'Add', line = 0, amount = 0 } = {}] of byPipe[pipeName]) {
@@ -34,13 +34,20 @@ export function timelineOf(cores, { clockMHz = 1000, calls = [] } = {}) {
     for (const [column, value] of Object.entries({ ...call, name: nameIndex(call.name) })) spans[column][n] = value;
   });
   const cycles = Math.max(0, ...all.map(([, end]) => end));
-  return { clockMHz, cycles, coreLabel: 'Core', pipes: PIPES, lanes, names, slices, spans };
+  return { clockMHz, cycles, coreLabel: 'Core', pipes, lanes, names, slices, spans };
 }
 
 /** At 1000 MHz. By default one core computes for `cycles`. */
 export function runOf(
   output,
-  { cycles = 1000, cores = [{ V: [[0, cycles]] }], counters = {}, diagnostics = [], ...details } = {},
+  {
+    cycles = 1000,
+    cores = [{ V: [[0, cycles]] }],
+    counters = {},
+    diagnostics = [],
+    naming = undefined,
+    ...details
+  } = {},
 ) {
   const busy = (slices) => slices.reduce((sum, [start, end, more]) => sum + (more?.kind ? 0 : end - start), 0);
   const total = timelineOf(cores).cycles;
@@ -60,6 +67,7 @@ export function runOf(
       card: { id: 'toy', product: 'Toy', rows: [], notModelled: [] },
       clockMHz: 1000,
       coreLabel: 'Core',
+      cores: naming,
       pipes: PIPES,
       timeline: () => timelineOf(cores),
       ...details,

@@ -31,3 +31,14 @@ it.each([
     `[${a.join(', ')}] and [${b.join(', ')}]`,
   );
 });
+
+it('matmul agrees with the definition where rows do not fill its bands', () => {
+  const [m, k, n] = [7, 3, 2];
+  const a = zeros([2, m, k], 'int8').map((_, i) => (i === 22 ? NaN : i - 9));
+  const b = zeros([k, n], 'int8').map((_, i) => 2 * i - 3);
+  const [left, right] = [a.toArray(), b.toArray()];
+  const expected = Array.from({ length: 2 * m * n }, (_, i) =>
+    [0, 1, 2].reduce((sum, p) => sum + left[Math.floor(i / n) * k + p] * right[p * n + (i % n)], 0),
+  );
+  expect(reference.matmul(a, b).toArray()).toEqual(expected);
+});

@@ -5,7 +5,7 @@ import { formatValue } from '../../numeric/format.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { UNBOUNDED, type Omission } from '../omissions.ts';
 import { byMetric, METRICS, type ByMetric, type Element, type Metric } from '../schema/accuracy.ts';
-import { coreNoun, formatBeside } from '../words.ts';
+import { coreName, formatBeside } from '../words.ts';
 import { omissionAt, scan, type Chunk, type Collector, type Pair } from './pair.ts';
 
 const WORST = 6;
@@ -55,7 +55,7 @@ export function elementAt(pair: Pair, index: number): Element {
     shown: shownAt(pair, index, errors.abs),
     ...errors,
     nonFinite: errors.omission === 'nonFinite',
-    writer: share && `${coreNoun(detailsOf(pair.run!).coreLabel)} ${share.core}`,
+    writer: share && coreName(detailsOf(pair.run!), share.core),
   };
 }
 

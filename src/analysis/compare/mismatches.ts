@@ -4,7 +4,7 @@ import { isFloat } from '../../numeric/dtype.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import type { Axis } from '../schema/accuracy.ts';
 import { toSymlog } from '../symlog.ts';
-import { coreNoun, counted, formatFigure } from '../words.ts';
+import { counted, formatFigure } from '../words.ts';
 import { sharesOf } from './elements.ts';
 import { omissionAt, scan, type Chunk, type Pair } from './pair.ts';
 import { patternOf, scatterOf } from './patterns.ts';
@@ -62,8 +62,8 @@ export function describeMismatches(
   scan(pair, [{ add }]);
   if (count === 0 || flags.length === 1) return undefined;
 
-  const owner = coreNoun(pair.run ? detailsOf(pair.run).coreLabel : 'Core');
-  const pattern = patternOf(flags, count, { shape: pair.shape, shares: sharesOf(pair), owner });
+  const naming = pair.run ? detailsOf(pair.run) : { coreLabel: 'Core' };
+  const pattern = patternOf(flags, count, { shape: pair.shape, shares: sharesOf(pair), naming });
   const range = pair.x && rangeText(pair.x, flags, axis);
   const place = pattern ?? (range ? undefined : scatterOf(flags, count, pair.shape));
   const verdict = tolerance ? 'outside the tolerance' : 'far from the reference';

@@ -1,5 +1,5 @@
 // Two tensors side by side, read a chunk at a time, so that comparing needs no memory beyond the tensors' own.
-import { isRun, type Run } from '../../machine/run.ts';
+import { detailsOf, isRun, type Run } from '../../machine/run.ts';
 import { decode, shortValues, wideInteger } from '../../numeric/codec.ts';
 import { BYTES, isFloat, type DType } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
@@ -19,7 +19,18 @@ export interface Pair {
   readonly run?: Run;
 }
 
+/** Refuses a run that modelled the time alone. */
+export function checkHasValues(value: unknown, what: string): void {
+  if (!isRun(value) || !detailsOf(value).isTimeOnly) return;
+  throw new RangeError(
+    `${what} does not exist: its run was launched with values: false, which models the time alone. ` +
+      'Pass that run to timeline, and check the values of a smaller launch.',
+  );
+}
+
 export function pairOf(actual: Run | Tensor, expected: Run | Tensor, x: Tensor | undefined, what: string): Pair {
+  checkHasValues(actual, what);
+  checkHasValues(expected, 'The expected value');
   const run = isRun(actual) ? actual : undefined;
   const left = run?.output ?? checkTensor(actual, what);
   const right = isRun(expected) ? expected.output : checkTensor(expected, 'The expected value');

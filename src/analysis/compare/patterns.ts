@@ -3,14 +3,13 @@
 import type { Share } from '../../machine/run.ts';
 import { listOf } from '../../numeric/arguments.ts';
 import { elementRange } from '../../numeric/format.ts';
-import { counted, formatCount, formatShare } from '../words.ts';
+import { coreIdentity, coreName, coreNoun, counted, formatCount, formatShare, type CoreNaming } from '../words.ts';
 import { matrixOf } from './heat.ts';
 
 export interface Layout {
   readonly shape: readonly number[];
   readonly shares: readonly Share[];
-  /** What owns a share: "core" or "SM". */
-  readonly owner: string;
+  readonly naming: CoreNaming;
 }
 
 interface Stretch {
@@ -73,7 +72,19 @@ function nearly(count: number, of: number): string {
   return count === of ? '' : 'nearly all of ';
 }
 
-function coresText(cores: number[], noun: string): string {
+function coresText(ids: number[], naming: CoreNaming): string {
+  const named = ids.map((id) => coreIdentity(naming, id));
+  const [noun, cores] = [named[0].kind, named.map(({ number }) => number)];
+  if (named.some(({ kind }) => kind !== noun)) {
+    return `the shares of ${
+      ids.length > 4
+        ? `${ids.length} cores`
+        : listOf(
+            ids.map((id) => coreName(naming, id)),
+            'and',
+          )
+    }`;
+  }
   if (cores.length === 1) return `${noun} ${cores[0]}'s share`;
   const isRange = cores.length > 2 && cores.at(-1)! - cores[0] === cores.length - 1;
   if (isRange) return `the shares of ${noun}s ${cores[0]} to ${cores.at(-1)}`;
@@ -100,7 +111,7 @@ function culprits(
 }
 
 /** The same end of every share. */
-function shareEnds(flags: Uint8Array, count: number, { shares, owner }: Layout): string | undefined {
+function shareEnds(flags: Uint8Array, count: number, { shares, naming }: Layout): string | undefined {
   if (shares.length < 2 || count % shares.length !== 0) return undefined;
   if (new Set(shares.map(({ core }) => core)).size < shares.length) return undefined;
   const length = count / shares.length;
@@ -109,7 +120,7 @@ function shareEnds(flags: Uint8Array, count: number, { shares, owner }: Layout):
     const isWrong = ({ start, end }: Share): boolean =>
       end - start > length &&
       countIn(flags, side === 'last' ? { start: end - length, end } : { start, end: start + length }) === length;
-    if (shares.every(isWrong)) return `the ${side} ${amount} of each ${owner}'s share`;
+    if (shares.every(isWrong)) return `the ${side} ${amount} of each ${coreNoun(naming.coreLabel)}'s share`;
   }
   return undefined;
 }
@@ -158,7 +169,7 @@ export function patternOf(flags: Uint8Array, count: number, layout: Layout): str
   if (count === size) return 'every element';
   const guilty = culprits(flags, count, layout.shares);
   if (guilty && count >= NEARLY_ALL * guilty.size && guilty.size > guilty.cores.length) {
-    return `${count < guilty.size ? 'nearly ' : ''}all of ${coresText(guilty.cores, layout.owner)}`;
+    return `${count < guilty.size ? 'nearly ' : ''}all of ${coresText(guilty.cores, layout.naming)}`;
   }
   const hull = hullOf(flags);
   const span = hull.end - hull.start;
@@ -170,7 +181,7 @@ export function patternOf(flags: Uint8Array, count: number, layout: Layout): str
     stretchesText(flags, 'element') ??
     (count >= NEARLY_ALL * span ? dense : undefined);
   if (guilty?.cores.length !== 1) return place;
-  const share = coresText(guilty.cores, layout.owner);
+  const share = coresText(guilty.cores, layout.naming);
   return place ? `${place}, in ${share}` : `${formatShare(count / guilty.size)} of ${share}`;
 }
 

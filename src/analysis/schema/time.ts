@@ -33,6 +33,7 @@ const timeline: v.GenericSchema<Timeline> = v.pipe(
     clockMHz: v.pipe(finite, v.gtValue(0)),
     cycles: v.pipe(finite, v.minValue(0)),
     coreLabel: text,
+    cores: v.optional(list(v.object({ kind: text, number: count, group: count }), MOST_LANES)),
     pipes: list(v.object({ name: text, role: v.picklist(['scalar', 'compute', 'memory']), description: text }), 16),
     lanes: list(v.object({ core: count, pipe: count, first: count, count }), MOST_LANES),
     names: list(text, 2 ** 16),
@@ -53,19 +54,39 @@ const timeline: v.GenericSchema<Timeline> = v.pipe(
   v.check(isConsistent),
 );
 
+export const MOST_WAITS = 100;
+
+/** The waits of one kind of core, at one line, for one call on other cores. */
+const wait = v.object({
+  kind: text,
+  call: text,
+  file,
+  line: count,
+  /** Absent where no work came before the signal. */
+  awaited: v.optional(v.object({ kind: text, pipe: text, call: text, file, line: count })),
+  /** Of the run, averaged over the cores of `kind`. */
+  share: real,
+});
+export type CoreWait = v.InferOutput<typeof wait>;
+
 const timedRun = v.object({
   label: text,
   card,
   counters,
   timeline,
-  bound: v.picklist(['memory', 'compute', 'scalar', 'barriers', 'uneven', 'idle']),
+  bound: v.picklist(['memory', 'compute', 'scalar', 'barriers', 'uneven', 'launch', 'idle']),
+  /** Where cores have kinds: the pipe that bounds the run, as its utilisation is named. */
+  boundPipe: v.optional(text),
   verdict: text,
   /** Busy cycles of each lane. */
   busy: list(real, MOST_LANES),
   /** Busy cycles by line over all cores and pipes, the largest first. */
   lines: list(v.object({ file, line: count, cycles: real, names: list(text, 8) }), 1000),
   /** A hash of the outputs' bits, by which a pinned run is known to give the same result. */
-  fingerprint: count,
+  fingerprint: v.optional(count),
+  isTimeOnly: v.optional(v.boolean()),
+  /** Who waits for whom, the longest first. Empty unless cores have kinds. */
+  waits: list(wait, MOST_WAITS),
   /** From the last `compare` or `tradeoff` of this run. */
   error: v.optional(accuracy),
 });

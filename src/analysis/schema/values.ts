@@ -32,6 +32,9 @@ const runBlock = v.object({
   microseconds: real,
   cores: count,
   coreLabel: text,
+  /** "2 cube cores and 4 vector cores", where cores have kinds. */
+  kinds: v.optional(text),
+  isTimeOnly: v.optional(v.boolean()),
   outputs: list(text, 64),
   diagnostics: count,
   counters,
@@ -78,6 +81,18 @@ const bytesBlock = v.object({
 });
 export type BytesBlock = v.InferOutput<typeof bytesBlock>;
 
+const length = v.pipe(count, v.minValue(1));
+const axis = v.object({ length, padded: length, fractal: length, fractalStep: count, step: count });
+const fractalsBlock = v.object({
+  kind: v.literal('fractals'),
+  format: text,
+  dtype: text,
+  elementBytes: finite,
+  order: text,
+  rows: axis,
+  columns: axis,
+});
+
 const block = v.variant('kind', [
   v.object({ kind: v.literal('number'), value: real }),
   tableBlock,
@@ -86,6 +101,7 @@ const block = v.variant('kind', [
   graphBlock,
   segmentsBlock,
   bytesBlock,
+  fractalsBlock,
 ]);
 export type Block = v.InferOutput<typeof block>;
 

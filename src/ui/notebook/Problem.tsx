@@ -33,11 +33,12 @@ function Where({
   otherFile,
   otherLine,
   core,
+  coreName,
   count,
   ran,
 }: OfRun & Partial<Diagnostic>): ReactElement {
   const extent = [
-    core !== undefined && `${count ? 'first on ' : ''}core ${core}`,
+    core !== undefined && `${count ? 'first on ' : ''}${coreName ?? `core ${core}`}`,
     count && `${count.toLocaleString('en')} times`,
   ];
   return (

@@ -10,10 +10,10 @@ export function seriesColour(index: number): string {
 }
 
 /** A kind of work has one colour on every target. A second pipe of the same kind takes the next in its list. */
-const ROLE_SERIES: Readonly<Record<Pipe['role'], number[]>> = { compute: [0, 4], memory: [1, 2, 6], scalar: [3] };
+const ROLE_SERIES: Readonly<Record<Pipe['role'], number[]>> = { compute: [1, 5], memory: [2, 3, 7, 9], scalar: [4] };
 
 export function roleColour(role: Pipe['role'], nth: number = 0): string {
-  return seriesColour(ROLE_SERIES[role][nth % ROLE_SERIES[role].length]);
+  return `var(--series-${ROLE_SERIES[role][nth % ROLE_SERIES[role].length]})`;
 }
 
 export function pipeColour(pipes: readonly Pipe[], index: number): string {

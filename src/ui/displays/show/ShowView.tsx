@@ -8,6 +8,7 @@ import { Caption } from '../parts/Caption.tsx';
 import { Choice } from '../parts/Choice.tsx';
 import { TextTable } from '../parts/Table.tsx';
 import { Bytes } from './Bytes.tsx';
+import { Fractals } from './Fractals.tsx';
 import { Graph } from './Graph.tsx';
 import { RunSummary } from './RunSummary.tsx';
 import { Segments } from './Segments.tsx';
@@ -58,6 +59,8 @@ function BlockView({ block }: { block: Block }): ReactElement {
       return <Graph graph={block} />;
     case 'segments':
       return <Segments picture={block} />;
+    case 'fractals':
+      return <Fractals picture={block} />;
     case 'bytes':
       return <Bytes picture={block} />;
   }

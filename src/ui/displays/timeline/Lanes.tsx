@@ -10,7 +10,7 @@ import {
   type ReactElement,
 } from 'react';
 import type { SourceLine } from '../../../machine/source-line.ts';
-import { SliceKind } from '../../../machine/timeline.ts';
+import { groupOf, SliceKind } from '../../../machine/timeline.ts';
 import { usePage } from '../context.ts';
 import { usePalette } from '../parts/colours.ts';
 import { useWidth } from '../parts/hooks.ts';
@@ -29,7 +29,7 @@ interface LanesProps {
   /** Takes a change rather than a view, since several wheel events can come between two frames. */
   onView(change: (view: View) => View): void;
   onSelect(slice: Slice | undefined): void;
-  onCore(core: number): void;
+  onGroup(group: number): void;
 }
 
 const DRAG_PIXELS = 4;
@@ -37,7 +37,7 @@ const DRAG_PIXELS = 4;
 const REACH_PIXELS = 3;
 
 /** The canvas, with the pointer and the keys. Outlines and the tooltip lie over it, so hovering paints nothing. */
-export function Lanes({ layout, view, litLine, selected, onView, onSelect, onCore }: LanesProps): ReactElement {
+export function Lanes({ layout, view, litLine, selected, onView, onSelect, onGroup }: LanesProps): ReactElement {
   const [ref, outerWidth] = useWidth();
   const canvas = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ x: number; hasMoved: boolean }>(undefined);
@@ -113,7 +113,7 @@ export function Lanes({ layout, view, litLine, selected, onView, onSelect, onCor
     if (!isClick) return;
     const point = pointOf(event);
     const [track] = point.x < left ? tracksAt(layout, point.y) : [];
-    if (track) return onCore(track.core);
+    if (track) return onGroup(groupOf(track.run.timeline, track.core));
     const slice = sliceUnder(point);
     onSelect(slice);
     if (event.pointerType !== 'touch') reveal(slice);

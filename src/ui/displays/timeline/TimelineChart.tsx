@@ -7,15 +7,13 @@ import { PageContext, usePage } from '../context.ts';
 import { MUTED, pipeColour } from '../parts/colours.ts';
 import { LineLink, shortLabel } from '../parts/Table.tsx';
 import { Legend, type LegendItem } from '../parts/Tip.tsx';
+import { CoreChoice, firstRange, groupsOf, nounOf } from './CoreChoice.tsx';
 import { viewAfter } from './keys.ts';
 import { Lanes } from './Lanes.tsx';
 import { BARRIER } from './shading.ts';
-import { layoutOf, type CoreRange } from './layout.ts';
+import { isInRange, layoutOf, type CoreRange } from './layout.ts';
 import { causeOf, factsOf, nameOf, placeOf, sourceOf, timeOf, type Slice } from './slice.ts';
 import { clampView, reachView, type View } from './view.ts';
-
-/** As many cores as leave room for names on their slices. */
-const CORES_A_GROUP = 8;
 
 function legendOf(runs: readonly TimedRun[]): LegendItem[] {
   const items = new Map<string, LegendItem>();
@@ -35,38 +33,6 @@ function legendOf(runs: readonly TimedRun[]): LegendItem[] {
 function hasSliceFrom(timeline: Timeline, { file, line }: SourceLine): boolean {
   const wanted = fileNumber(timeline, file);
   return timeline.slices.line.some((number, i) => number === line && timeline.slices.file[i] === wanted);
-}
-
-function CoreChoice(props: {
-  cores: number[];
-  noun: string;
-  range?: CoreRange;
-  onChange(range?: CoreRange): void;
-}): ReactElement {
-  const { cores, noun, range, onChange } = props;
-  const groups = cores.length > CORES_A_GROUP ? cores.filter((_, i) => i % CORES_A_GROUP === 0) : [];
-  const ranges: CoreRange[] = [
-    ...groups
-      .map((first, i): CoreRange => [first, cores[(i + 1) * CORES_A_GROUP - 1] ?? cores.at(-1)])
-      .filter(([a, b]) => a < b),
-    ...cores.map((core): CoreRange => [core, core]),
-  ];
-  return (
-    <select
-      aria-label="Cores on show"
-      value={String(range ?? '')}
-      onChange={(event) => onChange(ranges.find((option) => String(option) === event.target.value))}
-    >
-      <option value="">
-        All {cores.length} {noun === 'Core' ? 'cores' : `${noun}s`}
-      </option>
-      {ranges.map(([first, last]) => (
-        <option key={`${first},${last}`} value={`${first},${last}`}>
-          {first === last ? `${noun} ${first}` : `${noun}s ${first} to ${last}`}
-        </option>
-      ))}
-    </select>
-  );
 }
 
 function Selection({ slice, onSelect }: { slice: Slice; onSelect(slice: Slice): void }): ReactElement {
@@ -101,20 +67,23 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
   const activeKey = activeLine && lineKey(activeLine);
   const activeLineNow = useLineNow(activeLine ?? {}) ?? 0;
   const [zoomed, setZoomed] = useState<View>();
-  const [chosenRange, setRange] = useState<CoreRange>();
+  const [chosenRange, setRange] = useState<CoreRange | 'all'>();
   const [clicked, setClicked] = useState<Slice>();
   const [dismissedKey, dismissLine] = useState<string>();
   if (dismissedKey && dismissedKey !== activeKey) dismissLine(undefined);
 
-  const { cores, legend, total } = useMemo(
+  const { groups, opening, legend, total } = useMemo(
     () => ({
-      cores: [...new Set(runs.flatMap((run) => run.timeline.lanes.map((lane) => lane.core)))].sort((a, b) => a - b),
+      groups: groupsOf(runs),
+      opening: firstRange(runs),
       legend: legendOf(runs),
       total: Math.max(...runs.map(({ timeline }) => timeline.cycles / timeline.clockMHz)) || 1,
     }),
     [runs],
   );
-  const range = chosenRange && chosenRange.every((core) => cores.includes(core)) ? chosenRange : undefined;
+  const range =
+    chosenRange === 'all' ? undefined : chosenRange?.every((group) => groups.includes(group)) ? chosenRange : opening;
+  const noun = nounOf(runs);
   const layout = useMemo(() => layoutOf(runs, range), [runs, range]);
   const hasLine = useMemo(
     () => activeLine && runs.some((run) => hasSliceFrom(run.timeline, activeLine)),
@@ -139,7 +108,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
     if (selected && activeKey === lineKey(sourceOf(selected)) && activeKey !== lineKey(sourceOf(slice))) {
       dismissLine(activeKey);
     }
-    if (range && (slice.core < range[0] || slice.core > range[1])) setRange(undefined);
+    if (!isInRange(slice.run.timeline, slice.core, range)) setRange('all');
     changeView((current) => reachView(current, timeOf(slice)));
   }
 
@@ -149,6 +118,10 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
     page.revealLine(where);
   }
 
+  const hint =
+    range && range === opening
+      ? `This is one of ${groups.length} ${noun}s. Click a slice for its line, or a name for them all.`
+      : 'Click a slice for its line, or a core to enlarge it.';
   const buttons = [
     { label: 'Zoom in', key: '+', Icon: ZoomIn },
     { label: 'Zoom out', key: '-', Icon: ZoomOut },
@@ -164,9 +137,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
             <X size={12} aria-hidden />
           </button>
         )}
-        {cores.length > 1 && (
-          <CoreChoice cores={cores} noun={runs[0].timeline.coreLabel} range={range} onChange={setRange} />
-        )}
+        {groups.length > 1 && <CoreChoice groups={groups} noun={noun} range={range} onChange={setRange} />}
         <span className="d-buttons">
           {buttons.map(({ label, key, Icon }) => (
             <button
@@ -190,13 +161,13 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
           selected={selected}
           onView={changeView}
           onSelect={select}
-          onCore={(core) => setRange(range?.[0] === core && range[1] === core ? undefined : [core, core])}
+          onGroup={(group) => setRange(range?.[0] === group && range[1] === group ? 'all' : [group, group])}
         />
         <p className={selected ? 'd-selection' : 'd-hint'} role="status">
           {selected ? (
             <Selection slice={selected} onSelect={select} />
           ) : (
-            'Click a slice for its line, or a core to enlarge it. Drag to pan; Ctrl + wheel, W and S zoom.'
+            `${hint} Drag to pan; Ctrl + wheel, W and S zoom.`
           )}
         </p>
       </PageContext>

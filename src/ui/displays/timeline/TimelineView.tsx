@@ -2,13 +2,13 @@ import { Download } from 'lucide-react';
 import { useMemo, type ReactElement } from 'react';
 import { changeText, type Outcome } from '../../../analysis/change.ts';
 import type { TimedRun, TimelineDisplay } from '../../../analysis/schema/time.ts';
-import { counted, formatTime } from '../../../analysis/words.ts';
+import { counted, formatTime, TIME_ONLY_NOTE } from '../../../analysis/words.ts';
 import { usePage } from '../context.ts';
-import { Caption, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
+import { Caption, Notes, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
 import { Tabs } from '../parts/Choice.tsx';
 import { CounterTable } from '../parts/CounterTable.tsx';
 import { DeviceCard } from '../parts/DeviceCard.tsx';
-import { CoreTable, LineTable, PipeTable } from './tables.tsx';
+import { CoreTable, LineTable, PipeTable, WaitTable } from './tables.tsx';
 import { TimelineChart } from './TimelineChart.tsx';
 
 function outcomeOf({ timeline, error, fingerprint }: TimedRun): Outcome & { microseconds: number } {
@@ -35,6 +35,12 @@ function asPinned(run: TimedRun): TimedRun {
     spans: { ...spans, line: new Uint32Array(spans.line.length) },
   };
   return { ...run, timeline, lines: [], label: run.label ? `Pinned: ${run.label}` : 'Pinned' };
+}
+
+function timeOnlyNotes(runs: readonly TimedRun[]): string[] {
+  const labels = runs.filter((run) => run.isTimeOnly).map((run) => run.label);
+  if (labels.length === 0) return [];
+  return [labels.length < runs.length ? `${labels.join(', ')}: ${TIME_ONLY_NOTE}` : TIME_ONLY_NOTE];
 }
 
 export default function TimelineView({ display }: { display: TimelineDisplay }): ReactElement {
@@ -86,12 +92,14 @@ export default function TimelineView({ display }: { display: TimelineDisplay }):
           </p>
         ))}
       </div>
+      <Notes notes={timeOnlyNotes(runs)} />
       {pinned && <PinNote change={earlier && pinnedChange(runs, earlier.runs)} />}
       <TimelineChart runs={drawn} />
       <Tabs
         tabs={[
           { name: 'Pipes', content: <PipeTable runs={drawn} /> },
           runs.some((run) => run.lines.length > 0) && { name: 'Lines', content: <LineTable runs={runs} /> },
+          runs.some((run) => run.waits.length > 0) && { name: 'Waits', content: <WaitTable runs={runs} /> },
           { name: 'Cores', content: <CoreTable runs={runs} /> },
           runs.some((run) => run.counters.totals.length > 0) && {
             name: 'Counters',

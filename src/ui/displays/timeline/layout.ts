@@ -1,7 +1,7 @@
 // Where each core's lanes lie on the canvas, in CSS pixels.
 import type { TimedRun } from '../../../analysis/schema/time.ts';
 import { lanesByCore } from '../../../analysis/utilisation.ts';
-import { allocateSlices, type Slices, type Timeline } from '../../../machine/timeline.ts';
+import { allocateSlices, groupOf, hasGroups, type Slices, type Timeline } from '../../../machine/timeline.ts';
 
 /** One row: a pipe of a core, or with no `pipe` that core's library calls. */
 export interface Track {
@@ -20,6 +20,8 @@ export interface Track {
 export interface Layout {
   readonly height: number;
   readonly laneHeight: number;
+  /** Between two cores. */
+  readonly gap: number;
   /** Lanes would be hairlines, so each core is one row, shared at each moment by the pipes that work. */
   readonly isMerged: boolean;
   readonly tracks: readonly Track[];
@@ -27,13 +29,15 @@ export interface Layout {
   readonly runs: readonly { run: TimedRun; top: number; bottom: number }[];
 }
 
-/** The first and last core on show. */
+/** The first and last group on show. A core that works alone is a group of its own. */
 export type CoreRange = readonly [number, number];
 
 export const RUN_HEADING = 22;
 /** Lanes this tall have room for text. */
 export const LABELLED = 11;
 const TALLEST = 18;
+/** Room for a rule between two groups of cores. */
+const GROUP_GAP = 3;
 /** Fits a laptop's screen, with the figure's heading. */
 const SCREEN = 630;
 
@@ -62,14 +66,26 @@ function callsOf(timeline: Timeline): NonNullable<ReturnType<typeof CALLS.get>> 
   return { slices, cores };
 }
 
+export function isInRange(timeline: Timeline, core: number, range: CoreRange | undefined): boolean {
+  const group = groupOf(timeline, core);
+  return !range || (group >= range[0] && group <= range[1]);
+}
+
+/** Whether a core is the first of a group of several. */
+export function leadsGroup(timeline: Timeline, core: number): boolean {
+  return hasGroups(timeline) && groupOf(timeline, core) !== groupOf(timeline, core - 1);
+}
+
 export function layoutOf(runs: readonly TimedRun[], range: CoreRange | undefined): Layout {
   const shown = runs.map((run) =>
-    [...lanesByCore(run.timeline.lanes)].filter(([core]) => !range || (core >= range[0] && core <= range[1])),
+    [...lanesByCore(run.timeline.lanes)].filter(([core]) => isInRange(run.timeline, core, range)),
   );
   const coreCount = shown.flat().length;
   const laneCount = shown.flat().reduce((sum, [, lanes]) => sum + lanes.length, 0);
   const heading = runs.length > 1 || runs[0].label ? RUN_HEADING : 0;
-  const room = SCREEN - heading * runs.length;
+  const isRuled = (i: number, n: number): boolean => n > 0 && leadsGroup(runs[i].timeline, shown[i][n][0]);
+  const rules = shown.flatMap((own, i) => own.filter((_, n) => isRuled(i, n))).length;
+  const room = SCREEN - heading * runs.length - Math.min(SCREEN / 4, GROUP_GAP * rules);
   const callRows = runs.reduce((sum, run, i) => sum + (run.timeline.spans.start.length > 0 ? shown[i].length : 0), 0);
   const heightFor = (rows: number, gap: number): number =>
     Math.min(TALLEST, Math.floor((room - gap * coreCount) / rows));
@@ -91,7 +107,8 @@ export function layoutOf(runs: readonly TimedRun[], range: CoreRange | undefined
     const { timeline } = run;
     const runTop = top;
     top += heading;
-    for (const [core, lanes] of shown[i]) {
+    for (const [n, [core, lanes]] of shown[i].entries()) {
+      if (isRuled(i, n)) top += GROUP_GAP;
       const [coreTop, firstTrack] = [top, tracks.length];
       const calls = hasCalls ? callsOf(timeline) : undefined;
       const own = calls?.cores.get(core);
@@ -103,7 +120,7 @@ export function layoutOf(runs: readonly TimedRun[], range: CoreRange | undefined
     }
     return { run, top: runTop, bottom: top };
   });
-  return { height: Math.max(1, Math.ceil(top)), laneHeight, isMerged, tracks, cores, runs: blocks };
+  return { height: Math.max(1, Math.ceil(top)), laneHeight, gap, isMerged, tracks, cores, runs: blocks };
 }
 
 /** The track at a height, or all of a merged core's. */

@@ -1,37 +1,25 @@
 // The timeline's canvas: lanes in the middle, names to the left, utilisation to the right, time below.
 import { shareOfRun } from '../../../analysis/utilisation.ts';
-import { formatTime, timeUnit } from '../../../analysis/words.ts';
-import { fileNumber, SliceKind } from '../../../machine/timeline.ts';
+import { capitalise, coreIdentity, formatTime, shortKind, timeUnit } from '../../../analysis/words.ts';
+import { fileNumber, groupOf, hasGroups, SliceKind } from '../../../machine/timeline.ts';
 import { roundTicks, tickText } from '../chart/scales.ts';
 import { pipeColour } from '../parts/colours.ts';
+import { paintArrows, paintGroupRules, paintLaunch } from './overlays.ts';
+import { CHARACTER, ink, RIGHT, xOf, type Pen } from './pen.ts';
 import { paintLanes, type Scene } from './shading.ts';
-import { firstAfter, LABELLED, RUN_HEADING, type Layout, type Track } from './layout.ts';
+import { firstAfter, LABELLED, leadsGroup, RUN_HEADING, type Layout, type Track } from './layout.ts';
 
 export const AXIS_HEIGHT = 38;
-const RIGHT = 38;
-/** The mean width of a character on a slice. */
-const CHARACTER = 5.9;
+
+/** The room for a core's name. */
+function nameWidth({ runs }: Layout): number {
+  return runs.some(({ run }) => run.timeline.cores) ? 54 : 48;
+}
 
 /** The part of a canvas `outerWidth` wide that the lanes take. */
-export function lanesBox({ laneHeight }: Layout, outerWidth: number): { left: number; width: number } {
-  const left = laneHeight >= LABELLED ? 94 : 54;
+export function lanesBox(layout: Layout, outerWidth: number): { left: number; width: number } {
+  const left = nameWidth(layout) + (layout.laneHeight >= LABELLED ? 46 : 6);
   return { left, width: Math.max(1, outerWidth - left - RIGHT) };
-}
-
-interface Pen extends Scene {
-  context: CanvasRenderingContext2D;
-  left: number;
-  width: number;
-}
-
-function ink({ context, palette }: Pen, colour: string, font: string, align: CanvasTextAlign): void {
-  context.fillStyle = palette.css(colour);
-  context.font = `${font} ${palette.css('var(--font-sans)')}`;
-  context.textAlign = align;
-}
-
-function xOf({ view, left, width }: Pen, microseconds: number): number {
-  return left + ((microseconds - view.from) / (view.to - view.from)) * width;
 }
 
 function paintAxis(pen: Pen): void {
@@ -100,14 +88,26 @@ function paintMargins(pen: Pen): void {
       context.fillRect(left + width + 8, top, (RIGHT - 8) * share, height);
     }
   }
+}
+
+/** Where cores are too low for a name each, groups are named, or every few. */
+function paintCoreNames(pen: Pen): void {
+  const { context, layout } = pen;
+  const isLabelled = layout.laneHeight >= LABELLED;
   ink(pen, isLabelled ? 'var(--text)' : 'var(--text-muted)', isLabelled ? '500 11px' : '10px', 'left');
   for (const { run } of layout.runs) {
+    const { timeline } = run;
     const cores = layout.cores.filter((core) => core.run === run);
-    const every = 2 ** Math.max(0, Math.ceil(Math.log2(14 / (cores[0]?.height ?? 14))));
-    cores.forEach(({ core, top, height }, i) => {
-      const y = Math.max(cores[0].top + 5, top + (isLabelled ? layout.laneHeight : height) / 2);
-      if (i % every === 0 && y + 4 <= cores.at(-1)!.top + height)
-        context.fillText(`${run.timeline.coreLabel} ${core}`, 0, y, 48);
+    const byGroup = hasGroups(timeline) && cores.some(({ height }) => height + layout.gap < 10);
+    const named = byGroup ? cores.filter(({ core }) => leadsGroup(timeline, core)) : cores;
+    const pitch = byGroup ? (named[1]?.top ?? Infinity) - named[0]?.top : (named[0]?.height ?? 14);
+    const every = hasGroups(timeline) && !byGroup ? 1 : 2 ** Math.max(0, Math.ceil(Math.log2(14 / pitch)));
+    named.forEach(({ core, top, height }, i) => {
+      const y = Math.max(cores[0].top + 5, top + (isLabelled ? layout.laneHeight : height) / 2 + (byGroup ? 4 : 0));
+      const { kind, number } = coreIdentity(timeline, core);
+      const name = byGroup ? `Group ${groupOf(timeline, core)}` : `${capitalise(shortKind(kind))} ${number}`;
+      if (i % every === 0 && y + 4 <= cores.at(-1)!.top + cores.at(-1)!.height)
+        context.fillText(name, 0, y, nameWidth(layout));
     });
   }
 }
@@ -140,10 +140,14 @@ export function paint(canvas: HTMLCanvasElement, outerWidth: number, scene: Scen
   context.fillRect(0, 0, outerWidth + 1, layout.height + AXIS_HEIGHT + 1);
   paintLanes(image, scene);
   context.putImageData(image, Math.round(pen.left * ratio), 0);
+  paintLaunch(pen);
   paintAxis(pen);
   paintMargins(pen);
+  paintCoreNames(pen);
+  paintGroupRules(pen);
   paintRuns(pen);
   if (layout.laneHeight < LABELLED) return;
   ink(pen, 'var(--text)', '500 10px', 'left');
   for (const track of layout.tracks) paintSliceNames(pen, track);
+  for (const track of layout.tracks) if (hasGroups(track.run.timeline)) paintArrows(pen, track);
 }

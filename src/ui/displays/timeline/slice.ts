@@ -1,9 +1,9 @@
 // One slice of a timeline, as facts for a tooltip or a sentence.
 import type { TimedRun } from '../../../analysis/schema/time.ts';
-import { counted, formatFigure, formatTime } from '../../../analysis/words.ts';
+import { capitalise, coreName, counted, formatFigure, formatTime } from '../../../analysis/words.ts';
 import { formatBytes } from '../../../limits.ts';
 import type { SourceLine } from '../../../machine/source-line.ts';
-import { lineAt, SliceKind } from '../../../machine/timeline.ts';
+import { laneOf, lineAt, SliceKind } from '../../../machine/timeline.ts';
 import type { TipContent } from '../parts/Tip.tsx';
 import type { Layout, Track } from './layout.ts';
 import type { View } from './view.ts';
@@ -39,12 +39,12 @@ export function nameOf({ run, slices, index }: Slice): string {
 export const sourceOf = ({ run, slices, index }: Slice): SourceLine => lineAt(run.timeline, slices, index);
 
 export function placeOf({ run: { timeline }, core, pipe }: Slice): string {
-  return `${timeline.coreLabel} ${core}, ${pipe === undefined ? 'library call' : timeline.pipes[pipe].name}`;
+  return `${capitalise(coreName(timeline, core))}, ${pipe === undefined ? 'library call' : timeline.pipes[pipe].name}`;
 }
 
 function sliceOf(run: TimedRun, index: number): Slice | undefined {
-  const { lanes, slices } = run.timeline;
-  const lane = lanes.find(({ first, count }) => index >= first && index < first + count);
+  const { slices } = run.timeline;
+  const lane = laneOf(run.timeline, index);
   return lane && { run, core: lane.core, pipe: lane.pipe, slices, index };
 }
 

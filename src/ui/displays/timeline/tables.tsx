@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
 import type { TimedRun } from '../../../analysis/schema/time.ts';
 import { lanesByCore, pipeUtilisation, shareOfRun } from '../../../analysis/utilisation.ts';
-import { formatCount, formatShare } from '../../../analysis/words.ts';
+import { capitalise, coreName, formatCount, formatShare } from '../../../analysis/words.ts';
 import { lineKey } from '../../../machine/source-line.ts';
 import { usePage } from '../context.ts';
 import { MUTED, pipeColour } from '../parts/colours.ts';
 import { LineLink, Meter, Table, type Heading } from '../parts/Table.tsx';
 import { Swatch } from '../parts/Tip.tsx';
+import { BARRIER } from './shading.ts';
 
 interface Runs {
   runs: readonly TimedRun[];
@@ -35,7 +36,8 @@ export function PipeTable({ runs }: Runs): ReactElement {
   const pipes = new Map(
     shares.flatMap((own, i) =>
       own.map(
-        ({ pipe, index }) => [pipe.name, { ...pipe, colour: pipeColour(runs[i].timeline.pipes, index) }] as const,
+        ({ name, pipe, index }) =>
+          [name, { ...pipe, name, colour: pipeColour(runs[i].timeline.pipes, index) }] as const,
       ),
     ),
   );
@@ -51,7 +53,7 @@ export function PipeTable({ runs }: Runs): ReactElement {
             {name} {runs.length <= 3 && <span className="muted d-aside">{description}</span>}
           </td>
           {shares.map((own, i) => (
-            <Gauge key={i} of={runs.length} share={own.find(({ pipe }) => pipe.name === name)?.share} colour={colour} />
+            <Gauge key={i} of={runs.length} share={own.find((use) => use.name === name)?.share} colour={colour} />
           ))}
         </tr>
       )}
@@ -105,22 +107,57 @@ export function CoreTable({ runs }: Runs): ReactElement {
         const ends = lanes
           .map((lane) => timeline.lanes[lane])
           .map(({ first, count }) => (count > 0 ? timeline.slices.end[first + count - 1] : 0));
-        const busyOn = (name: string): number =>
-          busy[lanes.find((lane) => timeline.pipes[timeline.lanes[lane].pipe].name === name) ?? -1] ?? 0;
+        const busyOn = (name: string): string => {
+          const lane = lanes.find((index) => timeline.pipes[timeline.lanes[index].pipe].name === name);
+          // Of several kinds of core, each lacks some of the pipes.
+          if (lane === undefined) return timeline.cores ? '' : formatShare(0);
+          return formatShare(shareOfRun(busy[lane], timeline));
+        };
         return (
           <tr key={i} className="d-tight">
             <td>
-              {core} <span className="muted">{runs.length > 1 && label}</span>
+              {timeline.cores ? capitalise(coreName(timeline, core)) : core}{' '}
+              <span className="muted">{runs.length > 1 && label}</span>
             </td>
             <td className="num">{formatCount(Math.max(...ends))}</td>
             {pipes.map((name) => (
               <td key={name} className="num">
-                {formatShare(shareOfRun(busyOn(name), timeline))}
+                {busyOn(name)}
               </td>
             ))}
           </tr>
         );
       }}
+    />
+  );
+}
+
+export function WaitTable({ runs }: Runs): ReactElement {
+  return (
+    <Table
+      label="Waits between cores"
+      head={['Who waits', 'In', 'For', 'Share of the run']}
+      rows={runs.flatMap(({ label, waits }) => waits.map((wait) => ({ label, ...wait })))}
+      first={8}
+      row={({ label, kind, call, file, line, awaited, share }, i) => (
+        <tr key={i} className="d-tight">
+          <td>
+            {capitalise(kind)}s <span className="muted">{runs.length > 1 && label}</span>
+          </td>
+          <td>
+            {call} <LineLink file={file} line={line} />
+          </td>
+          <td>
+            {awaited && (
+              <>
+                {awaited.call} <span className="muted">on a {awaited.kind}</span>{' '}
+                <LineLink file={awaited.file} line={awaited.line} />
+              </>
+            )}
+          </td>
+          <Gauge of={2} share={share} colour={BARRIER} />
+        </tr>
+      )}
     />
   );
 }
