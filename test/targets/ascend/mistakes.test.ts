@@ -327,7 +327,7 @@ const MISTAKES = [
     "polling another core's memory",
     {},
     'usage thrown',
-    /Polling for another core is not modelled/,
+    /Polling for another core is modelled only in compiled Ascend C/,
     `
     while (x.GetValue(0) === 0); // here`,
   ],

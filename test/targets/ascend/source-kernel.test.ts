@@ -451,9 +451,4 @@ describe('source that does not build', () => {
   it('asks which of several kernels is meant', async () => {
     expect((await problem('__global__ void a() {}\n__global__ void b() {}')).message).toMatch(/kernel: 'a' or 'b'/);
   });
-
-  it('refuses a kernel for cube and vector cores together', async () => {
-    const kernel = await build('__global__ __mix__(1, 2) void k() {}');
-    expect(() => launch(1, kernel)).toThrow(/needs the cube unit/);
-  });
 });

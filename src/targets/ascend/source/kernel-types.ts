@@ -42,10 +42,12 @@ export function declaredType({ name, marks }: KernelInfo, tilingKey?: bigint): K
   throw fault('launch-configuration', `${name} is declared ${qualifier.replace('mix', '__mix__')}. Write ${forms}.`);
 }
 
-export function deducedType({ marks }: KernelInfo): KernelTypeName {
+export function deducedType({ marks, twin }: KernelInfo): KernelTypeName {
   const calls = (names: readonly string[]): boolean => names.some((name) => marks.includes(`calls ${name}`));
   const usesCube = marks.includes('uses:cube') || calls(CUBE_WORK);
-  if (marks.includes('uses:mix') || (usesCube && calls(VECTOR_WORK))) return 'mix(1,2)';
-  if (calls(['CrossCoreSetFlag'])) return usesCube ? 'mix(1,0)' : 'mix(0,1)';
+  const setsFlags = calls(['CrossCoreSetFlag']);
+  // Code that tells the kinds of core apart and sets flags has work for both, if only copies.
+  if (marks.includes('uses:mix') || (usesCube && (calls(VECTOR_WORK) || (setsFlags && twin)))) return 'mix(1,2)';
+  if (setsFlags) return usesCube ? 'mix(1,0)' : 'mix(0,1)';
   return usesCube ? 'cube' : 'vector';
 }
