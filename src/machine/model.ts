@@ -13,33 +13,34 @@ export interface BusModel {
   readonly streamBytesPerCycle?: number;
 }
 
-/** What one line costs a core, by where it is found. */
-export interface LineCost {
-  /** Until the core can ask for the next. */
+/** One part of what a copy costs its core. */
+export interface AccessCost {
+  /** Until the core can go on with the copy. */
   readonly cycles: number;
-  /** Until the last line of a copy has arrived. */
+  /** From the core's last request until the copy has ended. */
   readonly latency: number;
 }
 
 /** A write-back cache that all cores share, between them and the memory that a copy's bus leads to. */
 export interface CacheModel {
   readonly bytes: number;
-  /** A power of two. A miss fetches a whole line. */
+  /** Room is taken by lines, and filled by their sectors. Both are powers of two, with at most 8 sectors in a line. */
   readonly lineBytes: number;
-  /** A row that lies within one line moves in pieces of this size. Any other moves whole lines. */
   readonly sectorBytes: number;
   /** Index into the model's buses: the one between the cache and the cores. */
   readonly bus: number;
-  readonly hit: LineCost;
-  readonly miss: LineCost;
-  readonly write: LineCost;
+  /** For each line that a row reads or writes. */
+  readonly read: AccessCost;
+  readonly write: AccessCost;
+  /** For each sector that it has to fetch. The latency replaces the read's. */
+  readonly miss: AccessCost;
   /** A core takes this for each row of a copy, and moves the row's bytes through a port of this width. */
   readonly rowCycles: number;
   readonly portBytesPerCycle: number;
   /** How many times as long memory takes to write a byte as to read one. */
   readonly writeWeight: number;
-  /** A row that goes to memory fetches the lines that it shares with its neighbours too, though the cache has them. */
-  readonly refetchesSplitLines: boolean;
+  /** A row that crosses into another line moves its first and last whole: from memory too, if it misses at all. */
+  readonly widensSplitRows: boolean;
 }
 
 export interface PipeModel extends Pipe {

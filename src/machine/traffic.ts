@@ -6,9 +6,14 @@ import { Group, Head, Use, type Transfers } from './transfers.ts';
 /** The lines of one memory. */
 interface Region {
   readonly stamps: Int32Array;
+  /** A bit for each sector that a line has, as long as the cache holds the line. */
+  readonly filled: Uint8Array;
   /** When each line reaches the cache from memory. Until then, a copy that hits it has to wait for it. */
   readonly arrivals: Float64Array;
 }
+
+/** How many bits of a byte are set. */
+const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
 
 /** The demands of the copy that `begin` was last called for. */
 export class Traffic {
@@ -23,6 +28,9 @@ export class Traffic {
   readonly #transfers: Transfers;
   readonly #cache: Cache;
   readonly #regions: Region[];
+  /** Sectors in a line, and the shifts from an address to its sector and from that to its line. */
+  readonly #perLine: number;
+  readonly #sectorShift: number;
   readonly #lineShift: number;
   /** The latest arrival of any line, and of those that the present copy reads. */
   #lastArrival = 0;
@@ -32,10 +40,12 @@ export class Traffic {
     this.#model = model;
     this.#transfers = transfers;
     this.#cache = new Cache(model.bytes / model.lineBytes);
-    this.#lineShift = Math.log2(model.lineBytes);
+    this.#perLine = model.lineBytes / model.sectorBytes;
+    this.#sectorShift = Math.log2(model.sectorBytes);
+    this.#lineShift = Math.log2(this.#perLine);
     this.#regions = transfers.reach.map((bytes) => {
       const lines = Math.ceil(bytes / model.lineBytes);
-      return { stamps: new Int32Array(lines), arrivals: new Float64Array(lines) };
+      return { stamps: new Int32Array(lines), filled: new Uint8Array(lines), arrivals: new Float64Array(lines) };
     });
   }
 
@@ -54,81 +64,90 @@ export class Traffic {
     this.memoryBytes += (this.#cache.writeBacks - writeBacks) * model.lineBytes * model.writeWeight;
     const waitsForMemory = this.#awaited > time;
     if (waitsForMemory) this.cycles = Math.max(this.cycles, this.#awaited - time);
-    this.latency = (use & Use.Writes ? model.write : waitsForMemory ? model.miss : model.hit).latency;
+    this.latency = (use & Use.Writes ? model.write : waitsForMemory ? model.miss : model.read).latency;
   }
 
   /** The launch has been scheduled. Lines that are still dirty are written back in nobody's time. */
   end(): void {
-    this.#transfers.counts.l2WriteBacks = Math.round(this.#cache.writeBacks);
+    this.#transfers.counts.l2BytesWrittenBack = Math.round(this.#cache.writeBacks) * this.#model.lineBytes;
     this.#transfers.release();
   }
 
-  #read({ stamps, arrivals }: Region, group: number, use: number, time: number): void {
+  #read({ stamps, filled, arrivals }: Region, group: number, use: number, time: number): void {
     const { words, counts } = this.#transfers;
-    const { hit, miss, lineBytes, refetchesSplitLines } = this.#model;
+    const { read, miss, lineBytes, sectorBytes, widensSplitRows } = this.#model;
     const cache = this.#cache;
-    const shift = this.#lineShift;
     const rows = words[group + Group.Rows];
     const stride = words[group + Group.Stride];
     const rowBytes = words[group + Group.RowBytes];
-    const allocates = !(use & Use.Bypasses);
     const rowCycles = this.#rowCycles(rowBytes);
     const mayWait = this.#lastArrival > time;
     let now = time + this.cycles;
     let awaited = this.#awaited;
-    let lines = 0;
+    let sectors = 0;
     let misses = 0;
     for (let row = 0, start = words[group + Group.Address]; row < rows; row++, start += stride) {
-      const first = start >>> shift;
-      const last = (start + rowBytes - 1) >>> shift;
+      const firstSector = start >>> this.#sectorShift;
+      const lastSector = (start + rowBytes - 1) >>> this.#sectorShift;
+      const first = firstSector >>> this.#lineShift;
+      const last = lastSector >>> this.#lineShift;
       let missed = 0;
-      // Lines at its ends that it shares with its neighbours, and finds in the cache.
-      let sharedHits = 0;
+      // Sectors that the row does not lack, in the lines at its ends that it uses only a part of.
+      let spare = 0;
       now += rowCycles;
       for (let line = first; line <= last; line++) {
         const stamp = stamps[line];
-        if (cache.holds(stamp)) {
-          now += hit.cycles;
-          if (mayWait && arrivals[line] > awaited) awaited = arrivals[line];
-          if (line * lineBytes < start || (line + 1) * lineBytes > start + rowBytes) sharedHits++;
-        } else {
-          missed++;
-          now += miss.cycles;
-          if (now > awaited) awaited = now;
-          if (!allocates) continue;
-          arrivals[line] = now;
-        }
+        const held = cache.holds(stamp) ? filled[line] : 0;
+        const wanted = this.#maskOf(line, firstSector, lastSector);
+        const lacking = ONES[wanted & ~held];
+        now += read.cycles + lacking * miss.cycles;
+        missed += lacking;
+        if (line * lineBytes < start || (line + 1) * lineBytes > start + rowBytes) spare += this.#perLine - lacking;
+        if (mayWait && (wanted & held) !== 0 && arrivals[line] > awaited) awaited = arrivals[line];
+        if (lacking > 0 && now > awaited) awaited = now;
+        if (use & Use.Bypasses) continue;
         stamps[line] = cache.use(stamp, false);
+        if (lacking === 0) continue;
+        filled[line] = held | wanted;
+        arrivals[line] = now;
       }
-      const carried = first === last ? this.#inSectors(rowBytes) : (last - first + 1) * lineBytes;
-      this.cacheBytes += carried;
-      if (missed > 0 && first === last && !allocates) this.memoryBytes += carried;
-      else if (missed > 0) this.memoryBytes += (missed + (refetchesSplitLines ? sharedHits : 0)) * lineBytes;
-      lines += last - first + 1;
+      const isWidened = widensSplitRows && last > first;
+      this.cacheBytes += isWidened ? (last - first + 1) * lineBytes : (lastSector - firstSector + 1) * sectorBytes;
+      if (missed > 0) this.memoryBytes += (missed + (isWidened ? spare : 0)) * sectorBytes;
+      sectors += lastSector - firstSector + 1;
       misses += missed;
     }
     this.cycles = now - time;
     this.#awaited = awaited;
     if (awaited > this.#lastArrival) this.#lastArrival = awaited;
-    counts.l2ReadHits += lines - misses;
+    counts.l2ReadHits += sectors - misses;
     counts.l2ReadMisses += misses;
   }
 
   /** A write takes a line without fetching it. */
-  #write({ stamps }: Region, group: number, use: number): void {
+  #write({ stamps, filled }: Region, group: number, use: number): void {
     const { words } = this.#transfers;
-    const { write, lineBytes, writeWeight } = this.#model;
+    const { write, lineBytes, sectorBytes, writeWeight, widensSplitRows } = this.#model;
+    const cache = this.#cache;
     const rows = words[group + Group.Rows];
     const stride = words[group + Group.Stride];
     const rowBytes = words[group + Group.RowBytes];
     for (let row = 0, start = words[group + Group.Address]; row < rows; row++, start += stride) {
-      const first = start >>> this.#lineShift;
-      const last = (start + rowBytes - 1) >>> this.#lineShift;
-      const carried = first === last ? this.#inSectors(rowBytes) : (last - first + 1) * lineBytes;
+      const firstSector = start >>> this.#sectorShift;
+      const lastSector = (start + rowBytes - 1) >>> this.#sectorShift;
+      const first = firstSector >>> this.#lineShift;
+      const last = lastSector >>> this.#lineShift;
+      const isWidened = widensSplitRows && last > first;
+      const carried = isWidened ? (last - first + 1) * lineBytes : (lastSector - firstSector + 1) * sectorBytes;
       this.cacheBytes += carried;
       this.cycles += (last - first + 1) * write.cycles;
       if (use & Use.Bypasses) this.memoryBytes += carried * writeWeight;
-      else for (let line = first; line <= last; line++) stamps[line] = this.#cache.use(stamps[line], true);
+      else {
+        for (let line = first; line <= last; line++) {
+          filled[line] = (cache.holds(stamps[line]) ? filled[line] : 0) | this.#maskOf(line, firstSector, lastSector);
+          stamps[line] = cache.use(stamps[line], true);
+        }
+      }
     }
     // An atomic copy's rows have been counted as it read them.
     if (!(use & Use.Reads)) this.cycles += rows * this.#rowCycles(rowBytes);
@@ -138,8 +157,11 @@ export class Traffic {
     return this.#model.rowCycles + rowBytes / this.#model.portBytesPerCycle;
   }
 
-  #inSectors(bytes: number): number {
-    const { sectorBytes } = this.#model;
-    return Math.ceil(bytes / sectorBytes) * sectorBytes;
+  /** A bit for each sector of a line that lies between two sectors of its memory. */
+  #maskOf(line: number, firstSector: number, lastSector: number): number {
+    const base = line << this.#lineShift;
+    const from = Math.max(0, firstSector - base);
+    const to = Math.min(this.#perLine, lastSector - base + 1);
+    return (1 << to) - (1 << from);
   }
 }

@@ -10,11 +10,11 @@ export const Use = { Reads: 1, Writes: 2, Bypasses: 4 } as const;
 export const Head = { Region: 0, Use: 1, Groups: 2, Words: 3 } as const;
 export const Group = { Address: 0, Rows: 1, Stride: 2, RowBytes: 3, Words: 4 } as const;
 
-/** What the cache did in one launch, in lines. They become counters of the Run. */
+/** What the cache did in one launch. Reads count sectors, as the vendor's profiler does. These become counters of the Run. */
 export interface CacheCounts {
   l2ReadHits: number;
   l2ReadMisses: number;
-  l2WriteBacks: number;
+  l2BytesWrittenBack: number;
 }
 
 /** Whether each element follows the one before it. */
@@ -33,7 +33,7 @@ export class Transfers {
   #length = 0;
 
   constructor(counters: Record<string, number>) {
-    this.counts = Object.assign(counters, { l2ReadHits: 0, l2ReadMisses: 0, l2WriteBacks: 0 });
+    this.counts = Object.assign(counters, { l2ReadHits: 0, l2ReadMisses: 0, l2BytesWrittenBack: 0 });
   }
 
   /** Records a copy's use of `view`, and returns where. With `isOneRow`, the view is unbroken and moves as a whole. */

@@ -2,7 +2,7 @@
 import { cardRow, type CardRow, type DeviceCard, type Figure } from '../../machine/profile.ts';
 import type { CubeProfile } from './cube/profile.ts';
 import type { CostClass, Profile } from './devices.ts';
-import { coreGBps, type LineTimes, type MemorySystem } from './memory-system.ts';
+import { coreGBps, type MemorySystem } from './memory-system.ts';
 
 const COST_LABELS: Partial<Record<CostClass, string>> = {
   basic: 'Add, Sub, Mul, Max, Min',
@@ -22,19 +22,22 @@ const worded = <T>(label: string, figure: Figure<T>, words: (value: T) => string
   cardRow(label, { ...figure, value: words(figure.value) });
 
 function memoryRows(memory: MemorySystem): CardRow[] {
-  const oneCore = (label: string, line: Figure<LineTimes>): CardRow =>
-    worded(label, line, ({ latencyNs }) => `${latencyNs} ns, then ${Math.round(coreGBps(memory, line))} GB/s`);
+  const oneCore = (label: string, access: 'read' | 'miss' | 'write'): CardRow =>
+    worded(
+      label,
+      memory[access],
+      ({ latencyNs }) => `${latencyNs} ns, then ${Math.round(coreGBps(memory, access))} GB/s`,
+    );
   return [
     cardRow('L2', memory.l2MiB, 'MiB'),
-    cardRow('A line of L2', memory.lineBytes, 'bytes'),
     cardRow('Memory bandwidth, all cores', memory.readGBps, 'GB/s'),
     cardRow('The same for writing', memory.writeGBps, 'GB/s'),
     cardRow('L2 bandwidth, all cores', memory.l2GBps, 'GB/s'),
     cardRow('Setting up a copy', memory.setupCycles, 'cycles'),
-    oneCore('A copy in from memory', memory.miss),
-    oneCore('A copy in from L2', memory.hit),
-    oneCore('A copy out', memory.write),
-    cardRow('A line that two rows share', either(memory.refetchesSplitLines, 'is fetched twice', 'is fetched once')),
+    oneCore('A copy in from memory', 'miss'),
+    oneCore('A copy in from L2', 'read'),
+    oneCore('A copy out', 'write'),
+    cardRow('An unaligned row', either(memory.widensSplitRows, 'moves whole 512-byte lines', 'moves 128-byte sectors')),
   ];
 }
 

@@ -1,8 +1,8 @@
 // The way from a core to global memory, through L2. None of this was checked on hardware.
 import { assumed, documented, inferred, type Figure } from '../../machine/profile.ts';
 
-/** What a line of L2 costs one core: the time until it can ask for the next, and until a copy's last has arrived. */
-export interface LineTimes {
+/** What an access to L2 costs one core: the time until it can make the next, and from a copy's last until its end. */
+export interface AccessTimes {
   readonly eachNs: number;
   readonly latencyNs: number;
 }
@@ -13,19 +13,21 @@ export interface MemorySystem {
   readonly writeGBps: Figure;
   readonly l2GBps: Figure;
   readonly l2MiB: Figure;
-  readonly lineBytes: Figure;
   /** A pipe takes this to set up each copy. */
   readonly setupCycles: Figure;
   /** Bytes enter and leave a core at this rate. */
   readonly portGBps: Figure;
-  readonly hit: Figure<LineTimes>;
-  readonly miss: Figure<LineTimes>;
-  readonly write: Figure<LineTimes>;
-  /** A row that misses L2 fetches every line that it touches, even one that its neighbour has just brought in. */
-  readonly refetchesSplitLines: Figure<boolean>;
+  /** For each line that a row touches. */
+  readonly read: Figure<AccessTimes>;
+  readonly write: Figure<AccessTimes>;
+  /** For each sector that comes from memory. */
+  readonly miss: Figure<AccessTimes>;
+  /** A row that crosses into another line moves whole lines, even one that its neighbour has just brought in. */
+  readonly widensSplitRows: Figure<boolean>;
 }
 
-/** The profiler counts L2's accesses in these. */
+/** The manual gives these for the 950 (asc_atomic_add.md). A2's advised alignment and its profiler's counts agree. */
+export const LINE_BYTES = 512;
 export const SECTOR_BYTES = 128;
 /** To work out where a row starts. */
 export const ROW_CYCLES = 1;
@@ -34,20 +36,18 @@ const COPY_TIMES = 'Fitted to Ascend C sample data_copy';
 const ADD_TIMES = 'Fitted to Ascend C sample add_high_performance';
 const ALL_TIMES = 'Fitted to Ascend C samples add_high_performance, data_copy and matmul_high_performance';
 const DATA_COPY = 'Ascend C sample data_copy';
-const ALIGNMENT = `The alignment that ${DATA_COPY} advises`;
 
 export const A2_MEMORY: MemorySystem = {
   readGBps: inferred(1460, COPY_TIMES),
   writeGBps: inferred(1000, ADD_TIMES),
   l2GBps: documented(5200, DATA_COPY),
   l2MiB: documented(192, DATA_COPY),
-  lineBytes: inferred(512, ALIGNMENT),
-  setupCycles: inferred(15, COPY_TIMES),
+  setupCycles: inferred(14, COPY_TIMES),
   portGBps: inferred(300, ALL_TIMES),
-  hit: inferred({ eachNs: 0.7, latencyNs: 80 }, ALL_TIMES),
-  miss: inferred({ eachNs: 4.7, latencyNs: 155 }, ALL_TIMES),
+  read: inferred({ eachNs: 0.7, latencyNs: 80 }, ALL_TIMES),
+  miss: inferred({ eachNs: 1, latencyNs: 155 }, ALL_TIMES),
   write: inferred({ eachNs: 1.1, latencyNs: 105 }, ALL_TIMES),
-  refetchesSplitLines: inferred(true, COPY_TIMES),
+  widensSplitRows: inferred(true, COPY_TIMES),
 };
 
 export const MEMORY_950PR: MemorySystem = {
@@ -55,13 +55,12 @@ export const MEMORY_950PR: MemorySystem = {
   writeGBps: inferred(1200, ADD_TIMES),
   l2GBps: documented(5200, DATA_COPY),
   l2MiB: documented(128, DATA_COPY),
-  lineBytes: inferred(128, ALIGNMENT),
-  setupCycles: inferred(34, COPY_TIMES),
+  setupCycles: inferred(31, COPY_TIMES),
   portGBps: inferred(300, ALL_TIMES),
-  hit: inferred({ eachNs: 0.3, latencyNs: 120 }, ALL_TIMES),
-  miss: inferred({ eachNs: 1.8, latencyNs: 165 }, ALL_TIMES),
-  write: inferred({ eachNs: 0.3, latencyNs: 135 }, ALL_TIMES),
-  refetchesSplitLines: inferred(false, COPY_TIMES),
+  read: inferred({ eachNs: 0.4, latencyNs: 120 }, ALL_TIMES),
+  miss: inferred({ eachNs: 1.6, latencyNs: 180 }, ALL_TIMES),
+  write: inferred({ eachNs: 1.2, latencyNs: 135 }, ALL_TIMES),
+  widensSplitRows: inferred(false, COPY_TIMES),
 };
 
 /** The same figures for a chip that they were not published for. */
@@ -78,6 +77,8 @@ export function memoryLike(like: MemorySystem, readGBps: Figure, l2MiB: number):
 }
 
 /** What one core streams in long rows, with the chip to itself. A GB/s is a byte a nanosecond. */
-export function coreGBps({ lineBytes, portGBps }: MemorySystem, { value: line }: Figure<LineTimes>): number {
-  return 1 / (line.eachNs / lineBytes.value + 1 / portGBps.value);
+export function coreGBps(memory: MemorySystem, access: 'read' | 'miss' | 'write'): number {
+  const { read, write, miss, portGBps } = memory;
+  const fetching = access === 'miss' ? miss.value.eachNs / SECTOR_BYTES : 0;
+  return 1 / ((access === 'write' ? write : read).value.eachNs / LINE_BYTES + fetching + 1 / portGBps.value);
 }

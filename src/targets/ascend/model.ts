@@ -1,9 +1,9 @@
 // A device profile as the machine takes it.
-import type { CacheModel, LineCost, Model } from '../../machine/model.ts';
+import type { AccessCost, CacheModel, Model } from '../../machine/model.ts';
 import type { Figure } from '../../machine/profile.ts';
 import { cardOf } from './card.ts';
 import type { Profile } from './devices.ts';
-import { coreGBps, ROW_CYCLES, SECTOR_BYTES, type LineTimes } from './memory-system.ts';
+import { coreGBps, LINE_BYTES, ROW_CYCLES, SECTOR_BYTES, type AccessTimes } from './memory-system.ts';
 import { pipesOf } from './pipes.ts';
 import { raceFix } from './race-advice.ts';
 
@@ -26,30 +26,30 @@ export function estimateCopies(
   cores: number,
 ): number {
   const { memory } = profile;
-  const [line, shared] = way === 'in' ? [memory.miss, memory.readGBps] : [memory.write, memory.l2GBps];
-  const streaming = bytes / Math.min(coreGBps(memory, line), shared.value / cores);
-  const waiting = line.value.latencyNs + copies * line.value.eachNs;
+  const [access, shared] = way === 'in' ? (['miss', memory.readGBps] as const) : (['write', memory.l2GBps] as const);
+  const streaming = bytes / Math.min(coreGBps(memory, access), shared.value / cores);
+  const waiting = memory[access].value.latencyNs;
   return copies * memory.setupCycles.value + nanosecondsToCycles(profile, waiting + streaming);
 }
 
 function cacheOf(profile: Profile): CacheModel {
   const { memory } = profile;
-  const costOf = ({ value }: Figure<LineTimes>): LineCost => ({
+  const costOf = ({ value }: Figure<AccessTimes>): AccessCost => ({
     cycles: nanosecondsToCycles(profile, value.eachNs),
     latency: nanosecondsToCycles(profile, value.latencyNs),
   });
   return {
     bytes: memory.l2MiB.value * 2 ** 20,
-    lineBytes: memory.lineBytes.value,
+    lineBytes: LINE_BYTES,
     sectorBytes: SECTOR_BYTES,
     bus: L2_BUS,
-    hit: costOf(memory.hit),
+    read: costOf(memory.read),
     miss: costOf(memory.miss),
     write: costOf(memory.write),
     rowCycles: ROW_CYCLES,
     portBytesPerCycle: bytesPerCycle(profile, memory.portGBps),
     writeWeight: memory.readGBps.value / memory.writeGBps.value,
-    refetchesSplitLines: memory.refetchesSplitLines.value,
+    widensSplitRows: memory.widensSplitRows.value,
   };
 }
 
