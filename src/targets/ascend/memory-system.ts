@@ -56,10 +56,10 @@ export const MEMORY_950PR: MemorySystem = {
   l2GBps: documented(5200, DATA_COPY),
   l2MiB: documented(128, DATA_COPY),
   setupCycles: inferred(31, COPY_TIMES),
-  portGBps: inferred(300, ALL_TIMES),
-  read: inferred({ eachNs: 0.4, latencyNs: 120 }, ALL_TIMES),
-  miss: inferred({ eachNs: 1.6, latencyNs: 180 }, ALL_TIMES),
-  write: inferred({ eachNs: 1.2, latencyNs: 135 }, ALL_TIMES),
+  portGBps: inferred(450, ALL_TIMES),
+  read: inferred({ eachNs: 0.05, latencyNs: 300 }, ALL_TIMES),
+  miss: inferred({ eachNs: 0.3, latencyNs: 345 }, ALL_TIMES),
+  write: inferred({ eachNs: 1.8, latencyNs: 135 }, ALL_TIMES),
   widensSplitRows: inferred(false, COPY_TIMES),
 };
 

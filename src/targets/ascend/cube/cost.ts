@@ -1,9 +1,14 @@
 // Issuing the cube core's instructions with their costs, on operands that are already checked.
+import type { Signal } from '../../../machine/core.ts';
 import type { Operands, Row } from '../../../machine/instruction.ts';
-import { issuePipelined } from '../../../machine/pipelining.ts';
+import { issuePipelined, trail } from '../../../machine/pipelining.ts';
+import { Pace } from '../../../machine/trace.ts';
 import { widthOf } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
 import type { Space } from '../spaces.ts';
+
+/** With this many fractals of sums, the first is ready for the next Mmad by the time that the last is begun. */
+const SUMS_THAT_HIDE_LATENCY = 10;
 
 export interface Product {
   readonly m: number;
@@ -18,9 +23,17 @@ export interface Product {
 export function issueMmad({ core, profile }: Block, row: Row, operands: Operands, product: Product): void {
   const { m, n, k, bits, isFullFloat } = product;
   const { mmadHead, floatSlowdown } = profile.cube!;
-  const fractals = Math.ceil(m / 16) * Math.ceil(n / 16) * Math.ceil((k * bits) / 256);
+  const sums = Math.ceil(m / 16) * Math.ceil(n / 16);
+  const fractals = sums * Math.ceil((k * bits) / 256);
   const cycles = mmadHead.value.issue + fractals * (isFullFloat ? floatSlowdown.value : 1);
-  issuePipelined(core, row, operands, cycles, m * n * k, mmadHead.value.latency);
+  const event = issuePipelined(core, row, operands, cycles, m * n * k, mmadHead.value.latency);
+  // The checks take a large Mmad to follow the one before, as if behind a barrier. That is no reason to wait for it.
+  if (sums >= SUMS_THAT_HIDE_LATENCY) core.machine.trace.pace[event] = Pace.Pipelined;
+}
+
+/** `core.wait` for unitFlag, by which Mmad and Fixpipe hand L0C over in pieces, and so overlap. */
+export function waitByUnitFlag({ core }: Block, pipe: number, signal: Signal): void {
+  trail(core, pipe, signal, 'unitFlag');
 }
 
 /** A move that stays inside the core: a load of L0, a fill, a copy to a small buffer, or Fixpipe into L1. */
