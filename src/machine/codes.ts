@@ -39,6 +39,7 @@ const ERRORS = {
     'flag-not-set',
     'flag-set-twice',
     'flag-left-set',
+    'unit-flag',
     'flag-overflow',
     'flags-off',
     'warp-hangs',
@@ -93,6 +94,8 @@ const WARNINGS = {
   synccheck: ['flag-id-clash', 'cross-flag-left-set'],
   usage: [
     'dropped-tail',
+    'layout-mismatch',
+    'wrong-start',
     'reinterpreted-data',
     'float-or-integer',
     'ignored-mode',

@@ -8,11 +8,14 @@ import { privateMemory, SPACES, type Space } from './spaces.ts';
 /** Stands in for the vector registers of the chips whose library calls work in them. Their number is not modelled. */
 const REGISTERS = { bytes: Infinity, info: privateMemory('register', 'a copy or with Duplicate') };
 
+/** Two bits for each int8 of L0B. No tensor lies there: only the sparse calls reach it. */
+const INDICES = { bytes: 16384, info: privateMemory('sparse index buffer', 'LoadDataWithSparse') };
+
 /** Both kinds run the same function, so each can name the other's memories. Its instructions on them do nothing. */
 function memoriesOf({ ubKiB, cube }: Profile): CoreKind['memories'] {
   const sizes = Object.entries({ UB: ubKiB.value, ...cube?.memoryKiB.value });
   const spaces = sizes.map(([space, KiB]) => [space, { bytes: KiB * 1024, info: SPACES[space as Space] }]);
-  return { ...Object.fromEntries(spaces), registers: REGISTERS };
+  return { ...Object.fromEntries(spaces), registers: REGISTERS, indices: INDICES };
 }
 
 const VECTOR_ROUTES: CoreKind['routes'] = [

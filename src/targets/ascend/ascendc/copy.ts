@@ -3,7 +3,8 @@ import { checkInteger, plural } from '../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { currentBlock, type AtomicMode, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import type { DataCopyCO12DstParams, Nd2NzParams } from '../cube/structs.ts';
+import type { DataCopyCO12DstParams, Dn2NzParams, Nd2NzParams } from '../cube/structs.ts';
+import { Pipe } from '../pipes.ts';
 import { copyIn, copyOut, type CopyName } from '../transfer.ts';
 import { issueVector, MOVE } from '../vector.ts';
 import { copyOnCube, isCubeCopy } from './cube-link.ts';
@@ -72,14 +73,14 @@ export function operandOf(
 }
 
 /** @internal */
-export function wholeBlocks({ core }: Block, count: number, dtype: DType): number {
-  const tail = count % (BLOCK_BYTES / BYTES[dtype]);
+export function wholeBlocks({ core }: Block, count: number, dtype: DType, blockBytes: number = BLOCK_BYTES): number {
+  const tail = count % (blockBytes / BYTES[dtype]);
   if (tail > 0) {
     core.report({ code: 'dropped-tail' }, () => {
       const asked = `DataCopy of ${plural(count, `${dtype} element`)} is ${count * BYTES[dtype]} bytes`;
       return (
-        `${asked}, which rounds down to a multiple of 32: it copies ${count - tail} and drops the last ${tail}. ` +
-        'Use DataCopyPad, or round the count up and pad the tensors.'
+        `${asked}, which rounds down to a multiple of ${blockBytes}: it copies ${count - tail} and drops the last ${tail}. ` +
+        `${core.kind.pipes.includes(Pipe.V) ? 'Use DataCopyPad, or round' : 'Round'} the count up and pad the tensors.`
       );
     });
   }
@@ -114,20 +115,22 @@ export function stridedRows(block: Block, params: unknown, dtype: DType): [count
   return [field('blockCount', MOST_ROWS) * length, layout(field('dstStride')), layout(field('srcStride'))];
 }
 
-/** Copies `count` elements into UB. The byte count silently rounds down to a multiple of 32. */
+/** Copies `count` elements into UB or L1, or from L1 to C2 or C2PIPE2GM. The byte count silently rounds down to a multiple of 32. */
 export function DataCopy(dst: LocalTensor, src: LocalTensor | GlobalTensor, count: number): void;
-/** Copies `count` elements out of UB. The byte count silently rounds down to a multiple of 32. */
+/** Copies `count` elements out of UB or L1. The byte count silently rounds down to a multiple of 32. */
 export function DataCopy(dst: GlobalTensor, src: LocalTensor, count: number): void;
-/** Copies rows of whole 32-byte blocks into UB, with gaps between them. */
+/** Copies rows of whole 32-byte blocks into UB or L1, with gaps between them. Into C2 on A2, blockLen counts 64 bytes. */
 export function DataCopy(
   dst: LocalTensor,
   src: LocalTensor | GlobalTensor,
   params: DataCopyParams | readonly number[],
 ): void;
-/** Copies rows of whole 32-byte blocks out of UB, with gaps between them. */
+/** Copies rows of whole 32-byte blocks out of UB or L1, with gaps between them. */
 export function DataCopy(dst: GlobalTensor, src: LocalTensor, params: DataCopyParams | readonly number[]): void;
 /** Copies row-major matrices from global memory into L1, as strips that are 32 bytes wide: the NZ layout. */
 export function DataCopy(dst: LocalTensor, src: GlobalTensor, nd2nzParams: Nd2NzParams | readonly number[]): void;
+/** On the 950: the same from column-major matrices. */
+export function DataCopy(dst: LocalTensor, src: GlobalTensor, dn2nzParams: Dn2NzParams): void;
 /** Copies sums from L0C into L1, as Fixpipe does. Its scales come from the SetFixpipe calls. */
 export function DataCopy(dst: LocalTensor, src: LocalTensor, intriParams: DataCopyCO12DstParams): void;
 /** Copies sums from L0C to global memory, as Fixpipe does. Its scales and matrices come from the SetFixpipe calls. */

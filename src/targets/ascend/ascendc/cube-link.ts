@@ -6,6 +6,6 @@ export { copyOnCube } from '../cube/copy.ts';
 
 const isOutsideUb = (tensor: unknown): boolean => LocalTensor.is(tensor) && tensor.space !== 'UB';
 
-export function isCubeCopy({ dst, src, nd2nzParams, intriParams }: Resolved<'DataCopy'>): boolean {
-  return isOutsideUb(dst) || isOutsideUb(src) || nd2nzParams !== undefined || intriParams !== undefined;
+export function isCubeCopy({ dst, src, count, params }: Resolved<'DataCopy'>): boolean {
+  return isOutsideUb(dst) || isOutsideUb(src) || (count ?? params) === undefined;
 }

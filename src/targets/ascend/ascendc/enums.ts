@@ -101,6 +101,37 @@ export type CacheLine = 'SINGLE_CACHE_LINE' | 'ENTIRE_DATA_CACHE';
 /** How much DataCacheCleanAndInvalid writes back and drops. */
 export const CacheLine: Enum<CacheLine> = enumOf(['SINGLE_CACHE_LINE', 'ENTIRE_DATA_CACHE']);
 
+export type FmatrixMode = 'FMATRIX_LEFT' | 'FMATRIX_RIGHT';
+/** Which of the two images SetFmatrix describes. LoadData's fMatrixCtrl picks the right one. */
+export const FmatrixMode: Enum<FmatrixMode> = enumOf(['FMATRIX_LEFT', 'FMATRIX_RIGHT']);
+
+export type HF32Mode = 'ENABLE' | 'DISABLE';
+/** Whether Mmad shortens float operands, for speed. */
+export const HF32Mode: Enum<HF32Mode> = enumOf(['ENABLE', 'DISABLE']);
+
+export type HF32TransMode = 'NEAREST_ZERO' | 'NEAREST_EVEN';
+/** Where HF32's rounding sends a tie. */
+export const HF32TransMode: Enum<HF32TransMode> = enumOf(['NEAREST_ZERO', 'NEAREST_EVEN']);
+
+const QUANT_MODES = [
+  ...(['NoQuant', 'F322F16', 'F322BF16', 'DEQF16', 'VDEQF16'] as const),
+  ...(['QF322B8_PRE', 'VQF322B8_PRE', 'REQ8', 'VREQ8'] as const),
+];
+export type QuantMode_t = (typeof QUANT_MODES)[number];
+/** How Fixpipe converts. A mode with a V takes a scale for each column. */
+export const QuantMode_t: Enum<QuantMode_t> = enumOf(
+  QUANT_MODES,
+  'QF322F16_PRE QF322BF16_PRE QS322BF16_PRE QF322F32_PRE QF322FP8_PRE QF322HIF8_PRE QF322HIF8_PRE_HYBRID QF322S4_PRE REQ4 DEQS16'.replace(
+    /\w+/g,
+    '$& V$&',
+  ),
+  'QuantMode_t',
+);
+
+export type CO2Layout = 'NZ' | 'ROW_MAJOR' | 'COLUMN_MAJOR';
+/** The layout that Fixpipe writes: strips (NZ), row-major (ND), or on the 950 the transpose. */
+export const CO2Layout: Enum<CO2Layout> = enumOf(['NZ', 'ROW_MAJOR', 'COLUMN_MAJOR']);
+
 export type BarrierPipe = `PIPE_${'V' | 'MTE2' | 'MTE3' | 'ALL' | 'M' | 'MTE1' | 'FIX'}`;
 /** @internal */
 export const BarrierPipe: Enum<BarrierPipe> = enumOf([

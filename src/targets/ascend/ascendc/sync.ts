@@ -1,6 +1,7 @@
 import { onLine } from '../../../machine/site.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { type Block } from '../block.ts';
+import { resetCube } from '../cube/state.ts';
 import { Pipe } from '../pipes.ts';
 import type { BarrierPipe, HardEvent } from './enums.ts';
 import { resolve } from './table/resolve.ts';
@@ -15,9 +16,11 @@ export function GetBlockNum(...args: []): number {
   return resolve('GetBlockNum', args).block.count;
 }
 
-/** Starts a kernel in the static style: switches atomic copies off. */
+/** Starts a kernel in the static style: switches atomic copies off, and clears LoadData's boundary and padding value. */
 export function InitSocState(...args: []): void {
-  resolve('InitSocState', args).block.atomic = undefined;
+  const { block } = resolve('InitSocState', args);
+  block.atomic = undefined;
+  resetCube(block);
 }
 
 function flagOf(

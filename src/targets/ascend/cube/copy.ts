@@ -15,7 +15,8 @@ import { copyRowOn, issueTransfer } from '../transfer.ts';
 import { traitsOf } from './chip.ts';
 import { issueInside } from './cost.ts';
 import { copyOutOfL0C } from './fixpipe.ts';
-import { copyNdToNz } from './nd-to-nz.ts';
+import { notePlainCopy } from './lineage.ts';
+import { copyDnToNz, copyNdToNz } from './nd-to-nz.ts';
 import { checkSameElements, operand, spaceOf } from './operands.ts';
 import { convertingRow } from './rearrange.ts';
 
@@ -37,6 +38,7 @@ function copyPlainly({ block, dst, src, count: asked, params }: Call): void {
   const to = operand(block, 'DataCopy', 'dst', dst, count, dstLayout);
   const from = operand(block, 'DataCopy', 'src', src, count, srcLayout);
   issueTransfer(block, copyRowOn(route, 'DataCopy'), { dst: to, sources: [from] });
+  if (GlobalTensor.is(src)) notePlainCopy(block, src, to, from);
 }
 
 function checkSmallTypes({ core, profile }: Block, space: SmallBuffer, dst: LocalTensor, src: LocalTensor): void {
@@ -60,13 +62,19 @@ function copyToSmallBuffer(call: Call, space: SmallBuffer, dst: LocalTensor, src
   checkSmallTypes(block, space, dst, src);
   const burst = traitsOf(block.profile).burstBytes[space];
   const [dstWidth, srcWidth] = [BYTES[dst.dtype], BYTES[src.dtype]];
-  const blockLen = params ? 0 : Math.ceil((checkInteger(call.count, "DataCopy's count") * srcWidth) / burst);
+  const asked = params ? 0 : checkInteger(call.count, "DataCopy's count");
+  const blockLen = wholeBlocks(block, asked, src.dtype, burst) / (burst / srcWidth);
   const fields = { blockCount: 1, ...rowFields(block, 'DataCopy', params ?? { blockLen }) };
   const field = (key: keyof typeof fields, most: number = UINT16_MAX): number =>
     checkField(block, fields[key], `DataCopy's ${key}`, most);
   const length = (field('blockLen') * burst) / srcWidth;
   const count = field('blockCount', MOST_ROWS) * length;
   if (count === 0) return;
+  if (count > dst.GetSize()) {
+    const copies = `DataCopy puts ${count} elements into a tensor of ${dst.GetSize()} in the ${space}`;
+    const unit = `On ${block.profile.id}, blockLen counts ${burst} bytes of the source here`;
+    throw block.core.fault('out-of-bounds', `${copies}. ${unit}, and the ${space} has ${block.bytesOf(space)} bytes.`);
+  }
   const to = operand(
     block,
     'DataCopy',
@@ -106,9 +114,10 @@ function refuseRoute({ block, dst, src }: Call): never {
 }
 
 export function copyOnCube(call: Call): void {
-  const { block, dst, src, nd2nzParams, intriParams } = call;
+  const { block, dst, src, nd2nzParams, dn2nzParams, intriParams } = call;
   const [from, to] = [spaceOf(src), spaceOf(dst)];
-  if (nd2nzParams && to === 'UB') throw block.core.fault('not-modelled', notModelled('DataCopy from ND to NZ into UB'));
+  if ((nd2nzParams ?? dn2nzParams) && to === 'UB')
+    throw block.core.fault('not-modelled', notModelled('DataCopy from ND to NZ into UB'));
   if (from === 'UB' || to === 'UB') refuseRoute(call);
   if (!block.runs('cube', 'DataCopy')) return;
   if (intriParams) return copyOutOfL0C(block, dst, src, intriParams);
@@ -118,5 +127,6 @@ export function copyOnCube(call: Call): void {
   if (!(from === 'GM' && to === 'L1') && !(from === 'L1' && to === 'GM')) refuseRoute(call);
   checkSameElements(block, 'DataCopy', dst, src);
   if (nd2nzParams) copyNdToNz(block, dst, src, nd2nzParams);
+  else if (dn2nzParams) copyDnToNz(block, dst, src, dn2nzParams);
   else copyPlainly(call);
 }

@@ -6,11 +6,11 @@ import { decode, encode } from '../../../numeric/codec.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { ROUND } from '../../../numeric/rounding.ts';
 import { AREA_BYTES, cubeStage } from '../../../numeric/simd/cube.ts';
+import type { CO2Layout } from '../ascendc/enums.ts';
 import type { AtomicMode } from '../block.ts';
 import { INSTRUCTIONS } from '../instructions.ts';
 import { idealScaled, scaled, scaleOf, type Scale } from './quantise.ts';
 import { rearranged, type Arrangement } from './rearrange.ts';
-import type { CO2Layout } from './structs.ts';
 
 /** What Fixpipe's several structs all come to. Strides are in bytes. */
 export interface Drain {

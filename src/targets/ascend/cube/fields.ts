@@ -1,5 +1,5 @@
 // Reads a struct of the cube's calls: fills in the defaults, and holds each field to its range.
-import { checkChoice, checkInteger, describe } from '../../../numeric/arguments.ts';
+import { checkChoice, checkInteger, checkNumber, describe } from '../../../numeric/arguments.ts';
 import { checkField, structOf } from '../ascendc/parameters.ts';
 import type { Block } from '../block.ts';
 import { notModelled } from '../support.ts';
@@ -41,6 +41,18 @@ export const WORD: Field<bigint> = {
     BigInt.asUintN(64, typeof value === 'bigint' ? value : BigInt(checkInteger(value, what, -Infinity))),
 };
 
+/** A value for the data. */
+export const VALUE: Field<number> = { initial: 0, fits: (value) => typeof value === 'number', read: checkNumber };
+
+/** A struct or a list inside another, which has a reader of its own. */
+export const INNER: Field<object> = {
+  initial: [],
+  fits: (value) => typeof value === 'object' && value !== null,
+  read(value, what) {
+    throw new TypeError(`${what} must be an object or an array, but it is ${describe(value)}.`);
+  },
+};
+
 /** A field that the chip ignores. */
 export const IGNORED: Field<unknown> = { initial: 0, fits: () => true, read: (value) => value };
 
@@ -61,15 +73,16 @@ export function structOfFields<S extends Record<string, Field<unknown>>>(
   const byName = new Map(Object.entries(fields));
   const defaults = Object.fromEntries(names.map((name) => [name, fields[name].initial]));
   return (block, call, given) => {
-    const struct = (Array.isArray(given) ? structOf(given, `${call}'s params`, names) : given) as Fields<S>;
     const values = { ...defaults };
-    for (const name in struct) {
+    const take = (name: string, value: unknown): void => {
       const field = byName.get(name);
-      const value = struct[name];
-      if (!field) structOf(struct, `${call}'s params`, names);
+      // It throws, with the fields that there are.
+      if (!field) structOf(given, `${call}'s params`, names);
       else if (value !== undefined)
         values[name] = field.fits(value) ? value : field.read(value, `${call}'s ${name}`, block);
-    }
+    };
+    if (Array.isArray(given)) for (let i = 0; i < given.length; i++) take(names[i], given[i]);
+    else for (const name in given as object) take(name, (given as Fields<S>)[name]);
     return values as Fields<S>;
   };
 }

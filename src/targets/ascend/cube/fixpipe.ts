@@ -1,55 +1,85 @@
 // Fixpipe, and the DataCopy that does the same with its settings in registers.
-import type { View } from '../../../machine/view.ts';
-import { checkChoice, checkOptions, listOf } from '../../../numeric/arguments.ts';
+import { checkOptions } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
-import { checkAtomic } from '../ascendc/copy.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { checkEnum, CO2Layout, QuantMode_t } from '../ascendc/enums.ts';
+import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { UINT16_MAX, UINT32_MAX } from '../ascendc/parameters.ts';
-import { resolve } from '../ascendc/table/resolve.ts';
+import { resolve, type Resolved } from '../ascendc/table/resolve.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import { issueTransfer } from '../transfer.ts';
-import { issueInside } from './cost.ts';
-import { drainRow, sourceExtent, targetExtent, type Drain } from './drain.ts';
-import { flag, oneOf, structOfFields, upTo, WORD } from './fields.ts';
-import { checkSpace, operand, spaceOf, SUM_FRACTAL_BYTES, type AnyTensor } from './operands.ts';
-import { CONVERSIONS, converts, scaleOf } from './quantise.ts';
-import type { BraceList, FixpipeConfig, FixpipeParamsV220, QuantMode_t } from './structs.ts';
+import { traitsOf } from './chip.ts';
+import { flag, IGNORED, INNER, OFF, oneOf, structOfFields, upTo, WORD, type Field } from './fields.ts';
+import { issueDrain, type DrainRequest } from './issue-drain.ts';
+import { checkSpace, SUM_FRACTAL_BYTES, type AnyTensor } from './operands.ts';
+import { stateOf } from './state.ts';
+import type { BraceList, FixpipeConfig, FixpipeParamsArch3510, FixpipeParamsV220 } from './structs.ts';
 
-const MODES = Object.keys(CONVERSIONS) as QuantMode_t[];
-
-const PARAMS = structOfFields({
-  nSize: upTo(4095),
-  mSize: upTo(UINT16_MAX),
-  srcStride: upTo(UINT16_MAX),
-  dstStride: upTo(UINT32_MAX),
+const MODE: Field<QuantMode_t> = {
+  initial: 'NoQuant',
+  fits: () => false,
+  read: (value, what) => checkEnum(value, what, QuantMode_t),
+};
+const UNIT_FLAG = oneOf(0, 2, 3);
+const SIZES = { nSize: upTo(4095), mSize: upTo(UINT16_MAX), srcStride: upTo(UINT16_MAX), dstStride: upTo(UINT32_MAX) };
+const TREATMENT = {
   reluEn: flag(),
-  quantPre: oneOf(...MODES),
-  deqScalar: WORD,
-  ndNum: upTo(UINT16_MAX, 1),
-  srcNdStride: upTo(UINT16_MAX),
-  dstNdStride: upTo(UINT16_MAX),
-  unitFlag: oneOf(0, 2, 3),
-  isChannelSplit: flag(),
+  quantPre: MODE,
+  deqScalar: { ...WORD, initial: undefined } as Field<bigint | undefined>,
+};
+const MATRICES = { ndNum: upTo(UINT16_MAX, 1), srcNdStride: upTo(UINT16_MAX), dstNdStride: upTo(UINT16_MAX) };
+const LAST = { unitFlag: UNIT_FLAG, isChannelSplit: flag() };
+
+const V220 = structOfFields({ ...SIZES, ...TREATMENT, ...MATRICES, ...LAST });
+const ARCH_3510 = structOfFields({
+  ...SIZES,
+  ...TREATMENT,
+  ...LAST,
+  params: INNER,
+  dualDstCtl: OFF,
+  subBlockId: IGNORED,
+});
+const NZ_TO_ND = structOfFields({ ...MATRICES, dstNdStride: upTo(UINT32_MAX) });
+const NZ_TO_DN = structOfFields({
+  dnNum: upTo(UINT16_MAX, 1),
+  srcNzMatrixStride: upTo(UINT16_MAX),
+  dstDnMatrixStride: upTo(UINT32_MAX),
+  srcNzC0Stride: upTo(UINT16_MAX, 1),
 });
 
-export function copyOutOfL0C(block: Block, dst: AnyTensor, src: LocalTensor, given: object): void {
-  throw block.core.fault('not-modelled', `DataCopy from L0C is not modelled. ${[dst, src, given].length}`);
+/** A row of 16 sums, which is the 950's unit from one matrix to the next. */
+const SUM_ROW_BYTES = 64;
+
+type Fields = Omit<DrainRequest, 'block' | 'name' | 'dst' | 'src' | 'format' | 'scale'> & { deqScalar?: bigint };
+
+function fieldsOf({ block, name, dst, params: given }: Resolved<'Fixpipe'>, format: CO2Layout): Fields {
+  if (!('params' in given))
+    return { ...V220(block, name, given), stripUnit: BLOCK_BYTES, matrixUnit: SUM_FRACTAL_BYTES };
+  if (!traitsOf(block.profile).hasNewerForms) {
+    throw block.core.fault(
+      'not-on-device',
+      `FixpipeParamsArch3510 is not available on ${block.profile.id}. Use FixpipeParamsV220.`,
+    );
+  }
+  const fields = { ...ARCH_3510(block, name, given), stripUnit: BYTES[dst.dtype], matrixUnit: SUM_ROW_BYTES };
+  if (format !== 'COLUMN_MAJOR') return { ...fields, ...NZ_TO_ND(block, name, fields.params) };
+  const { dnNum, srcNzMatrixStride, dstDnMatrixStride, srcNzC0Stride } = NZ_TO_DN(block, name, fields.params);
+  if (srcNzC0Stride !== 1) OFF.read(srcNzC0Stride, "Fixpipe's srcNzC0Stride", block);
+  return { ...fields, ndNum: dnNum, srcNdStride: srcNzMatrixStride, dstNdStride: dstDnMatrixStride };
 }
 
 /** Copies sums from L0C to global memory, as a row-major matrix unless `config` says otherwise, and converts them. */
 export function Fixpipe(
   dst: GlobalTensor,
   src: LocalTensor,
-  params: FixpipeParamsV220 | BraceList,
+  params: FixpipeParamsV220 | FixpipeParamsArch3510 | BraceList,
   config?: FixpipeConfig,
 ): void;
 /** Copies sums from L0C to L1, and converts them. */
 export function Fixpipe(
   dst: LocalTensor,
   src: LocalTensor,
-  params: FixpipeParamsV220 | BraceList,
+  params: FixpipeParamsV220 | FixpipeParamsArch3510 | BraceList,
   config?: FixpipeConfig,
 ): void;
 /** To global memory, with a 64-bit scale word for each column. `scales` lies in L1. */
@@ -57,7 +87,7 @@ export function Fixpipe(
   dst: GlobalTensor,
   src: LocalTensor,
   scales: LocalTensor,
-  params: FixpipeParamsV220 | BraceList,
+  params: FixpipeParamsV220 | FixpipeParamsArch3510 | BraceList,
   config?: FixpipeConfig,
 ): void;
 /** To L1, with a 64-bit scale word for each column. `scales` lies in L1. */
@@ -65,49 +95,52 @@ export function Fixpipe(
   dst: LocalTensor,
   src: LocalTensor,
   scales: LocalTensor,
-  params: FixpipeParamsV220 | BraceList,
+  params: FixpipeParamsV220 | FixpipeParamsArch3510 | BraceList,
   config?: FixpipeConfig,
 ): void;
 export function Fixpipe(...args: unknown[]): void {
-  const { block, dst, src, scales, params, config } = resolve('Fixpipe', args);
-  if (!block.runs('cube', 'Fixpipe')) return;
-  checkSpace(block, 'Fixpipe', 'src', src, 'L0C');
-  checkSpace(block, 'Fixpipe', 'dst', dst, 'GM', 'L1');
-  const { format = 'ROW_MAJOR' } = checkOptions<FixpipeConfig>(config ?? {}, "Fixpipe's config", ['format']);
-  checkChoice(format, "Fixpipe's format", ['ROW_MAJOR', 'NZ']);
-  const p = PARAMS(block, 'Fixpipe', params);
-  const conversion = CONVERSIONS[p.quantPre];
-  if (!converts(conversion, src.dtype, dst.dtype)) {
-    const fitting = MODES.filter((mode) => converts(CONVERSIONS[mode], src.dtype, dst.dtype));
-    throw block.core.fault('type-mismatch', `Fixpipe needs quantPre ${listOf(fitting)}.`);
+  const call = resolve('Fixpipe', args);
+  const { block, name, dst, src, scales } = call;
+  if (!block.runs('cube', name)) return;
+  const config = checkOptions<FixpipeConfig>(call.config ?? {}, "Fixpipe's config", ['format']);
+  const format = checkEnum(config.format ?? 'ROW_MAJOR', "Fixpipe's format", CO2Layout);
+  if (scales) checkSpace(block, name, 'scales', scales, 'L1');
+  const fields = fieldsOf(call, format);
+  issueDrain({ ...fields, block, name, dst, src, format, scale: scales ?? fields.deqScalar });
+}
+
+const CO12DST = structOfFields({
+  ...SIZES,
+  quantPre: MODE,
+  reluPre: upTo(3),
+  channelSplit: flag(),
+  nz2ndEn: flag(),
+  unitFlag: UNIT_FLAG,
+  sid: IGNORED,
+  clipReluPre: OFF,
+  eltWiseOp: OFF,
+});
+
+export function copyOutOfL0C(block: Block, dst: AnyTensor, src: LocalTensor, given: object): void {
+  const name = 'DataCopy';
+  const { reluPre, channelSplit, nz2ndEn, ...fields } = CO12DST(block, name, given);
+  if (reluPre > 1) OFF.read(reluPre, "DataCopy's reluPre", block);
+  const { matrices, deqScalar, scales } = stateOf(block);
+  if (nz2ndEn && !matrices) {
+    throw block.core.fault(
+      'invalid-value',
+      'DataCopy with nz2ndEn takes its matrices from SetFixpipeNz2ndFlag. Call that first.',
+    );
   }
-  const width = BYTES[dst.dtype];
-  const drain: Drain = {
-    format,
-    m: p.mSize,
-    n: p.nSize,
-    matrices: format === 'NZ' ? 1 : p.ndNum,
-    srcStrip: p.srcStride * 64,
-    srcMatrix: p.srcNdStride * SUM_FRACTAL_BYTES,
-    dstLine: p.dstStride * (format === 'NZ' ? BLOCK_BYTES : width),
-    dstMatrix: p.dstNdStride * width,
-    stripColumns: p.isChannelSplit ? 8 : width === 1 ? 32 : 16,
-    relu: p.reluEn,
-  };
-  if (drain.m * drain.n * drain.matrices === 0) return;
-  const isOut = GlobalTensor.is(dst);
-  if (isOut) checkAtomic(block, 'Fixpipe', dst);
-  const atomic = isOut ? block.atomic?.mode : undefined;
-  const to = operand(block, 'Fixpipe', 'dst', dst, ...targetExtent(drain, dst.dtype));
-  const sources: View[] = [operand(block, 'Fixpipe', 'src', src, ...sourceExtent(drain))];
-  if (conversion.scale === 'each column') sources.push(operand(block, 'Fixpipe', 'scales', scales!, drain.n));
-  if (atomic) sources.push(to);
-  const scale = conversion.scale === 'one' ? scaleOf(p.deqScalar) : conversion.scale;
-  const row = drainRow('Fixpipe', block.core.route('L0C', spaceOf(dst), 'Fixpipe'), drain, {
-    to: dst.dtype,
-    scale,
-    atomic,
+  const { hasNewerForms } = traitsOf(block.profile);
+  issueDrain({
+    ...{ block, name, dst, src, ...fields },
+    ...(matrices ?? { ndNum: 1, srcNdStride: 0, dstNdStride: 0 }),
+    format: nz2ndEn ? 'ROW_MAJOR' : 'NZ',
+    stripUnit: hasNewerForms ? BYTES[dst.dtype] : BLOCK_BYTES,
+    matrixUnit: hasNewerForms ? SUM_ROW_BYTES : SUM_FRACTAL_BYTES,
+    scale: fields.quantPre.startsWith('V') ? scales : deqScalar,
+    reluEn: reluPre === 1,
+    isChannelSplit: channelSplit,
   });
-  if (isOut) issueTransfer(block, row, { dst: to, sources });
-  else issueInside(block, row, { dst: to, sources }, 'L1');
 }

@@ -1,3 +1,4 @@
+import type { Row } from '../../../machine/instruction.ts';
 import { viewOf, widthOf, type View } from '../../../machine/view.ts';
 import { isFloat } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
@@ -8,11 +9,14 @@ import { BLOCK_BYTES } from '../cost.ts';
 import { traitsOf } from './chip.ts';
 import { issueMmad } from './cost.ts';
 import { flag, IGNORED, oneOf, structOfFields, upTo } from './fields.ts';
+import { checkFactors } from './layout-checks.ts';
 import { inTurn } from './mmad-order.ts';
 import { checkSameElements, checkSpace, operand, SUM_FRACTAL_BYTES } from './operands.ts';
-import { elementAt, productRow, type ProductShape, type Steps } from './product.ts';
+import { elementAt, inRows, inStrips, productRow, type ProductShape } from './product.ts';
 import { stateOf } from './state.ts';
 import type { BraceList, MmadParams } from './structs.ts';
+import { checkStart } from './sums.ts';
+import { markFull, waitUntilEmpty } from './unit-flag.ts';
 
 const SHAPE = { m: upTo(4095), n: upTo(4095), k: upTo(4095) };
 const UNUSED = { fmOffset: IGNORED, enSsparse: IGNORED, enWinogradA: IGNORED, enWinogradB: IGNORED };
@@ -26,16 +30,17 @@ const PARAMS = structOfFields({
   isBias: flag(),
   ...UNUSED,
 });
+type MmadCall = Resolved<'Mmad' | 'MmadWithSparse'>;
 type Params = ReturnType<typeof PARAMS>;
 
 /** The older brace list has eight fields, of which the fourth is isBias. */
-function paramsOf(block: Block, given: object): Params {
-  if (!Array.isArray(given) || given.length !== 8) return PARAMS(block, 'Mmad', given);
+export function paramsOf({ block, name, params: given }: MmadCall): Params {
+  if (!Array.isArray(given) || given.length !== 8) return PARAMS(block, name, given);
   const [m, n, k, isBias] = given as unknown[];
-  return PARAMS(block, 'Mmad', { m, n, k, isBias });
+  return PARAMS(block, name, { m, n, k, isBias });
 }
 
-function checkOperands({ block, c, a, b, bias }: Resolved<'Mmad'>, { k }: Params): void {
+export function checkOperands({ block, c, a, b, bias }: MmadCall, { k }: Params): void {
   const { core, profile } = block;
   checkSpace(block, 'Mmad', 'c', c, 'L0C');
   checkSpace(block, 'Mmad', 'a', a, 'L0A');
@@ -60,40 +65,65 @@ function checkOperands({ block, c, a, b, bias }: Resolved<'Mmad'>, { k }: Params
 }
 
 /** Mmad has no strides: its shape alone says where the elements lie. */
-function shapeOf({ block, a, bias }: Resolved<'Mmad'>, params: Params): ProductShape {
+export function shapeOf({ block, a, bias }: MmadCall, params: Params): ProductShape {
   const { m, n, k } = params;
   const { leftLayout, hf32Bits, hasNewerForms } = traitsOf(block.profile);
-  const { isHf32, hf32TiesToEven } = stateOf(block);
+  const { isHf32, hf32TiesToZero } = stateOf(block);
   const group = BLOCK_BYTES / widthOf(a.element);
-  const fractal = 16 * group;
   const isFloat32 = a.dtype === 'float32';
-  const inStrips = (rows: number): Steps => ({ down: fractal, along: roundUp(rows, 16) * group });
-  const inRows = { down: 16 * roundUp(k, isFloat32 && params.kDirectionAlign ? 16 : group), along: fractal };
+  const kUnit = isFloat32 && params.kDirectionAlign ? 16 : group;
   const isVector = m === 1 && !(hasNewerForms && params.disableGemv);
   const isFromTable = bias ? bias.space === 'bias table' : params.cmatrixSource;
   return {
     ...{ m, n, k, group },
-    a: isVector ? { down: 0, along: group } : leftLayout === 'ZZ' ? inRows : inStrips(m),
-    b: inStrips(n),
-    start: params.cmatrixInitVal && !params.isBias ? 'zero' : isFromTable ? 'bias' : 'sums',
-    hf32: isFloat32 && isHf32 ? { fractionBits: hf32Bits, tiesToEven: hf32TiesToEven } : undefined,
+    a: isVector
+      ? { down: 0, along: group }
+      : leftLayout === 'ZZ'
+        ? inRows(roundUp(k, kUnit), group)
+        : inStrips(m, group),
+    b: inStrips(n, group),
+    start: params.cmatrixInitVal && (bias || !params.isBias) ? 'zero' : isFromTable ? 'bias' : 'sums',
+    hf32: isFloat32 && isHf32 ? { fractionBits: hf32Bits, tiesToEven: !hf32TiesToZero } : undefined,
     site: block.core.site,
   };
 }
 
 /** Up to its last element that counts. */
-function factorOf(block: Block, role: 'a' | 'b', tensor: LocalTensor, shape: ProductShape): View {
+export function factorOf(block: Block, role: 'a' | 'b', tensor: LocalTensor, shape: ProductShape): View {
   const count = elementAt(shape[role], shape.group, (role === 'a' ? shape.m : shape.n) - 1, shape.k - 1) + 1;
   return operand(block, 'Mmad', role, tensor, count, undefined, tensor.element);
 }
 
 /** Without a tensor of its own, the bias lies at the start of the table. */
-function biasOf({ block, c, bias }: Resolved<'Mmad'>, n: number): View {
+function biasOf({ block, c, bias }: MmadCall, n: number): View {
   if (bias) return operand(block, 'Mmad', 'bias', bias, n);
   const limit = block.bytesOf('bias table');
   if (4 * n <= limit) return viewOf(block.memory('bias table'), 0, c.dtype, n);
   const message = `Mmad needs ${4 * n} bytes of bias for n = ${n}, and the bias table has ${limit}. Use a narrower tile.`;
   throw block.core.fault('out-of-bounds', message);
+}
+
+/** Issues `row` on `factors`, and on what the sums start from. */
+export function issueProduct(
+  call: MmadCall,
+  params: Params,
+  shape: ProductShape,
+  row: Row,
+  factors: readonly View[],
+): void {
+  const { block, name, c, a, bias } = call;
+  const { m, n, k, start } = shape;
+  const count = roundUp(m, 16) * roundUp(n, 16);
+  const dst = c.viewInPlace(block, name, 'c', count, undefined, c.dtype, SUM_FRACTAL_BYTES);
+  const sources = [...factors];
+  if (start === 'bias') sources.push(biasOf(call, n));
+  if (start === 'sums') sources.push(bias ? operand(block, name, 'bias', bias, count) : dst);
+  const cost = { m, n, k, bits: 8 * widthOf(a.element), isFullFloat: a.dtype === 'float32' && !shape.hf32 };
+
+  if (params.unitFlag) waitUntilEmpty(block, dst);
+  inTurn(block, dst, () => issueMmad(block, row, { dst, sources }, cost));
+  if (params.unitFlag === 3) markFull(block, dst);
+  checkStart(block, shape, dst, !!bias || params.cmatrixSource);
 }
 
 /** c = a · b, on fractals in L0C, L0A and L0B. With `cmatrixInitVal: false` it adds to what c holds. */
@@ -108,20 +138,13 @@ export function Mmad(
 ): void;
 export function Mmad(...args: unknown[]): void {
   const call = resolve('Mmad', args);
-  const { block, c, a, b, bias } = call;
+  const { block, a, b } = call;
   if (!block.runs('cube', 'Mmad')) return;
-  const params = paramsOf(block, call.params);
+  const params = paramsOf(call);
   checkOperands(call, params);
-  const { m, n, k } = params;
-  if (m * n * k === 0) return;
-
+  if (params.m * params.n * params.k === 0) return;
   const shape = shapeOf(call, params);
-  const count = roundUp(m, 16) * roundUp(n, 16);
-  const dst = c.viewInPlace(block, 'Mmad', 'c', count, undefined, c.dtype, SUM_FRACTAL_BYTES);
-  const sources = [factorOf(block, 'a', a, shape), factorOf(block, 'b', b, shape)];
-  if (shape.start === 'bias') sources.push(biasOf(call, n));
-  if (shape.start === 'sums') sources.push(bias ? operand(block, 'Mmad', 'bias', bias, count) : dst);
-  const cost = { m, n, k, bits: 8 * widthOf(a.element), isFullFloat: a.dtype === 'float32' && !shape.hf32 };
-  const issue = (): void => issueMmad(block, productRow(shape), { dst, sources }, cost);
-  inTurn(block, dst, issue);
+  const factors = [factorOf(block, 'a', a, shape), factorOf(block, 'b', b, shape)];
+  issueProduct(call, params, shape, productRow(shape), factors);
+  checkFactors(block, shape, factors);
 }

@@ -1,5 +1,5 @@
 // The operands of the cube's instructions: which memory each must lie in, and on which boundary.
-import type { ElementType, Layout, View } from '../../../machine/view.ts';
+import { forEachRange, type ElementType, type Layout, type View } from '../../../machine/view.ts';
 import { listOf } from '../../../numeric/arguments.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
@@ -64,4 +64,20 @@ export function operand(
   const view = tensor.view(block, `${call}'s ${role}`, count, layout, role === 'dst');
   cacheOf(block).bypass(tensor.allocation, view, call, role === 'dst');
   return view;
+}
+
+/** The numbers of the fractals that a view touches, in its own order. */
+export function fractalsOf(view: View, fractalBytes: number): number[] {
+  const fractals: number[] = [];
+  forEachRange(view, (start, end) => {
+    for (let fractal = Math.floor(start / fractalBytes); fractal * fractalBytes < end; fractal++)
+      fractals.push(fractal);
+  });
+  return fractals;
+}
+
+/** Whether the instruction just issued on `pipe` is the user's own. A library's are not theirs to mend. */
+export function isUsers({ core }: Block, pipe: number): boolean {
+  const { trace } = core.machine;
+  return trace.span[trace.last[core.id * trace.pipes + pipe]] < 0;
 }

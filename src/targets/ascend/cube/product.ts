@@ -37,10 +37,24 @@ const FACTORS: Partial<Record<ElementType, Factor>> = {
   int4: Factor.Int4,
 };
 
+/** ZZ: fractals in the order of the rows, which are `length` long with their padding. */
+export const inRows = (length: number, group: number): Steps => ({ down: 16 * length, along: 16 * group });
+
+/** NZ: fractals down one strip after another. */
+export const inStrips = (rows: number, group: number): Steps => ({
+  down: 16 * group,
+  along: roundUp(rows, 16) * group,
+});
+
 export const elementAt = ({ down, along }: Steps, group: number, row: number, p: number): number =>
   (row >> 4) * down + Math.floor(p / group) * along + (row & 15) * group + (p % group);
 
 const sumAt = (m: number, i: number, j: number): number => (j >> 4) * roundUp(m, 16) * 16 + i * 16 + (j & 15);
+
+export const placeOfSum = (m: number, index: number): [i: number, j: number] => [
+  (index >> 4) % roundUp(m, 16),
+  16 * Math.floor((index >> 4) / roundUp(m, 16)) + (index & 15),
+];
 
 /** Visits the sums that only fill up the last fractals, as ranges of bytes. */
 function forEachPadding({ m, n }: ProductShape, visit: (start: number, end: number) => void): void {
@@ -124,8 +138,7 @@ export function productRow(shape: ProductShape): Row {
     pipe: Pipe.M,
     nature: 'sum',
     feeds(index, visit) {
-      const line = index >> 4;
-      const [i, j] = [line % roundUp(m, 16), 16 * Math.floor(line / roundUp(m, 16)) + (index & 15)];
+      const [i, j] = placeOfSum(m, index);
       if (i >= m || j >= n) return;
       if (start !== 'zero') visit(2, start === 'bias' ? j : index);
       for (let p = 0; p < k; p++) {

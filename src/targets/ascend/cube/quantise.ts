@@ -1,7 +1,7 @@
 // Fixpipe's conversions.
 import { reinterpret } from '../../../numeric/codec.ts';
 import type { DType } from '../../../numeric/dtype.ts';
-import type { QuantMode_t } from './structs.ts';
+import type { QuantMode_t } from '../ascendc/enums.ts';
 
 export interface Conversion {
   readonly from: readonly DType[];

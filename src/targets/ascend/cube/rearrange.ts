@@ -11,7 +11,7 @@ export const FILLED = -1;
 
 export interface Arrangement {
   /** Whatever the formula depends on. Arrangements with one key and one size share a table. */
-  readonly key: readonly (string | number | boolean)[];
+  readonly key: readonly unknown[];
   /** The source's element that goes to this one of the destination, or FILLED. */
   sourceOf(index: number): number;
 }
@@ -22,7 +22,7 @@ let tabled = 0;
 
 /** A kernel moves tiles of a few shapes many times, and a table is far quicker than the formula. */
 function tableOf(arrangement: Arrangement, count: number): Int32Array {
-  const key = `${count} ${arrangement.key.join()}`;
+  const key = `${count} ${JSON.stringify(arrangement.key)}`;
   let table = tables.get(key);
   if (table) return table;
   if ((tabled += count) > MOST_TABLED) {

@@ -1,4 +1,5 @@
 // The registers that the cube's Set… calls write, and that its instructions read.
+import type { DType } from '../../../numeric/dtype.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 
@@ -9,18 +10,18 @@ export interface FeatureMap {
   readonly padList: readonly number[];
 }
 
-export class CubeState {
-  isHf32: boolean = false;
-  hf32TiesToEven: boolean = true;
-  /** The left and the right one. */
-  readonly featureMaps: [FeatureMap?, FeatureMap?] = [];
-  /** The bits of an element. */
-  padding: number = 0;
-  boundary: number = 0;
-  repeat = { repeatStride: 0, repeatTime: 1, repeatMode: 0, dstStride: 0 };
-  deqScalar: bigint | undefined;
-  scales: LocalTensor | undefined;
-  matrices: { ndNum: number; srcNdStride: number; dstNdStride: number } | undefined;
+export interface CubeState {
+  isHf32?: boolean;
+  hf32TiesToZero?: boolean;
+  /** For the image-to-column load: the left and the right image, and what lies around them. */
+  readonly featureMaps: [FeatureMap?, FeatureMap?];
+  padding?: { readonly value: number; readonly dtype?: DType };
+  boundary?: number;
+  repeat?: Readonly<Record<'repeatStride' | 'repeatTime' | 'repeatMode' | 'dstStride', number>>;
+  /** For DataCopy out of L0C. */
+  deqScalar?: bigint;
+  scales?: LocalTensor;
+  matrices?: Readonly<Record<'ndNum' | 'srcNdStride' | 'dstNdStride', number>>;
 }
 
 /** Something that each core has one of, made when it is first asked for. */
@@ -29,4 +30,9 @@ export function perCore<T>(make: (block: Block) => T): (block: Block) => T {
   return (block) => made.get(block) ?? made.set(block, make(block)).get(block)!;
 }
 
-export const stateOf: (block: Block) => CubeState = perCore(() => new CubeState());
+export const stateOf: (block: Block) => CubeState = perCore((): CubeState => ({ featureMaps: [] }));
+
+/** What InitSocState does on a cube core. */
+export function resetCube(block: Block): void {
+  Object.assign(stateOf(block), { padding: undefined, boundary: undefined });
+}

@@ -21,6 +21,10 @@ const ENUMS: Record<string, string[]> = {
   ReduceOrder: membersOf(enums.ReduceOrder),
   Hardware: ['GM', ...membersOf(enums.Hardware), 'MAX'],
   CacheLine: membersOf(enums.CacheLine),
+  FmatrixMode: membersOf(enums.FmatrixMode),
+  HF32Mode: membersOf(enums.HF32Mode),
+  HF32TransMode: membersOf(enums.HF32TransMode),
+  CO2Layout: membersOf(enums.CO2Layout),
   DcciDst: ['CACHELINE_ALL', 'CACHELINE_UB', 'CACHELINE_OUT', 'CACHELINE_ATOMIC'],
 };
 
@@ -36,6 +40,8 @@ export function enumDeclarations(): string {
   return [
     `enum pipe_t { ${pipes.join(', ')} };`,
     namer('pipe_t', pipes),
+    `enum QuantMode_t { ${membersOf(enums.QuantMode_t).join(', ')} };`,
+    namer('QuantMode_t', membersOf(enums.QuantMode_t)),
     ...Object.entries(ENUMS).flatMap(([type, members]) => [
       `namespace AscendC { enum class ${type} : uint8_t { ${members.join(', ')}${type === 'TPosition' ? ', MAX, LCM = VECCALC' : ''} }; }`,
       namer(`AscendC::${type}`, members),

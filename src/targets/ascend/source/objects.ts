@@ -3,6 +3,7 @@ import { fault } from '../../../machine/fault.ts';
 import type { Memory } from '../../../machine/memory.ts';
 import type { View } from '../../../machine/view.ts';
 import { DTYPES, type DType } from '../../../numeric/dtype.ts';
+import type { TensorType } from '../ascendc/element.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { notModelled } from '../support.ts';
@@ -106,8 +107,9 @@ export function blockObjects(call: string): BlockObjects {
 }
 
 /** From the name that `dtypeOf` gives in C++. */
-export function elementType(name: string): DType {
+export function elementType(name: string): TensorType {
   if (DTYPES.includes(name as DType)) return name as DType;
+  if (name === 'int4b_t') return 'int4';
   throw fault('not-modelled', notModelled(`A tensor of ${name}`));
 }
 

@@ -2,7 +2,7 @@
 import { DTYPES, type DType } from '../../../../numeric/dtype.ts';
 import { BarrierPipe, HardEvent } from '../enums.ts';
 import { aiCores, everyChip, FLOATS, INT16S, INT32S, INT8S, NO_BFLOAT } from './chips.ts';
-import { CUBE_COPIES, IN_L1, ND_TO_NZ, OUT_OF_L0C } from './cube.ts';
+import { CUBE_COPIES, IN_L1, ROWS } from './cube.ts';
 import { overload, type ByChip, type Entry, type Overload } from './entry.ts';
 import {
   COUNT,
@@ -27,7 +27,6 @@ const TENSOR = {
 const ENDS = { dst: TENSOR, src: TENSOR };
 const OPAQUE = struct('object');
 
-const ROWS = { params: otherThan(struct('DataCopyParams | readonly number[]'), ND_TO_NZ, OUT_OF_L0C) };
 const INBOUND = { dst: T, src: GLOBAL_T };
 const OUTBOUND = { dst: GLOBAL_T, src: T };
 const INSIDE = { dst: T, src: T };
@@ -90,7 +89,6 @@ export const SYSTEM_CALLS = {
     tolerated: everyChip(DTYPES),
     unmodelled: {
       'between ND and NZ': { dst: TENSOR, src: LOCAL, params: structWith('ndNum') },
-      'from DN to NZ': { ...ENDS, params: structWith('dnNum') },
       'in several dimensions': { ...ENDS, params: structWith('loopInfo') },
       'with slices or enhanced parameters': { ...ENDS, params: OPAQUE, more: OPAQUE },
     },
