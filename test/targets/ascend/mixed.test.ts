@@ -120,6 +120,21 @@ describe('flags between cores', () => {
     expect(result.output.toArray()).toEqual(expected.flatMap((value) => Array(8).fill(value)));
   });
 
+  it.each([
+    ['atlas-a2', 'PIPE_V', []],
+    ['ascend-950pr', 'PIPE_MTE2', []],
+    ['ascend-950pr', 'PIPE_V', ['race-between-cores']],
+  ])('on %s, with a wait that names %s', (device, pipe, expected) => {
+    function* kernel(middle, y) {
+      if (C.GetBlockIdx() === 0) write(middle, 1);
+      C.CrossCoreSetFlag(0, 'PIPE_MTE3', 0);
+      yield* C.CrossCoreWaitFlag(0, { pipe });
+      if (C.GetBlockIdx() === 1) forward(y, middle);
+    }
+    const options = { device, numBlocks: 2, kernelType: 'mix(0,1)' };
+    expect(codes(C.launch(options, kernel, workspace(8, 'float32'), empty(8, 'float32')))).toEqual(expected);
+  });
+
   it('hang when only one vector core sets a flag for the cube core', () => {
     function* kernel() {
       if (C.ASCEND_IS_AIC()) yield* C.CrossCoreWaitFlag(1);

@@ -2,10 +2,10 @@
 import { Wait, type Flag } from '../../../machine/flags.ts';
 import { waiting } from '../../../machine/kernel.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
-import { checkInteger, plural } from '../../../numeric/arguments.ts';
+import { checkChoice, checkInteger, checkOptions, plural } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import type { Seating } from '../kernel-type.ts';
-import { Pipe, type PipeName } from '../pipes.ts';
+import { Pipe, PIPE_NAMES, type PipeName } from '../pipes.ts';
 import { notModelled } from '../support.ts';
 import { resolve } from './table/resolve.ts';
 
@@ -136,12 +136,25 @@ export function CrossCoreSetFlag(...args: [mode: 0 | 1 | 2, pipe: `PIPE_${string
   CHECKED.add(seating);
 }
 
-/** Holds up all later work until this core's flag has been set, and uses up one set. Write `yield* CrossCoreWaitFlag(id)`. */
-export function CrossCoreWaitFlag(...args: [id: number]): Generator<unknown, void> {
-  const { block, name, id: given } = resolve('CrossCoreWaitFlag', args);
+/** The A2 ignores the pipe that a wait names, and holds up them all. */
+function heldPipe(block: Block, options: object): number {
+  const { pipe = 'PIPE_S' } = checkOptions<{ pipe?: unknown }>(options, "CrossCoreWaitFlag's options", ['pipe']);
+  const names = PIPE_NAMES.map((name) => `PIPE_${name}`);
+  const index = names.indexOf(checkChoice(pipe, "CrossCoreWaitFlag's pipe", [...names, 'PIPE_ALL']));
+  return block.profile.family === '950' && block.hasPipe(index) ? index : Pipe.S;
+}
+
+/**
+ * Holds up all later work until this core's flag has been set, and uses up one set. Write `yield* CrossCoreWaitFlag(id)`.
+ * On the 950, `{ pipe }` holds up that pipe alone.
+ */
+export function CrossCoreWaitFlag(
+  ...args: [id: number, options?: { pipe?: `PIPE_${string}` }]
+): Generator<unknown, void> {
+  const { block, name, id: given, options = {} } = resolve('CrossCoreWaitFlag', args);
   const { core } = block;
   const id = flagId(block, name, given);
-  const wait = new Wait(`${name}(${id})`, keyOf(id), Pipe.S, core.site, UNSET);
+  const wait = new Wait(`${name}(${id})`, keyOf(id), heldPipe(block, options), core.site, UNSET);
   // That one core has run ahead here proves nothing. The counter overflows for certain if this core knows of the sets.
   const excess = core.machine.flags.pending(core.index, wait.id).at(MOST_PENDING);
   if (excess?.isKnownTo(core)) {

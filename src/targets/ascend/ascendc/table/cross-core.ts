@@ -40,7 +40,11 @@ export const CROSS_CORE_CALLS = {
     overloads: [overload({ mode: NUMBER, pipe: memberOf('BarrierPipe', BarrierPipe), id: NUMBER })],
     chips: SPLIT_CHIPS,
   },
-  CrossCoreWaitFlag: { page: 'CrossCoreWaitFlag(ISASI)', overloads: [overload({ id: NUMBER })], chips: SPLIT_CHIPS },
+  CrossCoreWaitFlag: {
+    page: 'CrossCoreWaitFlag(ISASI)',
+    overloads: [overload({ id: NUMBER, options: optional(flags('{ pipe?: `PIPE_${string}` }')) })],
+    chips: SPLIT_CHIPS,
+  },
   IBSet: betweenTwo,
   IBWait: betweenTwo,
   SyncAll: {

@@ -14,11 +14,11 @@ inline void CrossCoreSetFlag(uint16_t id)
     __ks::call("CrossCoreSetFlag", __ks::listOf(), mode, __ks::named(pipe), id);
 }
 
-/** The 950 can hold up one pipe alone. Here the wait holds up all later work, as on the A2. */
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 inline void CrossCoreWaitFlag(uint16_t id)
 {
-    __ks::callAndWait("CrossCoreWaitFlag", __ks::listOf(), id);
+    const __ks::Argument options[] = {"pipe", __ks::named(pipe)};
+    __ks::callAndWait("CrossCoreWaitFlag", __ks::listOf(), id, __ks::record(options, 1));
 }
 
 template <bool isAIVOnly = true>
