@@ -4,6 +4,7 @@ import type { Calls } from '../../../compiler/runtime/process.ts';
 import { fault } from '../../../machine/fault.ts';
 import { assumed, type Figure } from '../../../machine/profile.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
+import { tilingCalls } from '../matmul/tiling-calls.ts';
 import { notModelled } from '../support.ts';
 import { sizeOfType } from './data-types.ts';
 import { reductionBytes, temporaryBytes, temporaryFactor } from './temporary-space.ts';
@@ -27,7 +28,7 @@ interface Platform {
   readonly systemWorkspace: number;
   /** The bytes of UB and of L1 that GetCoreMemSize holds back, for messages between cube and vector cores. */
   readonly heldBack: number;
-  /** No kernel can use these memories here. A tiling function that asks for their sizes still gets an answer. */
+  /** What a tiling function is told, even on a chip whose cube is not modelled. */
   readonly memories: Figure<Partial<Record<(typeof MEMORIES)[number], number>>>;
 }
 
@@ -107,6 +108,7 @@ export function platformCalls(profile: Profile): Calls {
   const vectorCores = profile.cores.value;
   const figures = { ...platform, vectorCores, cubeCores: vectorCores / platform.vectorsPerCube };
   return {
+    ...tilingCalls(profile),
     'platform.figure': (name: Exclude<keyof typeof figures, 'chip' | 'memories'>) => figures[name],
     'platform.memory': (index: number) => memoryBytes(profile, index),
     'platform.usableMemory': (index: number) =>

@@ -32,16 +32,30 @@ const INTRINSIC =
   /^(v(c[gp]?(add|max|min)|(add|mul|max|min)s?|sub|div|abs|exp|ln|r?sqrt|sel|brcb|conv_\w+|cmp\w*)|vector_dup|TransDataTo5HDImpl|VA[0-7]|scatter_vnchwconv_\w+|copy_[a-z]+_to_\w+|set_(va_reg_sb|vector_mask|mask_count|mask_norm|ctrl)|get_(acc_val|max_min_cnt|ctrl))$/;
 
 /** Kernels that use no Matmul often include one of these, and name its namespace. */
-const MATMUL_HEADERS = ['lib/matmul_intf.h', 'lib/matrix/matmul/matmul.h', 'adv_api/matmul_intf.h'];
+const MATMUL_HEADERS = `
+  lib/matmul_intf.h lib/matmul/matmul_intf.h lib/matmul/matmul.h lib/matrix/matmul/matmul.h adv_api/matmul_intf.h
+  adv_api/matmul/matmul_intf.h adv_api/matmul/matmul.h`;
+
+const MATMUL_TILING_HEADERS = `
+  tiling/matmul/bmm_tiling.h tiling/matmul/matmul_tiling_base.h tiling/matmul/matmul_tilingdata.h
+  lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h adv_api/matmul/matmul_tiling.h adv_api/matmul/bmm_tiling.h`;
+
+/** Source with none of these words is spared the time that the Matmul library takes to compile, and its global names. */
+const NAMES_MATMUL = /\b(Matmul(Type|Impl|Config)|REGIST_MATMUL_OBJ|CFG_(NORM|MDL))\b|\bMatmul\s*</;
+
+const each = (names: string, text: string): (readonly [string, string])[] =>
+  names
+    .trim()
+    .split(/\s+/)
+    .map((name) => [name, text]);
 
 let headers: Map<string, string> | undefined;
 
 function allHeaders(): Map<string, string> {
   return (headers ??= new Map([
-    ...ALREADY_INCLUDED.trim()
-      .split(/\s+/)
-      .map((name) => [name, '#include "kernel_operator.h"\n'] as const),
-    ...MATMUL_HEADERS.map((name) => [name, 'namespace matmul = AscendC;\n'] as const),
+    ...each(ALREADY_INCLUDED, including('kernel_operator.h')),
+    ...each(MATMUL_HEADERS, `${including('kernel_operator.h')}namespace matmul = AscendC;\n`),
+    ...each(MATMUL_TILING_HEADERS, including('tiling/tiling_api.h')),
     ...COMMON_HEADERS,
     ...WRITTEN,
     ['kernelscope/enums.h', enumDeclarations()],
@@ -52,12 +66,21 @@ function allHeaders(): Map<string, string> {
 const including = (...names: string[]): string => names.map((name) => `#include "${name}"\n`).join('');
 
 /** The library's tiling structs have global names too, unless the source gives those to structs of its own. */
-function globalTilingNames(files: readonly SourceFile[]): string {
+function globalTilingNames(files: readonly SourceFile[], names: readonly string[]): string {
   const isTaken = (name: string): boolean =>
     files.some(({ text }) => new RegExp(`(?:(?:struct|class|using)\\s+|TILING_DATA_DEF\\(\\s*)${name}\\b`).test(text));
-  const free = ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling'].filter((name) => !isTaken(name));
+  const free = names.filter((name) => !isTaken(name));
   return free.map((name) => `using AscendC::tiling::${name};`).join('\n');
 }
+
+function devicePreamble(files: readonly SourceFile[]): string {
+  const library = files.some(({ text }) => NAMES_MATMUL.test(text)) ? including('kernelscope/matmul.h') : '';
+  return library + globalTilingNames(files, ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling', 'TCubeTiling']);
+}
+
+/** A host file that includes the kernel's structs shares a plain tiling struct with it. */
+const hostPreamble = (files: readonly SourceFile[]): string =>
+  globalTilingNames(files, files.some(({ text }) => text.includes('kernel_tiling.h')) ? ['TCubeTiling'] : []);
 
 function advice(message: string): string | undefined {
   const call = /^no matching function for call to '(\w+)'/.exec(message)?.[1];
@@ -84,7 +107,7 @@ export function ascendDialects(
   const common = {
     language: CPP,
     headers: allHeaders,
-    preamble: globalTilingNames,
+    preamble: devicePreamble,
     lacking,
     advice,
     isProgram: false,
@@ -97,7 +120,7 @@ export function ascendDialects(
     'ascend-operator-host': {
       ...common,
       prelude: including(...host, 'kernelscope/operator_host.h'),
-      preamble: () => '',
+      preamble: hostPreamble,
     },
   };
 }

@@ -1,5 +1,6 @@
 // Ascend C, as far as the simulator models it. Written from the prototypes in the vendor's manual (cann/asc-devkit).
-#pragma once
+#ifndef __KS_KERNEL_OPERATOR_H
+#define __KS_KERNEL_OPERATOR_H
 #include "kernelscope/call.h"
 #include "kernelscope/standard.h"
 
@@ -14,3 +15,19 @@
 #include "kernelscope/special_calls.h"
 #include "kernelscope/cross_core.h"
 #include "kernelscope/cube.h"
+
+namespace __ks {
+/** Whether `Matmul` runs on the cube core alone. `dialects.ts` includes the library itself for source that names it. */
+template <typename>
+constexpr bool isCubeOnly = false;
+}
+#endif
+
+// The part above is precompiled, so the source's macro can only show when it includes this file again.
+#if defined(ASCENDC_CUBE_ONLY) && !defined(__KS_CUBE_ONLY)
+#define __KS_CUBE_ONLY
+namespace __ks {
+template <typename T>
+constexpr bool isCubeOnly<T*> = true;
+}
+#endif

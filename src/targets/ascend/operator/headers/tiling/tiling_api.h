@@ -6,6 +6,7 @@
 
 #include "graph/tensor.h"
 #include "kernelscope/library_tiling.h"
+#include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace __ks {
@@ -37,9 +38,6 @@ void setRows(Tiling& tiling, const ge::Shape& shape, uint32_t rowLength, uint32_
 }
 
 }
-
-/** Matmul's tiling is not modelled. A file may still open its namespace. */
-namespace matmul_tiling {}
 
 namespace AscendC {
 

@@ -18,6 +18,14 @@ template <typename... T>
 constexpr auto min(T... pair) -> decltype(least(pair...)) { return least(pair...); }
 template <typename... T>
 constexpr auto max(T... pair) -> decltype(greatest(pair...)) { return greatest(pair...); }
+/** A struct from its bytes, at compile time too. */
+template <typename T>
+constexpr T convert_from_bytes(const uint8_t* bytes)
+{
+    struct { uint8_t each[sizeof(T)]; } copy{};
+    for (size_t i = 0; i < sizeof(T); i++) copy.each[i] = bytes[i];
+    return __builtin_bit_cast(T, copy);
+}
 template <typename... T>
 constexpr auto abs(T... value) -> decltype(magnitude(value...)) { return magnitude(value...); }
 template <typename... T>
@@ -51,6 +59,8 @@ constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
 constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
 constexpr int32_t K_MAX_DIM = 8;
 constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t DEFAULT_C0_SIZE = 32;
+constexpr int32_t CUBE_MAX_SIZE = 256;
 constexpr uint64_t FULL_MASK = UINT64_MAX;
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
@@ -58,6 +68,13 @@ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+
+/** Its two types are separate, so that a kernel's own Ceil is preferred. */
+template <typename A, typename B, typename = std::enable_if_t<std::is_integral_v<A> && std::is_integral_v<B>>>
+constexpr std::conditional_t<std::is_same_v<A, B>, A, uint32_t> Ceil(A a, B b) { return (a + b - 1) / b; }
+template <typename Tensor, typename... Rest, typename = typename Tensor::PrimType>
+inline void Ceil(const Tensor&, const Rest&...) { __ks::lacks("Ceil of a tensor is part of Ascend C, and is not modelled in Kernelscope."); }
 
 inline float ToFloat(bfloat16_t value) { return value; }
 inline bfloat16_t ToBfloat16(float value) { return value; }

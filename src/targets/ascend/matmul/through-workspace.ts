@@ -1,0 +1,55 @@
+// A cube core cannot reach UB, so what comes from there or goes there passes through the system workspace.
+import { BYTES } from '../../../numeric/dtype.ts';
+import { roundUp } from '../../../numeric/partition.ts';
+import { DataCopy } from '../ascendc/copy.ts';
+import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import type { LocalTensor } from '../ascendc/local-tensor.ts';
+import type { Block } from '../block.ts';
+import { BLOCK_BYTES } from '../cost.ts';
+import { Pipe } from '../pipes.ts';
+
+/** Each vector core has an image of its UB in the workspace. This is the tensor's place there. */
+export function imageOf(block: Block, workspace: GlobalTensor, call: string, tensor: LocalTensor): GlobalTensor {
+  const { core, seat, seating, ubBytes } = block;
+  if (tensor.space !== 'UB') throw core.fault('wrong-memory', `${call} on ${core.label} is given a tensor in ${tensor.space}. Use UB or global memory.`);
+  const cores = seating.groupsAtOnce * seating.type.vector;
+  const { address } = workspace.view(block, call, 0);
+  const { allocation } = workspace;
+  if (address + cores * ubBytes > allocation.bytes) {
+    const needs = `${call} passes its tensor through the system workspace, which needs ${cores * ubBytes} bytes in this launch`;
+    throw core.fault('matmul-set-up', `${needs} and has ${allocation.bytes - address}. Give it 16 MiB, as GetLibApiWorkSpaceSize says.`);
+  }
+  return GlobalTensor.over(allocation, tensor.element, address + (seat.blockIdx % cores) * ubBytes + tensor.GetPhyAddr());
+}
+
+const perBlockOf = ({ element, dtype }: LocalTensor): number => (element === 'int4' ? 64 : BLOCK_BYTES / BYTES[dtype]);
+
+
+function copyBlocks(dst: GlobalTensor | LocalTensor, src: GlobalTensor | LocalTensor, blocks: number): void {
+  DataCopy(dst as GlobalTensor, src as LocalTensor, { blockCount: 1, blockLen: blocks });
+}
+
+/** Copies a whole input out of UB, once the vector work so far has ended. */
+export function copyToImage(block: Block, call: string, image: GlobalTensor, tensor: LocalTensor): void {
+  const { core } = block;
+  block.call(call, () => {
+    core.wait(Pipe.MTE3, core.signal(Pipe.V), call);
+    core.wait(Pipe.MTE3, core.signal(Pipe.MTE3), call);
+    copyBlocks(image, tensor, Math.ceil(tensor.GetSize() / perBlockOf(tensor)));
+  });
+}
+
+/** Copies a result into UB. Later vector work waits for it, and so does the next request, which may overwrite its source. */
+export function copyIntoUb(block: Block, call: string, tensor: LocalTensor, src: GlobalTensor, count: number): void {
+  const { core } = block;
+  const padded = roundUp(count, perBlockOf(tensor));
+  if (padded > roundUp(tensor.GetSize(), perBlockOf(tensor))) {
+    const fix = 'A whole base tile needs baseM × baseN, and enSequentialWrite packs it there.';
+    throw core.fault('out-of-bounds', `${call} has ${count} elements for a tensor of ${tensor.GetSize()}. ${fix}`);
+  }
+  block.call(call, () => {
+    copyBlocks(tensor, src, padded / perBlockOf(tensor));
+    const copied = core.signal(Pipe.MTE2);
+    for (const pipe of [Pipe.V, Pipe.MTE3]) core.wait(pipe, copied, call);
+  });
+}
