@@ -30,6 +30,8 @@ export interface Row {
   readonly nature?: 'estimate' | 'sum' | 'bits' | 'store';
   /** How it combines with the destination, which is also its last source. Cores that do so alike may share it. */
   readonly atomic?: string;
+  /** For `explain`: what a reader of the step could not tell from its name and operands. */
+  note?(): string | undefined;
   /** By default, element i of each source feeds element i. */
   readonly feeds?: Feeds;
   /** For a choice: the elements that this execution really took, which is fewer than `feeds`. */

@@ -1,7 +1,7 @@
 // initcheck: a mark on uninitialised bytes follows each element through the instructions that read it.
 import { feedsOf, type Operands, type Row } from './instruction.ts';
 import type { Site } from './site.ts';
-import { forEachRange, widthOf, type View } from './view.ts';
+import { endOf, forEachRange, widthOf, type View } from './view.ts';
 
 /** Where uninitialised data came from. */
 export interface Origin {
@@ -20,6 +20,7 @@ export function mark(view: View, origin: Origin | undefined): void {
 }
 
 export function isMarked(view: View): boolean {
+  if (view.memory.marks.isSurelyEmpty(view.address, endOf(view))) return false;
   let marked = false;
   forEachRange(view, (start, end) => (marked ||= view.memory.marks.find(start, end) !== undefined));
   return marked;

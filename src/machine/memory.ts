@@ -2,11 +2,12 @@ import { formatBytes, LimitError, LIMITS } from '../limits.ts';
 import { CODECS, dataViewOf } from '../numeric/codec.ts';
 import { POISON, type Tensor } from '../numeric/tensor.ts';
 import type { Origin } from './marks.ts';
-import { UNTOUCHED, type History } from './races.ts';
+import { record, UNTOUCHED, type Access, type History } from './races.ts';
 import { RangeMap } from './range-map.ts';
 import type { ElementType } from './view.ts';
 
 const PAGE = 16384;
+const MOST_READS_PUT_OFF = 2 ** 20;
 
 interface Page {
   readonly bytes: Uint8Array;
@@ -42,7 +43,9 @@ export interface MemoryInfo {
 export class Memory {
   readonly info: MemoryInfo;
   readonly marks: RangeMap<Origin | undefined>;
-  readonly history: RangeMap<History> = new RangeMap(UNTOUCHED);
+  readonly #history: RangeMap<History> = new RangeMap(UNTOUCHED);
+  /** Until something asks for the history: the reads so far, with the start and end of each. */
+  #firstReads: { accesses: Access[]; ends: number[] } | undefined = { accesses: [], ends: [] };
   readonly #budget: Budget;
   readonly #placed: { address: number; end: number; tensor: Tensor }[] = [];
   readonly #pages = new Map<number, Page>();
@@ -52,6 +55,26 @@ export class Memory {
     this.info = info;
     this.marks = new RangeMap<Origin | undefined>(info.origin);
     this.#budget = budget;
+  }
+
+  get history(): RangeMap<History> {
+    const reads = this.#firstReads;
+    this.#firstReads = undefined;
+    reads?.accesses.forEach((access, i) =>
+      this.#history.update(reads.ends[2 * i], reads.ends[2 * i + 1], (known) =>
+        record(known, access, this.info.shared),
+      ),
+    );
+    return this.#history;
+  }
+
+  /** Reads cannot race until something writes, and most inputs are never written. Says whether it has put this one off. */
+  putsOff(read: Access, start: number, end: number): boolean {
+    const reads = this.#firstReads;
+    if (!reads || reads.accesses.length === MOST_READS_PUT_OFF) return false;
+    reads.accesses.push(read);
+    reads.ends.push(start, end);
+    return true;
   }
 
   /** Puts a host tensor here before the launch. The tensor itself never changes. */
@@ -73,7 +96,8 @@ export class Memory {
   release(): void {
     this.#pages.clear();
     this.marks.clear();
-    this.history.clear();
+    this.#firstReads = undefined;
+    this.#history.clear();
     this.#budget.charge(-this.#charged);
     this.#charged = 0;
   }

@@ -43,6 +43,7 @@ export class RaceChecker {
 
   /** Call it before the access happens, and `settle` once a write is done. */
   touch(memory: Memory, start: number, end: number, access: Access): void {
+    if (access.kind === 'read' && memory.putsOff(access, start, end)) return;
     let races: Map<Access, [start: number, end: number]> | undefined;
     memory.history.update(start, end, (history, from, to) => {
       const racing = racingWith(history, access, this.#order);

@@ -56,6 +56,9 @@ function assign<T>(
 export class RangeMap<T> {
   readonly #pages = new Map<number, Page<T>>();
   readonly #initial: T;
+  /** A range that is known to be undefined throughout, such as the marks of an input. */
+  #emptyFrom = 0;
+  #emptyTo = 0;
 
   constructor(initial: T) {
     this.#initial = initial;
@@ -81,6 +84,11 @@ export class RangeMap<T> {
     }
   }
 
+  /** True only if every value in the range is undefined. It is quick, and often cannot tell. */
+  isSurelyEmpty(start: number, end: number): boolean {
+    return start >= this.#emptyFrom && end <= this.#emptyTo;
+  }
+
   /** The first value in the range that is not undefined. */
   find(start: number, end: number): T | undefined {
     for (let at = start; at < end; at += PAGE - (at % PAGE)) {
@@ -98,6 +106,7 @@ export class RangeMap<T> {
   }
 
   update(start: number, end: number, change: (value: T, start: number, end: number) => T): void {
+    if (start < this.#emptyTo && end > this.#emptyFrom) this.#emptyFrom = this.#emptyTo = 0;
     for (let at = start; at < end;) {
       const index = Math.floor(at / PAGE);
       const pageEnd = (index + 1) * PAGE;
@@ -120,10 +129,16 @@ export class RangeMap<T> {
   }
 
   set(start: number, end: number, value: T): void {
+    if (value === undefined && this.isSurelyEmpty(start, end)) return;
+    const [from, to] = [this.#emptyFrom, this.#emptyTo];
     this.update(start, end, () => value);
+    if (value !== undefined) return;
+    if (start <= to && end >= from) [this.#emptyFrom, this.#emptyTo] = [Math.min(from, start), Math.max(to, end)];
+    else if (end - start > to - from) [this.#emptyFrom, this.#emptyTo] = [start, end];
   }
 
   clear(): void {
     this.#pages.clear();
+    this.#emptyFrom = this.#emptyTo = 0;
   }
 }

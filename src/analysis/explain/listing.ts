@@ -24,7 +24,8 @@ function noteOf(c: Calculation, node: Node): { note?: string } {
     return { note: 'Scalar code worked this value out, so the trail ends here.' };
   }
   const readsUnset = c.operandsOf(node).some((operand) => c.kind[operand] === Kind.Unset);
-  return readsUnset ? { note: 'It reads memory that nothing had written.' } : {};
+  const note = readsUnset ? 'It reads memory that nothing had written.' : c.instructionOf(node).row.note?.();
+  return note ? { note } : {};
 }
 
 /** For each part, the part whose row it is in. The last of a kind stands for the rest. */

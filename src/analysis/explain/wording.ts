@@ -70,7 +70,8 @@ function finding(c: Calculation, node: Node, cause: StepCause): string {
   const own = errorText(distance(value, exact), exact, dtype);
   const gives = `gives ${got}${isInexact(c, node) ? ` in place of ${wanted}` : ''}`;
   const count = c.operandsOf(node).length;
-  const terms = c.instructionOf(node).sources.length === 1 ? `${count} terms` : 'terms';
+  const isOfProducts = c.instructionOf(node).sources.length > 1;
+  const terms = isOfProducts ? 'terms' : `${count} terms`;
   const sums = `its ${terms} sum to ${got} in ${dtype}, and to ${wanted} in float64`;
   switch (cause) {
     case 'invalid operation':
@@ -96,6 +97,8 @@ function finding(c: Calculation, node: Node, cause: StepCause): string {
     case 'stalled sum':
       return count > FEW_OPERANDS ? `stalls: ${sums}` : stallFinding(c, node);
     default:
+      if (count > FEW_OPERANDS && isFloat(dtype) && isOfProducts)
+        return `rounds its sum of products: it gives ${digits(value, 9)} for ${wanted}, an error of ${own}`;
       if (count > FEW_OPERANDS && isFloat(dtype)) return `rounds at each step: ${sums}`;
       return `rounds ${wanted} to ${digits(value, 9)}, an error of ${own}`;
   }

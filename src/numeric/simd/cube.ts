@@ -7,6 +7,7 @@ import type { Factor } from './operations.ts';
 interface CubeLoops {
   readonly memory: WebAssembly.Memory;
   heapBase(): number;
+  pick(dst: number, src: number, table: number, count: number, size: number): void;
   toFloats(factor: Factor, dst: number, src: number, count: number): void;
   shorten(array: number, count: number, dropped: number, tiesToEven: boolean): void;
   toBfloats(dst: number, src: number, count: number): void;
@@ -22,6 +23,7 @@ const GAP = 1344;
 export interface CubeStage {
   readonly loops: CubeLoops;
   readonly bytes: Uint8Array;
+  readonly words: Int32Array;
   /** Byte addresses: of an operand as it lies in device memory and as floats, of both packed, and of the sums. */
   readonly raw: number;
   readonly floats: number;
@@ -37,5 +39,6 @@ export function cubeStage(): CubeStage {
   if (staged) return staged;
   const loops = new WebAssembly.Instance(new WebAssembly.Module(WASM)).exports as unknown as CubeLoops;
   const [raw, floats, a, b, sums] = [0, 1, 2, 3, 4].map((i) => roundUp(loops.heapBase(), 64) + i * (AREA_BYTES + GAP));
-  return (staged = { loops, bytes: new Uint8Array(loops.memory.buffer), raw, floats, a, b, sums });
+  const { buffer } = loops.memory;
+  return (staged = { loops, bytes: new Uint8Array(buffer), words: new Int32Array(buffer), raw, floats, a, b, sums });
 }

@@ -14,12 +14,13 @@ const VECTOR_PIPES: Model['pipes'] = [
   { name: 'MTE3', role: 'memory', description: 'UB to global memory', ordered: false },
 ];
 
+/** The manual asks for a barrier between overlapping copies on MTE2 and MTE3, and its samples overlap loads on MTE1 with none. */
 const ALL_PIPES: Model['pipes'] = [
   VECTOR_PIPES[Pipe.S],
   { ...VECTOR_PIPES[Pipe.MTE2], description: 'global memory to L1 or UB' },
   VECTOR_PIPES[Pipe.V],
   { ...VECTOR_PIPES[Pipe.MTE3], description: 'UB or L1 to global memory' },
-  { name: 'MTE1', role: 'memory', description: 'L1 to L0A, L0B and the bias table', ordered: false },
+  { name: 'MTE1', role: 'memory', description: 'L1 to L0A, L0B and the bias table', ordered: true },
   { name: 'M', role: 'compute', description: 'Mmad', ordered: false },
   { name: 'FIX', role: 'memory', description: 'L0C to global memory or L1', ordered: false },
 ];
@@ -31,6 +32,11 @@ export function pipesOf(profile: Profile, autoSync: boolean, hasCube: boolean): 
   return pipes.map((pipe, index) =>
     index === Pipe.S
       ? pipe
-      : { ...pipe, ordered: pipe.ordered && profile.ordersVectorPipe, detached: true, overtakesScalar: true },
+      : {
+          ...pipe,
+          ordered: index === Pipe.V ? profile.ordersVectorPipe : pipe.ordered,
+          detached: true,
+          overtakesScalar: true,
+        },
   );
 }

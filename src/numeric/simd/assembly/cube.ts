@@ -9,6 +9,21 @@ export function heapBase(): usize {
   return __heap_base;
 }
 
+/** Fills `dst` with `count` pieces of `size` bytes: 32, or at most 8. `table` has each one's offset from `src`. */
+export function pick(dst: usize, src: usize, table: usize, count: usize, size: usize): void {
+  const end = table + (count << 2);
+  if (size === 32) {
+    for (; table < end; table += 4, dst += 32) {
+      const at = src + load<i32>(table);
+      v128.store(dst, v128.load(at));
+      v128.store(dst, v128.load(at, 16), 16);
+    }
+  } else {
+    // What is written past a piece is overwritten by the next.
+    for (; table < end; table += 4, dst += size) store<u64>(dst, load<u64>(src + load<i32>(table)));
+  }
+}
+
 /** `count` elements at `src` to floats at `dst`. */
 export function toFloats(factor: Factor, dst: usize, src: usize, count: usize): void {
   if (factor === Factor.Half) return widenAll(dst, src, count);
@@ -61,11 +76,15 @@ export function pack(dst: usize, src: usize, rows: usize, k: usize, group: usize
     let fractal = src + (((i >> 4) * down) << 2) + (i & 15) * row;
     for (let p: usize = 0; p < k; p += group, fractal += along << 2) {
       const end = fractal + (min(group, k - p) << 2);
-      for (let at = fractal; at < end; at += 4, dst += 32) {
-        store<f64>(dst, load<f32>(at));
-        store<f64>(dst, load<f32>(at + row), 8);
-        store<f64>(dst, load<f32>(at + 2 * row), 16);
-        store<f64>(dst, load<f32>(at + 3 * row), 24);
+      // Two values of k at a time. An odd k's spare one is overwritten by the next panel, or lies past the last.
+      for (let at = fractal; at < end; at += 8) {
+        const upper = v128.shuffle<f32>(v128.load64_zero(at), v128.load64_zero(at + row), 0, 4, 1, 5);
+        const lower = v128.shuffle<f32>(v128.load64_zero(at + 2 * row), v128.load64_zero(at + 3 * row), 0, 4, 1, 5);
+        v128.store(dst, f64x2.promote_low_f32x4(upper));
+        v128.store(dst, f64x2.promote_low_f32x4(lower), 16);
+        v128.store(dst, f64x2.promote_low_f32x4(v128.shuffle<f32>(upper, upper, 2, 3, 2, 3)), 32);
+        v128.store(dst, f64x2.promote_low_f32x4(v128.shuffle<f32>(lower, lower, 2, 3, 2, 3)), 48);
+        dst += min<usize>(end - at, 8) << 3;
       }
     }
   }
@@ -81,8 +100,12 @@ function finish(at: usize, sums: v128, isFloat: bool): void {
   v128.store64_lane(at, isFloat ? f32x4.demote_f64x2_zero(sums) : i32x4.trunc_sat_f64x2_s_zero(sums), 0);
 }
 
-/** Adds the terms from `a` to `end` to a tile of 4×4 sums, whose rows are 64 bytes apart, and rounds each once. */
-function addGroup(c: usize, a: usize, end: usize, b: usize, isFloat: bool): void {
+function rounded(sums: v128): v128 {
+  return f64x2.promote_low_f32x4(f32x4.demote_f64x2_zero(sums));
+}
+
+/** Adds the terms from `a` to `end` to a tile of 4×4 sums, whose rows are 64 bytes apart. A group has `bytes` of `a`. */
+function addTerms(c: usize, a: usize, end: usize, b: usize, bytes: usize, isFloat: bool): void {
   let s0 = start(c, isFloat);
   let s1 = start(c + 8, isFloat);
   let s2 = start(c + 64, isFloat);
@@ -91,24 +114,36 @@ function addGroup(c: usize, a: usize, end: usize, b: usize, isFloat: bool): void
   let s5 = start(c + 136, isFloat);
   let s6 = start(c + 192, isFloat);
   let s7 = start(c + 200, isFloat);
-  do {
-    const left = v128.load(b);
-    const right = v128.load(b, 16);
-    let x = v128.load64_splat(a);
-    s0 = f64x2.add(s0, f64x2.mul(x, left));
-    s1 = f64x2.add(s1, f64x2.mul(x, right));
-    x = v128.load64_splat(a, 8);
-    s2 = f64x2.add(s2, f64x2.mul(x, left));
-    s3 = f64x2.add(s3, f64x2.mul(x, right));
-    x = v128.load64_splat(a, 16);
-    s4 = f64x2.add(s4, f64x2.mul(x, left));
-    s5 = f64x2.add(s5, f64x2.mul(x, right));
-    x = v128.load64_splat(a, 24);
-    s6 = f64x2.add(s6, f64x2.mul(x, left));
-    s7 = f64x2.add(s7, f64x2.mul(x, right));
-    a += 32;
-    b += 32;
-  } while (a < end);
+  while (true) {
+    const stop = min(a + bytes, end);
+    do {
+      const left = v128.load(b);
+      const right = v128.load(b, 16);
+      let x = v128.load64_splat(a);
+      s0 = f64x2.add(s0, f64x2.mul(x, left));
+      s1 = f64x2.add(s1, f64x2.mul(x, right));
+      x = v128.load64_splat(a, 8);
+      s2 = f64x2.add(s2, f64x2.mul(x, left));
+      s3 = f64x2.add(s3, f64x2.mul(x, right));
+      x = v128.load64_splat(a, 16);
+      s4 = f64x2.add(s4, f64x2.mul(x, left));
+      s5 = f64x2.add(s5, f64x2.mul(x, right));
+      x = v128.load64_splat(a, 24);
+      s6 = f64x2.add(s6, f64x2.mul(x, left));
+      s7 = f64x2.add(s7, f64x2.mul(x, right));
+      a += 32;
+      b += 32;
+    } while (a < stop);
+    if (a === end) break;
+    s0 = rounded(s0);
+    s1 = rounded(s1);
+    s2 = rounded(s2);
+    s3 = rounded(s3);
+    s4 = rounded(s4);
+    s5 = rounded(s5);
+    s6 = rounded(s6);
+    s7 = rounded(s7);
+  }
   finish(c, s0, isFloat);
   finish(c + 8, s1, isFloat);
   finish(c + 64, s2, isFloat);
@@ -120,8 +155,8 @@ function addGroup(c: usize, a: usize, end: usize, b: usize, isFloat: bool): void
 }
 
 /**
- * Adds the product of two packed operands to `c`, whose float or int32 sums lie in strips of 16 columns. A sum is rounded,
- * or saturated, after each `group` terms.
+ * Adds the product of two packed operands to `c`, whose float or int32 sums lie in strips of 16 columns. A float is
+ * rounded after each `group` terms, and an int32 saturates at the end.
  */
 export function multiply(
   c: usize,
@@ -137,12 +172,8 @@ export function multiply(
   const panel = k << 5;
   for (let j: usize = 0; j < n; j += 4, b += panel) {
     const column = c + (j >> 4) * strip + ((j & 15) << 2);
-    for (let from: usize = 0; from < panel; from += group << 5) {
-      const length = min(group << 5, panel - from);
-      for (let tile = column, at = a + from; tile < column + (m << 6); tile += 256, at += panel) {
-        if (isFloat) addGroup(tile, at, at + length, b + from, true);
-        else addGroup(tile, at, at + length, b + from, false);
-      }
+    for (let tile = column, at = a; tile < column + (m << 6); tile += 256, at += panel) {
+      addTerms(tile, at, at + panel, b, isFloat ? group << 5 : panel, isFloat);
     }
   }
   if (!isFloat) return;

@@ -35,11 +35,16 @@ export class SpaceLayout {
     return this.#taken.length;
   }
 
+  /** The first byte that is free. */
+  get end(): number {
+    return this.#taken.at(-1)?.end ?? 0;
+  }
+
   /** `copies` buffers of `bytes`, each rounded up to 32. `what` names them in a report of what fills the memory. */
   take(block: Block, sizedBy: string, what: string, bytes: number, copies: number = 1): Region[] {
     const space = this.#space;
     const limit = block.bytesOf(space);
-    const base = this.#taken.at(-1)?.end ?? 0;
+    const base = this.end;
     const size = roundUp(bytes, BLOCK_BYTES);
     const { site } = block.core;
     const entry = {

@@ -1,5 +1,6 @@
 import { fault } from '../../../machine/fault.ts';
 import { storeRow } from '../../../machine/instruction.ts';
+import type { Memory } from '../../../machine/memory.ts';
 import { NO_SITE, onLine, type Site } from '../../../machine/site.ts';
 import { endOf, viewOf, widthOf, type ElementType, type Layout, type View } from '../../../machine/view.ts';
 import { checkChoice, checkInteger, checkNumber, describe, plural } from '../../../numeric/arguments.ts';
@@ -21,6 +22,8 @@ export interface Region {
   /** The call that sized it, and its site. */
   readonly sizedBy: string;
   readonly site: Site;
+  /** Where instructions must stop, if that is past `end`. */
+  readonly limit?: () => number;
   /** Set by FreeTensor. */
   freedOn?: Site;
   /** Shared by all that a TPipe hands out until its next Reset, which sets the site. */
@@ -35,6 +38,19 @@ export function checkLocalPosition(position: unknown, what: string): LocalPositi
   // The vendor's other positions are refused as not modelled.
   if (typeof position === 'string') void TPosition[position as TPosition];
   return checkChoice(position, what, Object.keys(SPACE_OF) as LocalPosition[]);
+}
+
+const STARTS = new WeakMap<Memory, Set<number>>();
+
+/**
+ * The cube works in whole fractals, and correct kernels, the vendor's among them, leave some of that padding out of a
+ * static tensor's count. So such a tensor reaches as far as the next one.
+ */
+function roomAfter(block: Block, space: Space, start: number): () => number {
+  const memory = block.memory(space);
+  const starts = STARTS.get(memory) ?? STARTS.set(memory, new Set()).get(memory)!;
+  starts.add(start);
+  return () => Math.min(block.bytesOf(space), ...[...starts].filter((other) => other > start));
 }
 
 function regionAt(dtype: TensorType, position: unknown, byteAddress: unknown, count: unknown): Region {
@@ -53,7 +69,8 @@ function regionAt(dtype: TensorType, position: unknown, byteAddress: unknown, co
     );
   }
   if (space === 'UB') block.ubTop = Math.max(block.ubTop, end);
-  return { block, space, start, end, sizedBy: 'new LocalTensor', site: NO_SITE };
+  const limit = space.startsWith('L0') ? roomAfter(block, space, start) : undefined;
+  return { block, space, start, end, limit, sizedBy: 'new LocalTensor', site: NO_SITE };
 }
 
 /** Elements in one of the core's memories: the Unified Buffer (UB), where vector calls work, or one of the cube's. */
@@ -235,14 +252,14 @@ export class LocalTensor {
   }
 
   #check(block: Block, what: string, from: number, to: number): void {
-    const { start, end, sizedBy, site, freedOn, tenure } = this.#region;
+    const { start, end, sizedBy, site, freedOn, tenure, limit } = this.#region;
     if (block !== this.#region.block) {
       throw block.core.fault(
         'foreign-memory',
         `${what} uses a LocalTensor of another core or launch. Make it inside the kernel.`,
       );
     }
-    if (from < start || to > end) {
+    if (from < start || (to > end && to > (limit?.() ?? end))) {
       const width = widthOf(this.element);
       const bytes = Math.ceil(to - start);
       const elements = Math.ceil(bytes / width);

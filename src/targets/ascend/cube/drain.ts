@@ -5,7 +5,7 @@ import { bytesOf, grid, readValues, scatter, writeValues, type Layout } from '..
 import { decode, encode } from '../../../numeric/codec.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { ROUND } from '../../../numeric/rounding.ts';
-import { AREA_BYTES, cubeStage } from '../../../numeric/simd/cube.ts';
+import { cubeStage } from '../../../numeric/simd/cube.ts';
 import type { CO2Layout } from '../ascendc/enums.ts';
 import type { AtomicMode } from '../block.ts';
 import { INSTRUCTIONS } from '../instructions.ts';
@@ -72,23 +72,17 @@ function arrangementOf(drain: Drain): Arrangement {
   };
 }
 
-/** Floats to one of the 16-bit types, a stage at a time. */
+/** Floats that lie in the loops' memory, to one of the 16-bit types. */
 function narrowed(floats: Uint8Array, count: number, to: DType): Uint8Array {
-  const { loops, bytes, raw, sums } = cubeStage();
-  const result = new Uint8Array(2 * count);
-  for (let done = 0; done < count; done += AREA_BYTES / 4) {
-    const part = Math.min(AREA_BYTES / 4, count - done);
-    bytes.set(floats.subarray(4 * done, 4 * (done + part)), sums);
-    if (to === 'float16') loops.narrowAll(raw, sums, part);
-    else loops.toBfloats(raw, sums, part);
-    result.set(bytes.subarray(raw, raw + 2 * part), 2 * done);
-  }
-  return result;
+  const { loops, bytes, raw } = cubeStage();
+  if (to === 'float16') loops.narrowAll(raw, floats.byteOffset, count);
+  else loops.toBfloats(raw, floats.byteOffset, count);
+  return bytes.subarray(raw, raw + 2 * count);
 }
 
 /** A float and an int32 are both negative when the top bit is set. NaNs from Mmad have it clear. */
 function rectify(bytes: Uint8Array, count: number): void {
-  const words = new Int32Array(bytes.buffer, 0, count);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, count);
   for (let i = 0; i < count; i++) if (words[i] < 0) words[i] = 0;
 }
 
@@ -103,10 +97,18 @@ function converted(drain: Drain, { to, scale }: Treatment, { dst: { count }, sou
   const sums = rearranged(sources[0], arrangementOf(drain), count);
   if (drain.relu) rectify(sums, count);
   if (!scale) return BYTES[to] === 4 ? sums : narrowed(sums, count, to);
-  const values = decode(sums.subarray(0, 4 * count), sources[0].dtype as DType);
+  const values = decode(sums, sources[0].dtype as DType);
   if (scale !== 'each column') return encode(count, to, (i) => scaled(values[i], scale, to));
   const scales = [...new BigUint64Array(bytesOf(sources[1]).buffer)].map(scaleOf);
   return encode(count, to, (i) => scaled(values[i], scales[placeOf(drain, i)[1]], to));
+}
+
+function noteOn(scale: Treatment['scale']): string | undefined {
+  if (scale === 'each column')
+    return "Its second operand is the column's scale word. The chip cuts that scale to 10 fraction bits.";
+  if (!scale || scale.written === scale.factor) return undefined;
+  const [written, used] = [scale.written, scale.factor].map((factor) => factor.toPrecision(7));
+  return `The chip cuts its scale to 10 fraction bits, from ${written} to ${used}. A reference must use the latter.`;
 }
 
 export function drainRow(name: string, { pipe, bus }: Route, drain: Drain, treatment: Treatment): Row {
@@ -119,6 +121,7 @@ export function drainRow(name: string, { pipe, bus }: Route, drain: Drain, treat
     pipe,
     bus,
     atomic,
+    note: () => noteOn(scale),
     feeds(index, visit) {
       visit(0, arrangement.sourceOf(index));
       if (hasScales) visit(1, placeOf(drain, index)[1]);
@@ -133,7 +136,7 @@ export function drainRow(name: string, { pipe, bus }: Route, drain: Drain, treat
       const { dst, sources } = operands;
       const bytes = converted(drain, treatment, operands);
       if (!combine) return scatter(dst, bytes, 0);
-      const [values, there] = [decode(bytes.subarray(0, dst.count * BYTES[to]), to), readValues(sources.at(-1)!)];
+      const [values, there] = [decode(bytes, to), readValues(sources.at(-1)!)];
       writeValues(dst, (i) => ROUND[to](combine(values[i], there[i], 0)));
     },
   };

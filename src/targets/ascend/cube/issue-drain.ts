@@ -150,7 +150,7 @@ function scaleFor(request: DrainRequest): { one?: Scale; each?: View } {
         ? ['deqScalar', 'a uint64 tensor in L1, before params']
         : ['SetFixpipePreQuantFlag', 'SetFixPipeConfig'];
     const wanted = needs === 'one' ? `one scale, from ${one}` : `a scale for each column, from ${each}`;
-    throw block.core.fault('no-deq-scale', `${name}'s quantPre is ${quantPre}, which needs ${wanted}.`);
+    throw block.core.fault('bad-arguments', `${name}'s quantPre is ${quantPre}, which needs ${wanted}.`);
   }
   const each = operand(block, name, 'scales', scale, nSize);
   if (block.core.machine.computesValues && !isMarked(each)) {
@@ -180,8 +180,8 @@ export function issueDrain(request: DrainRequest): void {
     atomic,
   });
 
-  // The vendor's Fixpipe copies the scales out of L1 itself, and then waits for its own pipe.
-  if (each && name === 'Fixpipe') core.wait(Pipe.FIX, core.signal(Pipe.FIX), name);
+  // The vendor's Fixpipe waits for its own pipe after it has copied the scales. Its sample with DataCopy relies on that order.
+  if (each) core.wait(Pipe.FIX, core.signal(Pipe.FIX), name);
   if (unitFlag) waitUntilFull(block, name, from);
   if (isOut) issueTransfer(block, row, { dst: to, sources });
   else issueInside(block, row, { dst: to, sources }, 'L1');

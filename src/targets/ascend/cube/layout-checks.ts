@@ -1,10 +1,13 @@
 // Sees layout mistakes. The device takes any bytes for a matrix, so all of these are warnings: the kernel may mean it.
+import type { Machine } from '../../../machine/machine.ts';
 import { onLine } from '../../../machine/site.ts';
 import { widthOf, type View } from '../../../machine/view.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
+import { BLOCK_BYTES } from '../cost.ts';
+import type { Profile } from '../devices.ts';
 import { Pipe } from '../pipes.ts';
 import { traitsOf } from './chip.ts';
 import { rowBytesOf, tracerOf, type Traced } from './lineage.ts';
@@ -80,6 +83,17 @@ function clashIn(
   return clash;
 }
 
+function asVector(profile: Profile, k: number): string {
+  const fix = traitsOf(profile).hasNewerForms ? 'set disableGemv' : 'give Mmad an m of 2 and copy out one row';
+  return `With m = 1, Mmad reads A as ${k} adjacent elements and not as fractals. Lay it out so, or ${fix}.`;
+}
+
+/** Whether A's second 32 bytes are the padding under a row that was copied in strips. */
+function isRowInStrips({ view, shape, trace }: Operand): boolean {
+  const stripRows = trace(view.address)?.load.tile.stripRows ?? 1;
+  return shape.k > shape.group && stripRows > 1 && !trace(view.address + BLOCK_BYTES);
+}
+
 /** Finds the cause by trying the readings that the usual mistakes would have made right. */
 function causeOf({ profile }: Block, operand: Operand, steps: Steps, { load }: Traced): string {
   const { name, rows, view, shape } = operand;
@@ -89,17 +103,18 @@ function causeOf({ profile }: Block, operand: Operand, steps: Steps, { load }: T
   if (stripRows === undefined) {
     return 'That copy kept the rows whole, and the cube needs them in strips: give it Nd2NzParams. If the tensor holds fractals already, give it their shape.';
   }
-  if (name === 'A' && steps.down === 0) {
-    const fix = traitsOf(profile).hasNewerForms ? 'set disableGemv' : 'give Mmad an m of 2 and copy out one row';
-    return `With m = 1, Mmad reads A as ${k} adjacent elements and not as fractals. Lay it out so, or ${fix}.`;
-  }
+  if (steps.down === 0) return asVector(profile, k);
   if (stripRows % 16 !== 0)
     return `That copy's dstNzC0Stride is ${stripRows}: round it up to ${roundUp(stripRows, 16)}.`;
   const isZz = traitsOf(profile).leftLayout === 'ZZ';
-  if (name === 'A' && fits(isZz ? inStrips(rows, group) : inRows(roundUp(k, group), group))) {
-    return isZz
+  const isInOrder = !clashIn(operand, steps, false);
+  const otherChips = isZz ? inStrips(rows, group) : inRows(roundUp(k, group), group);
+  if (name === 'A' && !(isInOrder && load.arrangement) && fits(otherChips)) {
+    const cause = isZz
       ? `The fractals lie in strips (NZ), as the 950 wants them. On ${profile.id} they go along A's rows (ZZ): use one load for each 16 rows.`
       : `The fractals lie along A's rows (ZZ), as A2 wants them. On ${profile.id} they go down its strips (NZ): use LoadData2DParamsV2.`;
+    // For a square, the other order of fractals is also that of the transpose.
+    return isInOrder ? `${cause} Or, if A is stored as [k, m], set ifTranspose.` : cause;
   }
   if (name === 'A' && isZz && view.dtype === 'float32') {
     if (fits(inRows(roundUp(k, 16), group)))
@@ -111,7 +126,7 @@ function causeOf({ profile }: Block, operand: Operand, steps: Steps, { load }: T
     const size = name === 'A' ? 'm' : 'n';
     return `The transposing load padded ${name} to whole squares: give Mmad ${size} = ${roundUp(rows, group)}.`;
   }
-  if (!clashIn(operand, steps, false)) {
+  if (isInOrder) {
     if (view.dtype === 'float32' && load.name === 'LoadDataWithTranspose') {
       return 'It joins two adjacent fractals side by side, so L1 must hold ZZ: copy the matrix as ndNum matrices of 16 rows.';
     }
@@ -128,6 +143,9 @@ function causeOf({ profile }: Block, operand: Operand, steps: Steps, { load }: T
 }
 
 function checkFactor(block: Block, operand: Operand, steps: Steps): void {
+  if (steps.down === 0 && isRowInStrips(operand)) {
+    return block.core.report({ code: 'layout-mismatch', subject: 'A' }, () => asVector(block.profile, operand.shape.k));
+  }
   const clash = clashIn(operand, steps);
   if (!clash) return;
   const { name, view, rows, shape } = operand;
@@ -143,9 +161,20 @@ function checkFactor(block: Block, operand: Operand, steps: Steps): void {
   });
 }
 
+/** A loop's passes repeat a few layouts, so only this many Mmads of each call and shape are looked at in a launch. */
+const MOST_LOOKS = 64;
+const looks = new WeakMap<Machine, Map<string, number>>();
+
 /** For an Mmad that has just been issued: each operand should be a matrix that was copied in, or its transpose. */
 export function checkFactors(block: Block, shape: ProductShape, [a, b]: readonly View[]): void {
-  if (!block.core.machine.computesValues || !isUsers(block, Pipe.M)) return;
-  checkFactor(block, { name: 'A', view: a, rows: shape.m, shape, trace: tracerOf(block, a.memory) }, shape.a);
-  checkFactor(block, { name: 'B', view: b, rows: shape.n, shape, trace: tracerOf(block, b.memory) }, shape.b);
+  const { machine } = block.core;
+  if (!machine.computesValues || !isUsers(block, Pipe.M)) return;
+  const { site, m, n, k } = shape;
+  const counts = looks.get(machine) ?? looks.set(machine, new Map()).get(machine)!;
+  const key = `${site} ${m} ${n} ${k}`;
+  const count = counts.get(key) ?? 0;
+  if (count === MOST_LOOKS) return;
+  counts.set(key, count + 1);
+  checkFactor(block, { name: 'A', view: a, rows: m, shape, trace: tracerOf(block, a.memory) }, shape.a);
+  checkFactor(block, { name: 'B', view: b, rows: n, shape, trace: tracerOf(block, b.memory) }, shape.b);
 }

@@ -68,7 +68,7 @@ export function checkOperands({ block, c, a, b, bias }: MmadCall, { k }: Params)
 export function shapeOf({ block, a, bias }: MmadCall, params: Params): ProductShape {
   const { m, n, k } = params;
   const { leftLayout, hf32Bits, hasNewerForms } = traitsOf(block.profile);
-  const { isHf32, hf32TiesToZero } = stateOf(block);
+  const { isHf32, hf32TiesToEven } = stateOf(block);
   const group = BLOCK_BYTES / widthOf(a.element);
   const isFloat32 = a.dtype === 'float32';
   const kUnit = isFloat32 && params.kDirectionAlign ? 16 : group;
@@ -83,7 +83,7 @@ export function shapeOf({ block, a, bias }: MmadCall, params: Params): ProductSh
         : inStrips(m, group),
     b: inStrips(n, group),
     start: params.cmatrixInitVal && (bias || !params.isBias) ? 'zero' : isFromTable ? 'bias' : 'sums',
-    hf32: isFloat32 && isHf32 ? { fractionBits: hf32Bits, tiesToEven: !hf32TiesToZero } : undefined,
+    hf32: isFloat32 && isHf32 ? { fractionBits: hf32Bits, tiesToEven: hf32TiesToEven } : undefined,
     site: block.core.site,
   };
 }

@@ -3,6 +3,7 @@ import type { Operands, Row } from '../../../machine/instruction.ts';
 import { isMarked, mark, type Origin } from '../../../machine/marks.ts';
 import type { Site } from '../../../machine/site.ts';
 import { gather, scatter, widthOf, type ElementType, type View } from '../../../machine/view.ts';
+import { plural } from '../../../numeric/arguments.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { cubeStage } from '../../../numeric/simd/cube.ts';
 import { Factor } from '../../../numeric/simd/operations.ts';
@@ -85,7 +86,7 @@ function multiply(shape: ProductShape, { dst, sources: [a, b, start] }: Operands
     }
   }
   const isFloat = dst.dtype === 'float32';
-  loops.multiply(sums, stage.a, stage.b, m, n, k, isFloat ? group : k, isFloat);
+  loops.multiply(sums, stage.a, stage.b, m, n, k, group, isFloat);
   forEachPadding(shape, (from, to) => bytes.fill(POISON, sums + from, sums + to));
   scatter(dst, bytes, sums);
 }
@@ -131,12 +132,19 @@ function passMarks(shape: ProductShape, { dst, sources: [a, b, start] }: Operand
   forEachPadding(shape, (from, to) => set(from, to, padding));
 }
 
+function noteOn({ k, start, hf32 }: ProductShape): string {
+  const first = { zero: '', sums: 'the sum so far and then ', bias: 'the bias and then ' }[start];
+  const rounded = hf32 ? ` HF32 first rounds each factor to ${hf32.fractionBits} fraction bits.` : '';
+  return `Its operands are ${first}${plural(k, 'pair')} of factors, from A and B.${rounded}`;
+}
+
 export function productRow(shape: ProductShape): Row {
   const { m, n, k, group, start } = shape;
   return {
     name: 'Mmad',
     pipe: Pipe.M,
     nature: 'sum',
+    note: () => noteOn(shape),
     feeds(index, visit) {
       const [i, j] = placeOfSum(m, index);
       if (i >= m || j >= n) return;

@@ -1,10 +1,13 @@
 // Instructions that only move elements about. Each is given by one formula, from which come its bytes, its marks of
 // uninitialised data, and the way back that `explain` follows.
+import { LimitError } from '../../../limits.ts';
 import type { Row } from '../../../machine/instruction.ts';
 import type { Route } from '../../../machine/model.ts';
 import { gather, readValues, scatter, widthOf, writeValues, type View } from '../../../machine/view.ts';
-import { CODECS } from '../../../numeric/codec.ts';
+import { CODECS, dataViewOf } from '../../../numeric/codec.ts';
 import type { DType } from '../../../numeric/dtype.ts';
+import { AREA_BYTES, cubeStage } from '../../../numeric/simd/cube.ts';
+import { BLOCK_BYTES } from '../cost.ts';
 
 /** Stands for an element that comes from no source, and is filled in. */
 export const FILLED = -1;
@@ -16,58 +19,64 @@ export interface Arrangement {
   sourceOf(index: number): number;
 }
 
+/** Where each piece of the destination starts in the source, in bytes. A piece is an element, or else a whole block. */
+interface Table {
+  readonly starts: Int32Array;
+  readonly pieceBytes: number;
+}
+
 const MOST_TABLED = 2 ** 22;
-const tables = new Map<string, Int32Array>();
+const tables = new Map<string, Table>();
 let tabled = 0;
 
+function tabulate(arrangement: Arrangement, count: number, width: number): Table {
+  const starts = new Int32Array(count);
+  const perBlock = BLOCK_BYTES / width;
+  let isInBlocks = count % perBlock === 0;
+  for (let i = 0; i < count; i++) {
+    starts[i] = arrangement.sourceOf(i) * width;
+    if (starts[i] < 0 || (i % perBlock > 0 && starts[i] !== starts[i - 1] + width)) isInBlocks = false;
+  }
+  if (!isInBlocks) return { starts, pieceBytes: width };
+  return {
+    starts: Int32Array.from({ length: count / perBlock }, (_, i) => starts[i * perBlock]),
+    pieceBytes: BLOCK_BYTES,
+  };
+}
+
 /** A kernel moves tiles of a few shapes many times, and a table is far quicker than the formula. */
-function tableOf(arrangement: Arrangement, count: number): Int32Array {
-  const key = `${count} ${JSON.stringify(arrangement.key)}`;
+function tableOf(arrangement: Arrangement, count: number, width: number): Table {
+  const key = JSON.stringify([count, width, arrangement.key]);
   let table = tables.get(key);
   if (table) return table;
-  if ((tabled += count) > MOST_TABLED) {
+  table = tabulate(arrangement, count, width);
+  if ((tabled += table.starts.length) > MOST_TABLED) {
     tables.clear();
-    tabled = count;
+    tabled = table.starts.length;
   }
-  table = new Int32Array(count);
-  for (let i = 0; i < count; i++) table[i] = arrangement.sourceOf(i);
   tables.set(key, table);
   return table;
 }
 
-/** A buffer that grows, as an array of each width. */
-class Transit {
-  bytes = new Uint8Array(0);
-  shorts = new Uint16Array(0);
-  words = new Int32Array(0);
-
-  reserve(length: number): void {
-    if (length <= this.bytes.length) return;
-    const buffer = new ArrayBuffer(8 * Math.ceil(length / 4));
-    [this.bytes, this.shorts, this.words] = [new Uint8Array(buffer), new Uint16Array(buffer), new Int32Array(buffer)];
-  }
-}
-
-const [from, to] = [new Transit(), new Transit()];
-
-/** The bytes of `count` elements taken from `src`, which last until the next call. */
+/** The bytes of `count` elements taken from `src`. They lie in the loops' area `b`, until its next use. */
 export function rearranged(src: View, arrangement: Arrangement, count: number, filler: number = 0): Uint8Array {
   const width = widthOf(src.dtype);
-  const table = tableOf(arrangement, count);
-  from.reserve((src.count + 1) * width);
-  to.reserve(count * width);
-  // The filler lies just before the first element, where FILLED points.
-  if (filler === 0) from.bytes.fill(0, 0, width);
-  else CODECS[src.dtype as DType].set(new DataView(from.bytes.buffer), 0, filler);
-  gather(src, from.bytes, width);
-  // A loop for each width keeps each to one kind of array.
-  if (width === 2) for (let i = 0, a = from.shorts, b = to.shorts; i < count; i++) b[i] = a[table[i] + 1];
-  else if (width === 4) for (let i = 0, a = from.words, b = to.words; i < count; i++) b[i] = a[table[i] + 1];
-  else {
-    const [a, b] = [from.bytes, to.bytes];
-    for (let i = 0, at = 0; i < count; i++) for (let j = 0; j < width; j++) b[at++] = a[(table[i] + 1) * width + j];
+  if (Math.max(src.count, count) * width > AREA_BYTES) {
+    // No memory of a core is that large, so only strides that visit the same bytes again can get here.
+    throw new LimitError(`One copy on a cube core may move ${AREA_BYTES} bytes. Check its strides, or split it.`);
   }
-  return to.bytes;
+  const { loops, bytes, words, floats, a, b } = cubeStage();
+  const { starts, pieceBytes } = tableOf(arrangement, count, width);
+  // The filler lies just before the first element, where FILLED points.
+  if (filler === 0) bytes.fill(0, floats - width, floats);
+  else CODECS[src.dtype as DType].set(dataViewOf(bytes), floats - width, filler);
+  gather(src, bytes, floats);
+  for (let done = 0; done < starts.length; done += AREA_BYTES / 4) {
+    const part = starts.length > AREA_BYTES / 4 ? starts.subarray(done, done + AREA_BYTES / 4) : starts;
+    words.set(part, a / 4);
+    loops.pick(b + done * pieceBytes, floats, a, part.length, pieceBytes);
+  }
+  return bytes.subarray(b, b + count * width);
 }
 
 export function rearrangingRow(name: string, { pipe, bus }: Route, arrangement: Arrangement, filler: number = 0): Row {
@@ -82,8 +91,8 @@ export function rearrangingRow(name: string, { pipe, bus }: Route, arrangement: 
     ideal: ([value = filler]) => value,
     run({ dst, sources: [src] }) {
       if (src.dtype !== 'int4') return scatter(dst, rearranged(src, arrangement, dst.count, filler), 0);
-      const [values, table] = [readValues(src), tableOf(arrangement, dst.count)];
-      writeValues(dst, (i) => values[table[i]] ?? filler);
+      const values = readValues(src);
+      writeValues(dst, (i) => values[arrangement.sourceOf(i)] ?? filler);
     },
   };
 }

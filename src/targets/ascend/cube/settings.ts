@@ -88,7 +88,7 @@ export function SetHF32TransMode(mode: HF32TransMode): void;
 export function SetHF32TransMode(tiesToZero: boolean): void;
 export function SetHF32TransMode(...args: unknown[]): void {
   const { block, mode, tiesToZero } = resolve('SetHF32TransMode', args);
-  stateOf(block).hf32TiesToZero = mode === 'NEAREST_ZERO' || !!tiesToZero;
+  stateOf(block).hf32TiesToEven = mode !== 'NEAREST_ZERO' && !tiesToZero;
 }
 
 /** Has Mmad finish its sums row by row, which suits a unitFlag with ND output. It changes no value, and here no time. */

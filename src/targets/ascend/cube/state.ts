@@ -12,7 +12,7 @@ export interface FeatureMap {
 
 export interface CubeState {
   isHf32?: boolean;
-  hf32TiesToZero?: boolean;
+  hf32TiesToEven: boolean;
   /** For the image-to-column load: the left and the right image, and what lies around them. */
   readonly featureMaps: [FeatureMap?, FeatureMap?];
   padding?: { readonly value: number; readonly dtype?: DType };
@@ -30,7 +30,10 @@ export function perCore<T>(make: (block: Block) => T): (block: Block) => T {
   return (block) => made.get(block) ?? made.set(block, make(block)).get(block)!;
 }
 
-export const stateOf: (block: Block) => CubeState = perCore((): CubeState => ({ featureMaps: [] }));
+export const stateOf: (block: Block) => CubeState = perCore((): CubeState => ({
+  hf32TiesToEven: true,
+  featureMaps: [],
+}));
 
 /** What InitSocState does on a cube core. */
 export function resetCube(block: Block): void {

@@ -3,8 +3,10 @@ import type { Calls } from '../../../compiler/runtime/process.ts';
 import { ambient } from '../../../machine/ambient.ts';
 import { TBuf } from '../ascendc/buffer.ts';
 import type { HardEvent, TPosition } from '../ascendc/enums.ts';
-import { LocalTensor } from '../ascendc/local-tensor.ts';
+import { checkLocalPosition, LocalTensor } from '../ascendc/local-tensor.ts';
 import { TQueBind } from '../ascendc/queue.ts';
+import { currentBlock } from '../block.ts';
+import { SPACE_OF } from '../spaces.ts';
 import { blockObjects, elementType, keep } from './objects.ts';
 
 const queueAt = (handle: number): TQueBind =>
@@ -20,6 +22,13 @@ export const QUEUE_CALLS: Calls = {
   FetchEventID: (event: HardEvent) => blockObjects('FetchEventID').pipe.FetchEventID(event),
   AllocEventID: (event: HardEvent) => blockObjects('AllocEventID').pipe.AllocEventID(event),
   ReleaseEventID: (event: HardEvent, id: number) => blockObjects('ReleaseEventID').pipe.ReleaseEventID(event, id),
+  PopStackBuffer(type: string, position: TPosition) {
+    const block = currentBlock('PopStackBuffer');
+    const space = SPACE_OF[checkLocalPosition(position, "PopStackBuffer's position")];
+    const start = blockObjects('PopStackBuffer').pipe.layoutOf(space).end;
+    const region = { block, space, start, end: block.bytesOf(space), sizedBy: 'PopStackBuffer', site: block.core.site };
+    return keep(new LocalTensor(elementType(type), region));
+  },
 
   InitQueue(old: number, address: number, from: TPosition, to: TPosition, depth: number, num: number, bytes: number) {
     const objects = blockObjects('InitBuffer');

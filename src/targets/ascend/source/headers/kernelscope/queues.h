@@ -76,6 +76,18 @@ public:
 template <TPosition position, int32_t depth, auto mask = 0>
 class TQue : public TQueBind<__ks::sourceOf(position), __ks::destinationOf(position), depth, mask> {};
 
+/** A queue in L1, for a Matmul's operands. */
+template <TPosition from, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<from, TPosition::TSCM, depth, mask>;
+
+/** All of the memory that InitBuffer has not handed out. It is not reserved: library calls work there too. */
+template <typename T, TPosition position>
+inline bool PopStackBuffer(LocalTensor<T>& tensor)
+{
+    tensor = LocalTensor<T>::__from(__ks::call("PopStackBuffer", __ks::dtypeOf<T>(), __ks::named(position)));
+    return true;
+}
+
 template <TPosition position = TPosition::LCM>
 class TBuf : public __ks::BufferOwner {
 public:
