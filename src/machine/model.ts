@@ -85,6 +85,11 @@ export interface Model {
   readonly cache?: CacheModel;
   /** From a launch until its cores start. By default 0. */
   launchCycles?(cores: number): number;
+  /**
+   * The name of the waits at which hardware hands data over piece by piece. The work after one runs along behind the
+   * work that it waits for: it may start when that does, and cannot end before it.
+   */
+  readonly trailingWait?: string;
   /** From the last core's arrival at a barrier until all go on. */
   readonly barrierCycles: number;
   /** One sentence on how to order two accesses that race. */

@@ -1,7 +1,6 @@
-// Issuing work that overlaps other work, on its own pipe or on another.
-import type { Core, Signal } from './core.ts';
+// Issuing work that overlaps the work before it on its pipe.
+import type { Core } from './core.ts';
 import type { Operands, Row } from './instruction.ts';
-import { Pace } from './trace.ts';
 
 /**
  * `Core.issue` for an instruction that ends `latency` whole cycles after its pipe is free again. It overlaps the work
@@ -20,17 +19,6 @@ export function issuePipelined(
   core.issue(row, operands, cycles, amount);
   const event = trace.lastWorkOn(core.id, row.pipe);
   trace.latency[event] = latency;
-  trace.pace[event] = isFenced ? Pace.Fenced : Pace.Pipelined;
+  trace.isFenced[event] = isFenced ? 1 : 0;
   return event;
-}
-
-/**
- * `Core.wait` where the hardware hands data over piece by piece. The next work on `pipe` is ordered after the signal's,
- * but runs along behind it: it may start when that does, and cannot end before it.
- */
-export function trail(core: Core, pipe: number, signal: Signal, name: string): void {
-  const { trace } = core.machine;
-  const event = trace.count;
-  core.wait(pipe, signal, name);
-  if (trace.count > event) trace.pace[event] = Pace.Trailing;
 }

@@ -6,7 +6,7 @@
 // to the time that the pipe had anything in hand.
 import type { Model } from './model.ts';
 import { Streams } from './streams.ts';
-import { EventKind, Pace, type Trace } from './trace.ts';
+import { EventKind, type Trace } from './trace.ts';
 
 /** By event. */
 export interface Schedule {
@@ -26,6 +26,8 @@ class Scheduler implements Schedule {
   readonly #streams: Streams;
   /** When the cores start. */
   readonly #launched: number;
+  /** The model's `trailingWait` as an index into the trace's names, or -1. */
+  readonly #trailingName: number;
   /** By lane: the next event to start, or -1 while one is in flight; and the last to have ended. */
   readonly #head: Int32Array;
   readonly #ended: Int32Array;
@@ -49,6 +51,7 @@ class Scheduler implements Schedule {
     this.#ended = trace.first.map(() => -1);
     this.#flags = trace.deliveries.map(({ count }) => ({ lacking: count, latest: -1, waits: [] }));
     this.#launched = model.launchCycles?.(trace.first.length / trace.pipes) ?? 0;
+    this.#trailingName = trace.names.findIndex((name) => name === model.trailingWait);
     this.#free = new Float64Array(trace.first.length).fill(this.#launched);
     this.#trails = new Float64Array(trace.first.length);
   }
@@ -72,7 +75,7 @@ class Scheduler implements Schedule {
   }
 
   #tryStart(lane: number, event: number): boolean {
-    const { kind, issuer, target, bus, cycles, latency, pace } = this.#trace;
+    const { kind, issuer, target, bus, cycles, latency, isFenced } = this.#trace;
     const { start, end } = this;
     const waits = kind[event] === EventKind.Wait;
     if ((issuer[event] >= 0 && end[issuer[event]] === UNKNOWN) || (waits && end[target[event]] === UNKNOWN)) {
@@ -80,7 +83,7 @@ class Scheduler implements Schedule {
     }
     const before = this.#later(this.#ended[lane], issuer[event]);
     start[event] = before < 0 ? this.#launched : end[before];
-    if (pace[event] === Pace.Fenced) this.#hold(lane, start[event]);
+    if (isFenced[event]) this.#hold(lane, start[event]);
     else if (issuer[event] >= 0) this.#hold(lane, end[issuer[event]]);
     this.#head[lane] = -1;
     if (waits) this.#waitForPipe(lane, event, before);
@@ -102,7 +105,7 @@ class Scheduler implements Schedule {
 
   #waitForPipe(lane: number, event: number, before: number): void {
     const target = this.#trace.target[event];
-    if (this.#trace.pace[event] === Pace.Trailing) {
+    if (this.#trace.name[event] === this.#trailingName) {
       this.#hold(lane, this.start[target]);
       this.#trails[lane] = Math.max(this.#trails[lane], this.end[target]);
       // No work ends when this wait does, so it has no cause.

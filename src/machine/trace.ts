@@ -13,15 +13,6 @@ export interface TraceSpan {
   readonly core: number;
 }
 
-/** How an event stands to those before it. By default it starts once its pipe has taken in the one before. */
-export const Pace = {
-  Pipelined: 0,
-  /** Work that starts only when the earlier work of its pipe has ended, latency and all. */
-  Fenced: 1,
-  /** A wait that lets the next work start with the work that it waits for, and only keeps it from ending first. */
-  Trailing: 2,
-} as const;
-
 type Column = Uint8Array | Int8Array | Uint16Array | Uint32Array | Int32Array | Float64Array;
 
 function grown<T extends Column>(column: T, length: number): T {
@@ -47,8 +38,8 @@ export class Trace {
   cycles: Float64Array = new Float64Array(FIRST_SIZE);
   /** How much later it ends. Its pipe can start on the next meanwhile. */
   latency: Uint16Array = new Uint16Array(FIRST_SIZE);
-  /** A `Pace`. */
-  pace: Uint8Array = new Uint8Array(FIRST_SIZE);
+  /** 1 for work that starts only when the earlier work of its pipe has ended, latency and all. */
+  isFenced: Uint8Array = new Uint8Array(FIRST_SIZE);
   /** The bus that its bytes cross, or -1. */
   bus: Int8Array = new Int8Array(FIRST_SIZE);
   /** The scalar pipe's event that issued it, or -1. */
@@ -124,7 +115,7 @@ export class Trace {
     }
     const length = Math.min(this.limit, 2 * this.count);
     this.latency = grown(this.latency, length);
-    this.pace = grown(this.pace, length);
+    this.isFenced = grown(this.isFenced, length);
     this.lane = grown(this.lane, length);
     this.kind = grown(this.kind, length);
     this.name = grown(this.name, length);

@@ -63,6 +63,7 @@ export function modelOf(profile: Profile, autoSync: boolean = true, hasCube: boo
     buses: [readGBps, l2GBps].map((GBps) => ({ bytesPerCycle: bytesPerCycle(profile, GBps) })),
     cache: cacheOf(profile),
     launchCycles: (cores) => Math.round(nanosecondsToCycles(profile, fixedNs + cores * perCoreNs)),
+    trailingWait: 'unitFlag',
     barrierCycles: profile.syncAllCycles.value,
     raceFix: (earlier, later) => raceFix(profile, hasCube, earlier, later),
   };

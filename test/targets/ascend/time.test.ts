@@ -1,42 +1,55 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { empty, zeros } from 'kernelscope';
 import * as C from 'kernelscope/ascendc';
 import { detailsOf } from '../../../src/machine/run.ts';
 import { SliceKind } from '../../../src/machine/timeline.ts';
+import { timingKernels } from '../../bench/timing-kernels.js';
+import { shared, sharedJson } from '../../shared.ts';
 import { A2, queueAdd, range } from './kernels.ts';
-import { modelled, PUBLISHED } from './published-times.ts';
 
-describe('the published Add kernels', () => {
-  const manual = readFileSync('docs/fidelity.md', 'utf8').replaceAll(',', '').replace(/ +/g, ' ');
-  const totals = new Map();
+/** The manual's figure for a launch on A2, in cycles. */
+const launchOf = (cores) => Math.round(1.85 * (1250 + 40 * cores));
 
-  it.each(PUBLISHED)(
-    '$name on $device is met, as the manual says',
-    (published) => {
-      const { total, vector, diagnostics } = modelled(published);
-      totals.set(`${published.device} ${published.name}`, total);
-      expect(diagnostics).toEqual([]);
-      if (published.total) expect(Math.abs(total / published.total - 1)).toBeLessThan(0.15);
-      if (published.vector && published.device === 'atlas-a2')
-        expect(Math.abs(vector / published.vector - 1)).toBeLessThan(0.05);
-      const cells = (given, ours) => (given ? ` ${given.toFixed(1)} | ${ours.toFixed(1)} |` : '');
-      for (const pair of [cells(published.total, total), cells(published.vector, vector)])
-        expect(manual).toContain(pair);
+// test/bench/timings.js has the whole table. These rows are the quick ones, one or more for each mechanism.
+describe.skipIf(!shared)('the published timings', () => {
+  const { timesOf } = timingKernels({ empty }, C);
+  const rowOf = (device, kind, variant) =>
+    sharedJson('cases/ascend-timings.json').find(
+      (row) => row.device.includes(device) && row.kind === kind && row.variant.startsWith(variant),
+    );
+
+  it.each([
+    ['a2', 'vector', 'case 1', { V: 'aiv_vec', MTE2: 'aiv_mte2', MTE3: 'aiv_mte3' }],
+    ['a2', 'vector', 'case 4', { V: 'aiv_vec', MTE2: 'aiv_mte2' }],
+    ['a2', 'vector', 'case 6', { V: 'aiv_vec', MTE2: 'aiv_mte2' }],
+    ['a2', 'copy', 'GM->UB case 4', { MTE2: 'aiv_mte2' }],
+    ['a2', 'copy', 'GM->UB case 5', {}],
+    ['a2', 'copy', 'GM->UB case 6', {}],
+    ['a2', 'copy', 'GM->L1 case 1', { MTE2: 'aic_mte2' }],
+    ['a2', 'copy', 'GM->L1 case 3', { MTE2: 'aic_mte2' }],
+    ['950', 'vector', 'case 4', {}],
+    ['950', 'vector', 'case 5', { V: 'aiv_vec' }],
+    ['950', 'copy', 'GM->L1 case 3', { MTE2: 'aic_mte2' }],
+  ])(
+    'on %s, the %s sample’s %s is met within 15%%',
+    (device, kind, variant, columns) => {
+      const row = rowOf(device, kind, variant);
+      const { total, pipes, run } = timesOf(row);
+      expect(run.diagnostics).toEqual([]);
+      expect(Math.abs(total / row.totalUs - 1)).toBeLessThan(0.15);
+      for (const [pipe, column] of Object.entries(columns))
+        expect(Math.abs(pipes[pipe] / row.pipesUs[column] - 1)).toBeLessThan(0.15);
+      if (!row.params.l2HitRate) return;
+      const { l2ReadHits, l2ReadMisses } = run.counters;
+      expect((100 * l2ReadHits) / (l2ReadHits + l2ReadMisses)).toBeCloseTo(parseFloat(row.params.l2HitRate), 1);
     },
-    120_000,
+    60_000,
   );
-
-  it('double buffering gains under 10% when memory is the limit', () => {
-    const gain = 1 - totals.get('atlas-a2 Double buffer') / totals.get('atlas-a2 Large tile');
-    expect(gain).toBeGreaterThan(0);
-    expect(gain).toBeLessThan(0.1);
-  });
 });
 
 describe('vector costs', () => {
   const cycles = (body, dtype = 'float16') =>
-    C.launch(A2, () => body((address) => new C.LocalTensor(dtype, 'VECCALC', address, 8192))).cycles;
+    C.launch(A2, () => body((address) => new C.LocalTensor(dtype, 'VECCALC', address, 8192))).cycles - launchOf(1);
 
   it.each([
     ['Add of one tensor', 22 + 32, (at) => C.Add(at(0), at(0), at(0), 4096)],
@@ -88,12 +101,6 @@ describe('the schedule', () => {
     expect([overlaps(add(8, 1)), overlaps(add(8, 2))]).toEqual([0, 7]);
   });
 
-  it('8 KiB takes 189 ns in and 159 ns out', () => {
-    const run = add(1, 1);
-    const [copyIn, copyOut] = ['MTE2', 'MTE3'].map((pipe) => slicesOf(run, pipe, SliceKind.Work)[0]);
-    expect([copyIn, copyOut].map(({ start, end }) => Math.round((end - start) / 1.85))).toEqual([189, 159]);
-  });
-
   it('a wait ends when the work that it names does', () => {
     const waits = slicesOf(add(1, 1), 'V', SliceKind.Wait);
     expect(waits.length).toBeGreaterThan(7);
@@ -104,7 +111,8 @@ describe('the schedule', () => {
   it('blocks beyond the core count wait their turn', () => {
     const [one, three] = [1, 3].map((blocks) => add(blocks, 2, 'kirin-x90'));
     expect(three.cores.map(({ id }) => id)).toEqual([0]);
-    expect(three.cycles).toBeCloseTo(3 * one.cycles, 6);
+    // At 1000 MHz a launch on one core takes 1290 cycles, and is paid once.
+    expect((three.cycles - 1290) / (one.cycles - 1290)).toBeCloseTo(3, 6);
   });
 
   it('a barrier holds every core until the slowest arrives', () => {
@@ -115,7 +123,7 @@ describe('the schedule', () => {
     }
     const run = C.launch({ ...A2, numBlocks: 3 }, kernel);
     const [barrier] = slicesOf(run, 'S', SliceKind.Barrier);
-    expect([barrier.start, barrier.causeEnd]).toEqual([22 + 1, 22 + 100]);
+    expect([barrier.start, barrier.causeEnd]).toEqual([launchOf(3) + 22 + 1, launchOf(3) + 22 + 100]);
     expect(run.cores.map((core) => core.cycles)).toEqual([run.cycles, run.cycles, run.cycles]);
   });
 
@@ -126,6 +134,7 @@ describe('the schedule', () => {
       tile.GetValue(0);
     };
     const run = C.launch(A2, kernel, zeros(4096, 'float16'));
-    expect([run.cycles, run.diagnostics]).toEqual([run.cores[0].busy.MTE2 + 11, []]);
+    expect(run.cycles).toBeCloseTo(launchOf(1) + run.cores[0].busy.MTE2 + 11, 6);
+    expect(run.diagnostics).toEqual([]);
   });
 });

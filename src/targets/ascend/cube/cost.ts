@@ -1,8 +1,6 @@
 // Issuing the cube core's instructions with their costs, on operands that are already checked.
-import type { Signal } from '../../../machine/core.ts';
 import type { Operands, Row } from '../../../machine/instruction.ts';
-import { issuePipelined, trail } from '../../../machine/pipelining.ts';
-import { Pace } from '../../../machine/trace.ts';
+import { issuePipelined } from '../../../machine/pipelining.ts';
 import { widthOf } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
 import type { Space } from '../spaces.ts';
@@ -28,12 +26,7 @@ export function issueMmad({ core, profile }: Block, row: Row, operands: Operands
   const cycles = mmadHead.value.issue + fractals * (isFullFloat ? floatSlowdown.value : 1);
   const event = issuePipelined(core, row, operands, cycles, m * n * k, mmadHead.value.latency);
   // The checks take a large Mmad to follow the one before, as if behind a barrier. That is no reason to wait for it.
-  if (sums >= SUMS_THAT_HIDE_LATENCY) core.machine.trace.pace[event] = Pace.Pipelined;
-}
-
-/** `core.wait` for unitFlag, by which Mmad and Fixpipe hand L0C over in pieces, and so overlap. */
-export function waitByUnitFlag({ core }: Block, pipe: number, signal: Signal): void {
-  trail(core, pipe, signal, 'unitFlag');
+  if (sums >= SUMS_THAT_HIDE_LATENCY) core.machine.trace.isFenced[event] = 0;
 }
 
 /** A move that stays inside the core: a load of L0, a fill, a copy to a small buffer, or Fixpipe into L1. */
