@@ -6,7 +6,7 @@ import { fromRoot } from './bundle.ts';
 const ID = 'virtual:export-names';
 
 /** What a source file exports, through `export *` too. */
-function exportsOf(path: string): { name: string; isType: boolean }[] {
+export function exportsOf(path: string): { name: string; isType: boolean }[] {
   return parseSync(path, readFileSync(path, 'utf8'))
     .module.staticExports.flatMap(({ entries }) => entries)
     .flatMap(({ exportName: { name }, isType, moduleRequest }) =>

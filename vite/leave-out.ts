@@ -36,10 +36,16 @@ const FOR_RECHARTS: Readonly<Record<string, string>> = {
   )}`,
 };
 
+/** We give every axis its ticks. Recharts would find round ones with a library of decimal arithmetic, and does without. */
+const NICE_TICKS = '/recharts/es6/util/scale/getNiceTickValues.js';
+
 /** Recharts looks d3's scales and curves up by name, and so bundles them all. */
 export const leanRecharts: Plugin = {
   name: 'kernelscope:lean-recharts',
-  transform: (_, id) => FOR_RECHARTS[/\/victory-vendor\/es\/(d3-\w+)\.js$/.exec(id)?.[1] ?? ''],
+  transform: (_, id) =>
+    id.endsWith(NICE_TICKS)
+      ? 'function none() {} export { none as getNiceTickValues, none as getTickValuesFixedDomain };'
+      : FOR_RECHARTS[/\/victory-vendor\/es\/(d3-\w+)\.js$/.exec(id)?.[1] ?? ''],
 };
 
 const FORMATTERS = ['format', 'formatPrefix', 'formatSpecifier', 'precisionFixed', 'precisionPrefix', 'precisionRound'];

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { minifySync, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { bundle, fromRoot } from './bundle.ts';
+import { ascendInParts, namesByPart, partOf } from './worker-parts.ts';
 
 type Chunk = Rolldown.OutputChunk;
 
@@ -23,7 +24,7 @@ const formatsOnDemand: Plugin = {
 
 /**
  * Gives the page the notebook worker as text, because the sandbox has no network and runs classic workers only.
- * Each target is a part of its own, and so are the file formats and each target's compiled source:
+ * Each target is a part of its own, and so are the file formats, each target's compiled source and Ascend's rarer calls:
  * a reader downloads only what the notebook uses.
  * `src/ui/sandbox/worker-source.d.ts` describes the module.
  */
@@ -37,7 +38,7 @@ export function workerSource(plugins: Plugin[]): Plugin {
     codeSplitting: { groups: [{ name: PARSERS, test: /node_modules[\\/](acorn|sucrase)/ }] },
   };
   const chunks = (): Promise<Chunk[]> =>
-    (built ??= bundle('workers/notebook.ts', output, [formatsOnDemand, ...plugins]));
+    (built ??= bundle('workers/notebook.ts', output, [formatsOnDemand, ascendInParts, ...plugins]));
 
   return {
     name: 'kernelscope:worker-source',
@@ -64,6 +65,7 @@ export function workerSource(plugins: Plugin[]): Plugin {
 function needOf({ isDynamicEntry, facadeModuleId: path }: Chunk): string | undefined {
   if (!isDynamicEntry || !path) return undefined;
   if (path.endsWith('/src/formats/index.ts')) return 'formats';
+  if (partOf(path)) return `kernelscope/ascendc ${partOf(path)}`;
   const compiled = /\/src\/targets\/(\w+)\/(?:source|operator)\//.exec(path)?.[1];
   if (compiled) return `kernelscope/${compiled === 'ascend' ? 'ascendc' : compiled} source`;
   const target = /\/src\/api\/(\w+)\.ts$/.exec(path)?.[1];
@@ -90,5 +92,6 @@ function index(chunks: Chunk[]): string {
   return `
     export const core = ${JSON.stringify(partsOf(chunks.find((chunk) => chunk.isEntry)!))};
     export const optional = ${JSON.stringify(optional)};
+    export const namesByPart = ${JSON.stringify(namesByPart())};
     export const parts = { ${loaders.join(', ')} };`;
 }

@@ -1,4 +1,4 @@
-import type { Lane, Pipe, Timeline } from '../machine/timeline.ts';
+import type { Lane, Pipe, Slices, Timeline } from '../machine/timeline.ts';
 import type { TimedRun } from './schema/time.ts';
 import { coreIdentity, shortKind } from './words.ts';
 
@@ -7,6 +7,34 @@ export function lanesByCore(lanes: readonly Lane[]): Map<number, number[]> {
   const cores = new Map<number, number[]>();
   lanes.forEach(({ core }, index) => cores.set(core, [...(cores.get(core) ?? []), index]));
   return cores;
+}
+
+/**
+ * Cycles in which at least one of the lanes has a slice of this kind. `onPiece` hears of that time in pieces, which
+ * ascend and do not overlap.
+ */
+export function coveredCycles(
+  { start, end, kind }: Slices,
+  lanes: readonly Lane[],
+  wanted: number,
+  onPiece?: (from: number, to: number) => void,
+): number {
+  const next = lanes.map((lane) => lane.first);
+  const stop = lanes.map((lane) => lane.first + lane.count);
+  let covered = 0;
+  for (let reached = 0; ;) {
+    let earliest = -1;
+    for (let n = 0; n < next.length; n++) {
+      while (next[n] < stop[n] && kind[next[n]] !== wanted) next[n]++;
+      if (next[n] < stop[n] && (earliest < 0 || start[next[n]] < start[next[earliest]])) earliest = n;
+    }
+    if (earliest < 0) return covered;
+    const i = next[earliest]++;
+    if (end[i] <= reached) continue;
+    onPiece?.(Math.max(start[i], reached), end[i]);
+    covered += end[i] - Math.max(start[i], reached);
+    reached = end[i];
+  }
 }
 
 export function shareOfRun(cycles: number, timeline: Timeline): number {

@@ -3,17 +3,7 @@
 import { listOf } from '../numeric/arguments.ts';
 import type { CoreWait, TimedRun } from './schema/time.ts';
 import { coresByKind, launchCycles, pipeUtilisation, shareOfRun, type PipeUse } from './utilisation.ts';
-import {
-  coreTimes,
-  DOMINANT,
-  IDLE,
-  meanOf,
-  NOTABLE,
-  stalledCycles,
-  unevenSplit,
-  type CoreTimes,
-  type Verdict,
-} from './verdict.ts';
+import { coreTimes, DOMINANT, IDLE, meanOf, NOTABLE, unevenSplit, type CoreTimes, type Verdict } from './verdict.ts';
 import { capitalise, formatShare } from './words.ts';
 
 type Measured = Pick<TimedRun, 'timeline' | 'busy' | 'waits'>;
@@ -45,6 +35,8 @@ interface Side {
   pipes: PipeUse[];
 }
 
+const total = (parts: readonly { share: number }[]): number => parts.reduce((sum, { share }) => sum + share, 0);
+
 /** The side with the busiest core comes first. */
 function sidesOf(run: Measured): Side[] {
   const { timeline } = run;
@@ -57,7 +49,7 @@ function sidesOf(run: Measured): Side[] {
         kind,
         cores,
         work: shareOfRun(meanOf(cores, 'work'), timeline),
-        stalled: shareOfRun(stalledCycles(timeline, cores), timeline),
+        stalled: total(run.waits.filter((wait) => wait.kind === kind)),
         pipes: uses.filter((use) => use.kind === kind).sort((a, b) => b.share - a.share),
       };
     })
@@ -67,7 +59,6 @@ function sidesOf(run: Measured): Side[] {
 /** "for the cube cores", or "for each other": whichever a side waits for longer. */
 function whom({ kind }: Side, waits: readonly CoreWait[]): string {
   const own = waits.filter((wait) => wait.kind === kind && wait.awaited);
-  const total = (some: CoreWait[]): number => some.reduce((sum, wait) => sum + wait.share, 0);
   const across = own.filter((wait) => wait.awaited!.kind !== kind);
   if (own.length === 0) return 'for other cores';
   return total(across) >= total(own) / 2 ? `for the ${across[0].awaited!.kind}s` : 'for each other';
@@ -90,8 +81,7 @@ function pipesText({ pipes: [first, ...rest] }: Side): string {
 
 function takesTurns({ pipes, work }: Side): boolean {
   const units = pipes.filter(({ pipe }) => pipe.role !== 'scalar');
-  const total = units.reduce((sum, { share }) => sum + share, 0);
-  return units.length > 1 && total - units[0].share > NOTABLE * work && total < NO_OVERLAP * work;
+  return total(units.slice(1)) > NOTABLE * work && total(units) < NO_OVERLAP * work;
 }
 
 export function verdictByKind(run: Measured): Verdict {
@@ -118,11 +108,13 @@ export function verdictByKind(run: Measured): Verdict {
     return { bound: 'barriers', verdict: sentences(cause, ...rest, launch > NOTABLE && launchText) };
   }
   const turns = takesTurns(lead) ? ', and they take turns' : '';
+  const isDominant = busiest.share >= DOMINANT * (1 - launch);
+  const cause = isDominant ? (BOUNDS[busiest.pipe.name] ?? busiest.pipe.description) : 'no one pipe';
   return {
     bound: busiest.pipe.role,
     boundPipe: busiest.name,
     verdict: sentences(
-      `bound by ${BOUNDS[busiest.pipe.name] ?? busiest.pipe.description}: ${where}${pipesText(lead)}${turns}`,
+      `bound by ${cause}: ${where}${pipesText(lead)}${turns}`,
       lead.stalled > NOTABLE && `the ${lead.kind}s wait ${formatShare(lead.stalled)} ${whom(lead, waits)}`,
       ...rest,
       launch > NOTABLE && launchText,

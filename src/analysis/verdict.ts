@@ -1,8 +1,8 @@
 // What a run is bound by, read from its trace.
-import { SliceKind, type Lane, type Pipe, type Slices, type Timeline } from '../machine/timeline.ts';
+import { SliceKind, type Pipe, type Timeline } from '../machine/timeline.ts';
 import { listOf } from '../numeric/arguments.ts';
 import type { TimedRun } from './schema/time.ts';
-import { lanesByCore, shareOfRun } from './utilisation.ts';
+import { coveredCycles, lanesByCore, shareOfRun } from './utilisation.ts';
 import { coreName, coreNoun, formatShare, formatTime } from './words.ts';
 
 type Role = Pipe['role'];
@@ -17,24 +17,6 @@ const EVEN_OTHERS = 0.65;
 export const DOMINANT = 0.5;
 /** A second cause is named from this part of the time. */
 export const NOTABLE = 0.15;
-
-/** Cycles in which at least one of the lanes has a slice of this kind. */
-function coveredCycles({ start, end, kind }: Slices, lanes: readonly Lane[], wanted: number): number {
-  const next = lanes.map((lane) => lane.first);
-  const stop = lanes.map((lane) => lane.first + lane.count);
-  let covered = 0;
-  for (let reached = 0; ;) {
-    let earliest = -1;
-    for (let n = 0; n < next.length; n++) {
-      while (next[n] < stop[n] && kind[next[n]] !== wanted) next[n]++;
-      if (next[n] < stop[n] && (earliest < 0 || start[next[n]] < start[next[earliest]])) earliest = n;
-    }
-    if (earliest < 0) return covered;
-    const i = next[earliest]++;
-    covered += Math.max(0, end[i] - Math.max(start[i], reached));
-    reached = Math.max(reached, end[i]);
-  }
-}
 
 export type CoreTimes = Record<Role | 'work' | 'barrier', number> & { core: number };
 
@@ -66,11 +48,6 @@ export function meanOf(cores: readonly CoreTimes[], key: keyof CoreTimes): numbe
   return cores.reduce((sum, core) => sum + core[key], 0) / cores.length;
 }
 
-/** A core's mean time at barriers. A pipe may sit at one while another still works, and that time is not lost. */
-export function stalledCycles(timeline: Timeline, cores: readonly CoreTimes[]): number {
-  return cores.reduce((sum, core) => sum + Math.min(core.barrier, timeline.cycles - core.work), 0) / cores.length;
-}
-
 /** The verdict, if these cores, which are all of one kind, share their work unevenly. */
 export function unevenSplit(timeline: Timeline, cores: readonly CoreTimes[]): Verdict | undefined {
   const busiest = cores.reduce((a, b) => (b.work > a.work ? b : a));
@@ -99,7 +76,9 @@ export function verdictOf(timeline: Timeline): Verdict {
   if (uneven) return uneven;
 
   const [first, second] = ROLES.toSorted((a, b) => mean(b) - mean(a));
-  const stalled = stalledCycles(timeline, cores);
+  // A pipe may sit at a barrier while another still works, and that time is not lost.
+  const stalled =
+    cores.reduce((sum, core) => sum + Math.min(core.barrier, timeline.cycles - core.work), 0) / cores.length;
   const waiting = formatShare(shareOfRun(stalled, timeline));
   if (stalled > mean(first)) {
     return {

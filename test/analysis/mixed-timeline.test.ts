@@ -71,6 +71,29 @@ describe('the verdict', () => {
   });
 });
 
+test("a wait counts only while the core's other pipes are idle", () => {
+  const vector = {
+    S: [wait(0, 40), wait(40, 90)],
+    V: [
+      [10, 20],
+      [30, 60],
+      [90, 100],
+    ],
+  };
+  const { waits } = drawn([
+    [
+      {
+        M: [
+          [0, 40],
+          [40, 90],
+        ],
+      },
+      vector,
+    ],
+  ]).runs[0];
+  expect(waits.map(({ share }) => share)).toEqual([expect.closeTo(0.5)]);
+});
+
 test('the text, the JSON and the trace say who waits for whom', () => {
   const display = drawn([HEALTHY, HEALTHY]);
   expect(displayText(display)).toContain(

@@ -47,6 +47,22 @@ async function callsOf(texts, wanted, edit = (source) => source) {
 const argumentsOf = async (text) => (await callsOf({ 'k.asc': text })).launch.slice(2);
 
 describe('a kernel', () => {
+  it('on the cube gets matrices of the sizes that it names, and the cores that share them', async () => {
+    const { launch } = await callsOf({
+      'k.asc': `constexpr uint32_t M = 256, N = 48, K = 32, SINGLE_CORE_M = 128;
+        __global__ __mix__(1, 2) void product(GM_ADDR a, GM_ADDR bias, GM_ADDR b, GM_ADDR c, uint32_t baseK) {
+          aGm.SetGlobalBuffer((__gm__ half*)a + GetBlockIdx()); bGm.SetGlobalBuffer((__gm__ half*)b);
+          biasGm.SetGlobalBuffer((__gm__ float*)bias); cGm.SetGlobalBuffer((__gm__ float*)c);
+          Mmad(sums, left, right, params); Fixpipe(cGm, sums, out);
+        }`,
+    });
+    expect(launch).toEqual([
+      { device: 'atlas-a2', numBlocks: 2 },
+      'kernel',
+      ...['randn float16 256,32', 'randn float32 48', 'randn float16 32,48', 'empty float32 256,48', 32],
+    ]);
+  });
+
   it('gets tensors of the types that it casts to, and an object for its struct', async () => {
     const { form, compile, launch } = await callsOf({ 'scale.asc': SCALE });
     expect(form).toBe('kernel');

@@ -1,12 +1,7 @@
 import ts from 'typescript';
 
 /** Names in the fixed core of the API that the product does not offer. Take a name out when its feature arrives. */
-const NOT_OFFERED = new Set([
-  ...['fuzz', 'range', 'IntegerRange', 'Drawn'],
-  // The cube unit.
-  ...['Fields', 'ASCEND_IS_AIC', 'ASCEND_IS_AIV', 'CrossCoreSetFlag', 'CrossCoreWaitFlag', 'PIPE_FIX'],
-  ...['A1', 'B1', 'C1', 'A2', 'B2', 'C2', 'CO1', 'MTE2_MTE1', 'MTE1_MTE2', 'MTE1_M', 'M_MTE1', 'M_FIX', 'FIX_M'],
-]);
+const NOT_OFFERED = new Set(['fuzz', 'range', 'IntegerRange', 'Drawn']);
 
 const mentionsOne = (node) =>
   ts.isIdentifier(node) || ts.isStringLiteral(node) ? NOT_OFFERED.has(node.text) : ts.forEachChild(node, mentionsOne);

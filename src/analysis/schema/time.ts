@@ -64,7 +64,7 @@ const wait = v.object({
   line: count,
   /** Absent where no work came before the signal. */
   awaited: v.optional(v.object({ kind: text, pipe: text, call: text, file, line: count })),
-  /** Of the run, averaged over the cores of `kind`. */
+  /** The part of the run in which none of the core's pipes worked meanwhile, averaged over the cores of `kind`. */
   share: real,
 });
 export type CoreWait = v.InferOutput<typeof wait>;

@@ -52,8 +52,12 @@ export function constantsIn(code: string, given: ReadonlyMap<string, number> = n
   const known = new Map(given);
   const definition = /\bconst(?:expr)?\s[\w:\s]{1,60}?(\w+)\s*=([^;]{1,200});|#\s*define[ \t]+(\w+)[ \t]+(.{1,200})/g;
   for (const [, constant, initial, macro, body] of code.matchAll(definition)) {
-    const [name, value] = [constant ?? macro, evaluate(initial ?? body, known)];
-    if (value !== undefined && !known.has(name)) known.set(name, value);
+    // One declaration may go on: `M = 256, N = 48`.
+    const pieces = constant ? [constant, ...initial.split(/,\s*(\w+)\s*=(?!=)/)] : [macro, body];
+    for (let i = 0; i < pieces.length; i += 2) {
+      const value = evaluate(pieces[i + 1], known);
+      if (value !== undefined && !known.has(pieces[i])) known.set(pieces[i], value);
+    }
   }
   return known;
 }

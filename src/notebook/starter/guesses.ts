@@ -2,6 +2,7 @@
 import { type DType, isFloat } from '../../numeric/dtype.ts';
 import { constantsIn } from './cpp.ts';
 import { dtypeOf, type Kernel, type Variable } from './declarations.ts';
+import { axisOf, guessProduct, type Product } from './product.ts';
 
 /** The sizes that all the other guesses follow from. A starter notebook has a constant for each that it uses. */
 export interface Sizes {
@@ -9,21 +10,25 @@ export interface Sizes {
   length: number;
   rows: number;
   cols: number;
+  /** For a kernel on the cube. */
+  product?: Product;
 }
 
 /** The vendor's samples give each of 8 cores 2048 elements. */
 const USUAL = { cores: 8, coreLength: 2048, cols: 256 };
 
-export function guessSizes(code: string): Sizes {
+export function guessSizes(code: string, templateArguments?: ReadonlyMap<string, string>): Sizes {
+  const product = guessProduct(code, templateArguments);
   const constants = [...constantsIn(code)].filter(([, value]) => value > 0);
   const named = (pattern: RegExp): number | undefined =>
     constants.find(([name]) => pattern.test(name.replaceAll('_', '').toLowerCase()))?.[1];
   const isSplit = /\bGetBlockIdx\b|\bblock_idx\b/.test(code);
-  const numBlocks = named(/^(?:used?)?corenum$|^numblocks$|^blockdim$/) ?? (isSplit ? USUAL.cores : 1);
+  const numBlocks =
+    named(/^(?:used?)?corenum$|^numblocks$|^blockdim$/) ?? product?.cores ?? (isSplit ? USUAL.cores : 1);
   const coreLength = named(/^(?:block|core)len(?:gth)?$/) ?? USUAL.coreLength;
   const length = named(/^total(?:len|size|num|count|elem)/) ?? numBlocks * coreLength;
   const cols = length % USUAL.cols === 0 ? USUAL.cols : length;
-  return { numBlocks, length, rows: length / cols, cols };
+  return { numBlocks, length, rows: length / cols, cols, product };
 }
 
 /** The first pattern that fits a name gives its value, as an expression in the sizes and as a number. */
@@ -52,6 +57,8 @@ export function guessNumber(
   if (isFloat(dtypeOf(type, code) ?? 'int32')) {
     return { expression: guessFloat(name), value: Number(guessFloat(name)) };
   }
+  const axis = axisOf(name);
+  if (sizes.product && axis) return { expression: axis, value: sizes.product[axis] };
   const rule = WHOLE_NUMBERS.find(([pattern]) => pattern.test(plain));
   return rule ? { expression: rule[1], value: Math.floor(rule[2](sizes)) } : { expression: '1', value: 1 };
 }
@@ -77,7 +84,7 @@ function isWritten({ name }: Variable, code: string): boolean {
   const bindings = code.matchAll(new RegExp(`\\b(\\w+)\\.SetGlobalBuffer\\([^;,]*?\\b${name}\\b`, 'g'));
   const target = `\\b(?:${[name, ...Array.from(bindings, (found) => found[1])].join('|')})\\b`;
   return new RegExp(
-    `(?:DataCopy\\w*|Fixpipe)(?:<[^()]*>)?\\(\\s*${target}|${target}(?:\\.SetValue|\\[[^\\]]*\\]\\s*=[^=])`,
+    `(?:DataCopy\\w*|Fixpipe|IterateAll|GetTensorC)(?:<[^()]*>)?\\(\\s*${target}|${target}(?:\\.SetValue|\\[[^\\]]*\\]\\s*=[^=])`,
   ).test(code);
 }
 

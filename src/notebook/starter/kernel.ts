@@ -3,6 +3,7 @@ import { BYTES } from '../../numeric/dtype.ts';
 import { constantsIn, evaluate } from './cpp.ts';
 import { dtypeOf, fieldsOf, type Kernel, type Variable } from './declarations.ts';
 import { castOf, guessElements, guessNumber, guessOutputs, guessSizes, type Sizes } from './guesses.ts';
+import { shapeIn, tilingLines } from './product.ts';
 import { compileLines, type Settings } from './settings.ts';
 import { instanceOf, templateArguments } from './templates.ts';
 import {
@@ -61,24 +62,39 @@ function argumentsOf(kernel: Kernel, chosen: Map<string, string>, sizes: Sizes, 
   const isTiling = ({ name, type }: Variable): boolean => /tiling/i.test(name) || fieldsOf(type, code) !== undefined;
   const data = kernel.parameters.filter((one) => one.isPointer && !isWorkspace(one) && !isTiling(one));
   const outputs = guessOutputs(data, code);
-  const nameFor = createNamer(ASCEND_NAMES);
+  const inputs = data.filter((pointer) => !outputs.includes(pointer));
+  const nameFor = createNamer([...ASCEND_NAMES, ...(sizes.product ? ['m', 'n', 'k', 'search'] : [])]);
   const lines: string[] = [];
   let seed = 0;
 
+  /** The Matmul library's tiling. */
+  function searched(): string {
+    const types = [inputs[0], inputs[1], outputs[0]].map((one) =>
+      one ? guessElements(one, kernel, chosen, code) : 'float16',
+    );
+    lines.push(...tilingLines(types, /\bSetBias\b/.test(code)));
+    return 'search.GetTiling()';
+  }
+
   function pointed(pointer: Variable): string {
     if (isWorkspace(pointer)) return `workspace(${WORKSPACE_BYTES}, 'uint8')`;
+    if (isTiling(pointer) && /\bTCubeTiling\b/.test(code) && !/\bstruct\s+\w*Tiling/.test(code)) {
+      return `tensor(Object.values(${searched()}), 'int32')`;
+    }
     if (isTiling(pointer)) {
       const { comment, value } = tilingBehind(pointer, sizes, code);
       lines.push(`// ${comment}`);
       return value;
     }
     const dtype = guessElements(pointer, kernel, chosen, code);
-    return outputs.includes(pointer) ? `empty(length, '${dtype}')` : randomTensor('length', dtype, seed++);
+    const shape = sizes.product ? shapeIn(inputs, pointer) : 'length';
+    return outputs.includes(pointer) ? `empty(${shape}, '${dtype}')` : randomTensor(shape, dtype, seed++);
   }
 
   const names = kernel.parameters.map((parameter) => {
     const typed = { ...parameter, type: chosen.get(parameter.type) ?? parameter.type };
-    const value = parameter.isPointer ? pointed(parameter) : valueOf(typed, sizes, code);
+    const isLibrarys = !parameter.isPointer && parameter.type.endsWith('TCubeTiling');
+    const value = parameter.isPointer ? pointed(parameter) : isLibrarys ? searched() : valueOf(typed, sizes, code);
     if (value === parameter.name) return value;
     const name = nameFor(parameter.name);
     lines.push(`const ${name} = ${value};`);
@@ -90,17 +106,19 @@ function argumentsOf(kernel: Kernel, chosen: Map<string, string>, sizes: Sizes, 
 /** `code` is the file with the headers that came with it, and no comments. */
 export function kernelNotebook(file: string, kernels: readonly Kernel[], code: string, settings: Settings): string {
   const [kernel] = kernels;
-  const sizes = guessSizes(code);
   const chosen = templateArguments(kernel, code, {
     type: 'half',
-    number: (one) => guessNumber(one, sizes, code).value,
+    number: (one) => guessNumber(one, guessSizes(code), code).value,
   });
+  const sizes = guessSizes(code, chosen);
+  const { product } = sizes;
   const [lines, names] = argumentsOf(kernel, chosen, sizes, code);
 
   // An operator's build defines these for its kernel.
   const typeMacros = [...new Set(code.match(/\bDTYPE_[A-Z\d_]+\b/g))].filter((name) => !dtypeOf(name, code));
   const defines = new Map([...typeMacros.map((name) => [name, 'half'] as const), ...settings.defines]);
   const isMatrix = /\b(?:rows|cols)\b/.test(lines.join());
+  const hasLength = product ? /\blength\b/.test([...lines, ...names].join()) : names.length > 0;
   const hasOutput = lines.some((line) => line.includes('= empty('));
 
   return notebookOf(
@@ -122,7 +140,8 @@ export function kernelNotebook(file: string, kernels: readonly Kernel[], code: s
       '// Guesses: the sizes, the types, the numbers, and which are outputs.',
       `const numBlocks = ${sizes.numBlocks};`,
       ...(isMatrix ? [`const rows = ${sizes.rows};`, `const cols = ${sizes.cols};`] : []),
-      ...(names.length > 0 ? [`const length = ${isMatrix ? 'rows * cols' : sizes.length};`] : []),
+      ...(product ? [`const [m, n, k] = [${product.m}, ${product.n}, ${product.k}];`] : []),
+      ...(hasLength ? [`const length = ${isMatrix ? 'rows * cols' : sizes.length};`] : []),
       ...lines,
       '',
       `const run = launch(${['{ device, numBlocks }', 'kernel', ...names].join(', ')});`,

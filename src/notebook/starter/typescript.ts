@@ -51,7 +51,7 @@ export const guessedLaunch = (kernel: string): string[] => [
 export const SHOW_OUTPUTS = ['// To check the values, import compare: compare(run, expected).', 'show(run.outputs);'];
 
 const CORE = ['empty', 'randn', 'show', 'tensor', 'timeline', 'uniform', 'workspace', 'zeros'];
-const OF_TARGETS = ['at', 'compile', 'launch', 'loadOperator', 'runProgram'];
+const OF_TARGETS = ['at', 'compile', 'launch', 'loadOperator', 'MultiCoreMatmulTiling', 'runProgram'];
 
 /** A heading with a few lines of Markdown, then one code cell that imports what it calls. */
 export function notebookOf(target: Target, title: string, prose: readonly string[], code: readonly string[]): string {

@@ -1,26 +1,33 @@
-import { core, optional, parts } from 'virtual:worker-source';
+import { core, namesByPart, optional, parts } from 'virtual:worker-source';
 
 export const FORMATS = 'formats';
 
-const USES_FORMATS = /\b(load|loadAll|save)\b|\*\s*as\s/;
+const USES_FORMATS = /\b(load|loadAll|save)\b/;
+/** Through `import * as`, a notebook can reach a name without writing it. */
+const IMPORTS_ALL = /\*\s*as\s/;
 /** Prose often says "compile", so lines that are all comment do not count. */
 const COMPILES = /^(?![ \t]*\/\/).*\b(compile|runProgram|loadOperator)\b/m;
 
 /** The optional pieces of the worker that the source may use. A needless one costs only a download. */
 export function needsOf(source: string): string[] {
+  const words = new Set(source.match(/\w+/g));
+  const [importsAll, compiles] = [IMPORTS_ALL.test(source), COMPILES.test(source)];
   return Object.keys(optional).filter((need) => {
-    const [module, compiled] = need.split(' ');
-    return need === FORMATS
-      ? USES_FORMATS.test(source)
-      : source.includes(module) && (!compiled || COMPILES.test(source));
+    const [module, part] = need.split(' ');
+    if (need === FORMATS) return importsAll || USES_FORMATS.test(source);
+    if (!source.includes(module)) return false;
+    // Compiled source may make any call.
+    if (!part || compiles) return true;
+    return part in namesByPart && (importsAll || namesByPart[part].some((name) => words.has(name)));
   });
 }
 
-/** Just enough of CommonJS for the worker's parts to find one another. */
+/** Just enough of CommonJS for the worker's parts to find one another. Calls that were left out are an empty module. */
 const LOADER = `(parts, entry) => {
   const loaded = {};
   const require = (path) => {
     const name = path.replace('./', '');
+    if (!parts[name] && name.endsWith('.part.js')) return {};
     if (!parts[name]) throw new Error(name + ' was not downloaded for this notebook.');
     if (!loaded[name]) parts[name](require, (loaded[name] = {}));
     return loaded[name];

@@ -9,4 +9,6 @@ declare module 'virtual:worker-source' {
    * files, and under `kernelscope/<target> source` those for running that target's compiled source.
    */
   export const optional: Record<string, string[]>;
+  /** The names that call for `kernelscope/ascendc <part>`, which is among `optional` too. */
+  export const namesByPart: Record<string, string[]>;
 }

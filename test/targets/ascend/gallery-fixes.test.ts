@@ -13,6 +13,16 @@ it.each([
     /SetFlag and WaitFlag with HardEvent.V_MTE3/,
     [['DataCopy(z,', 'SetFlag(HardEvent.V_MTE3, 0); WaitFlag(HardEvent.V_MTE3, 0); DataCopy(z,']],
   ],
+  [
+    'bug-lost-sums',
+    /make cmatrixInitVal false after the first/,
+    [['k: SLICE }', 'k: SLICE, cmatrixInitVal: k === 0 }']],
+  ],
+  [
+    'bug-half-a-flag',
+    /both vector cores of a group must set the flag/,
+    [['else if (GetSubBlockIdx() === 0) {', 'else { if (GetSubBlockIdx() === 0)']],
+  ],
   ['bug-padded-rows', /Step through the rows by 8 elements, and use only the 5/, [STEP_BY_8]],
   [
     'bug-padded-rows',

@@ -1,6 +1,6 @@
 // The scales that Recharts lacks: one that is logarithmic on both sides of zero, and one for errors, where exact results
 // and NaNs have places of their own. A scale turns values into coordinates, which Recharts lays out on a linear axis.
-import { getNiceTickValues } from 'recharts';
+import { scaleLinear } from 'd3-scale';
 import { fromSymlog, toSymlog } from '../../../analysis/symlog.ts';
 import { formatCount } from '../../../analysis/words.ts';
 
@@ -25,14 +25,16 @@ export function tickText(value: number, largest: number = value): string {
   return (isExtreme ? clean.toExponential().replace('e+', 'e') : plain).replace(/^-/, '−');
 }
 
-/** Recharts' round numbers, which reach past both ends. It throws on a range whose steps would underflow. */
-function niceTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
-  return high - low < 1e-300 ? [low, high] : getNiceTickValues([low, high], count, !integers, 'snap125');
+/** About `count` round numbers that reach both ends, or the ends themselves where steps would underflow. */
+function niceTicks(low: number, high: number, count: number): number[] {
+  const steps = Math.max(1, count - 2);
+  const ticks = high - low < 1e-300 ? [] : scaleLinear().domain([low, high]).nice(steps).ticks(steps);
+  return ticks.length > 1 ? ticks : [low, high];
 }
 
 /** About `count` round numbers between the ends. */
 export function roundTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
-  const ticks = niceTicks(low, high, Math.round(count) + 3, integers);
+  const ticks = niceTicks(low, high, Math.round(count) + 2);
   return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high && (!integers || Number.isInteger(tick)));
 }
 

@@ -129,7 +129,7 @@ export function TimelineChart({ runs }: { runs: readonly TimedRun[] }): ReactEle
   ];
   return (
     <div className="d-section">
-      <div className="d-bar">
+      <div className="d-bar d-timeline-bar">
         <Legend items={legend} />
         {litLine && (
           <button className="d-chip" title="Stop lighting this line" onClick={() => dismissLine(activeKey)}>

@@ -31,6 +31,13 @@ export function paintLaunch(pen: Pen): void {
     const text = [`Launch, ${formatTime(microseconds)}`, 'Launch'].find((one) => one.length * CHARACTER + 12 < room);
     context.fillStyle = pen.palette.css('var(--text-muted)');
     if (text && bottom - top >= 10) context.fillText(text, left + room / 2, (top + bottom) / 2);
+    else if (room >= 12 && bottom - top >= 46) {
+      context.save();
+      context.translate(left + room / 2, (top + bottom) / 2);
+      context.rotate(-Math.PI / 2);
+      context.fillText('Launch', 0, 0);
+      context.restore();
+    }
   }
 }
 

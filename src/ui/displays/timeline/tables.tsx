@@ -142,7 +142,7 @@ export function WaitTable({ runs }: Runs): ReactElement {
       row={({ label, kind, call, file, line, awaited, share }, i) => (
         <tr key={i} className="d-tight">
           <td>
-            {capitalise(kind)}s <span className="muted">{runs.length > 1 && label}</span>
+            {capitalise(kind)}s <span className="muted">{runs.length > 1 && `(${label || 'Now'})`}</span>
           </td>
           <td>
             {call} <LineLink file={file} line={line} />
