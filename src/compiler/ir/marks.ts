@@ -7,7 +7,8 @@
 import type { CallGraph } from './call-graph.ts';
 import { parseCall, valueOf, type IrFunction, type IrModule } from './syntax.ts';
 
-const SIMULATOR_CALL = /^@_ZN4__ks(?:4call|11callAndWait)I/;
+/** `__ks::call` and its kin, such as `__ks::callAndWait`. */
+const SIMULATOR_CALL = /^@_ZN4__ks\d+call/;
 const MARK = /^@_ZN4__ks4markE/;
 const VARIABLE_ANNOTATION = /^@llvm\.var\.annotation/;
 
