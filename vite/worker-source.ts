@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { minifySync, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { bundle, fromRoot } from './bundle.ts';
+import { exportsOf } from './export-names.ts';
 import { ascendInParts, namesByPart, partOf } from './worker-parts.ts';
 
 type Chunk = Rolldown.OutputChunk;
@@ -9,9 +10,17 @@ const ID = 'virtual:worker-source';
 
 const PARSERS = 'parsers';
 
-/** The bundle keeps names, since messages and labels show them. None shows a name from inside the parsers. */
-const codeOf = ({ name, fileName, code }: Chunk): string =>
-  name === PARSERS ? minifySync(fileName, code, { mangle: { toplevel: true } }).code : code;
+/** What a notebook can hold in its hands, from the chunks that the default notebook downloads. */
+const PUBLIC_FILES = ['src/api/index.ts', 'src/api/ascendc.ts', 'src/reference/index.ts'];
+const OTHER_TARGETS = /\/src\/targets\/(?!ascend\/(?!tbe\/))/;
+
+/** The bundle keeps names, since messages and labels show those of classes and of public functions. The rest can go. */
+function codeOf({ name, fileName, code, moduleIds }: Chunk): string {
+  if (moduleIds.some((id) => OTHER_TARGETS.test(id))) return code;
+  const reserved = PUBLIC_FILES.flatMap((file) => exportsOf(fromRoot(file)).map((exported) => exported.name));
+  const kept = name === PARSERS ? {} : { reserved, keepNames: { class: true, function: false } };
+  return minifySync(fileName, code, { mangle: { toplevel: true, ...kept } }).code;
+}
 
 const formatsOnDemand: Plugin = {
   name: 'kernelscope:formats-on-demand',

@@ -1,5 +1,5 @@
 // Figures as the displays say them, in the page and on the command line alike.
-import type { Timeline } from '../machine/timeline.ts';
+import type { Pipe, Timeline } from '../machine/timeline.ts';
 import type { Metric } from './schema/accuracy.ts';
 
 /** "131,072". The locale is fixed, so that a link reads the same to everyone. */
@@ -34,6 +34,11 @@ export function coreName(naming: CoreNaming, id: number): string {
 /** "cube", for "cube core". */
 export function shortKind(kind: string): string {
   return kind.replace(/ core$/, '');
+}
+
+/** What a slice's amount counts on a pipe. */
+export function workUnit({ name, role }: Pipe): string {
+  return role === 'memory' ? 'byte' : name === 'M' ? 'multiply-add' : 'element';
 }
 
 export const TIME_ONLY_NOTE =

@@ -1,7 +1,7 @@
 // Timelines in the Trace Event Format, which Perfetto and chrome://tracing open. Each core is a process, and each of
 // its pipes a thread.
 import type { TimedRun } from '../analysis/schema/time.ts';
-import { capitalise, coreName } from '../analysis/words.ts';
+import { capitalise, coreName, workUnit } from '../analysis/words.ts';
 import { groupOf, hasGroups, laneOf, lineAt, SliceKind, type Timeline } from '../machine/timeline.ts';
 
 type TracedRun = Pick<TimedRun, 'label' | 'timeline'>;
@@ -65,7 +65,7 @@ function* runEvents({ label, timeline }: TracedRun, newId: () => number): Genera
     }
     const ids = { pid: pids.get(core)!, tid: newId() };
     yield* named('thread', ids, pipes[pipe].name);
-    const unit = pipes[pipe].role === 'memory' ? 'bytes' : 'elements';
+    const unit = `${workUnit(pipes[pipe])}s`;
     for (let i = first; i < first + count; i++) {
       const cat = CATEGORIES[slices.kind[i] as keyof typeof CATEGORIES];
       const name = cat === 'work' ? names[slices.name[i]] : `wait: ${names[slices.name[i]]}`;

@@ -41,32 +41,34 @@ const inKernel = (statement) =>
 const messageOf = async (...source) => (await run(lines(...source))).error.message;
 
 describe("a vendor's name that is not modelled", () => {
-  const MATMUL = "Matmul belongs to Ascend C's API for the cube unit, and is not modelled in Kernelscope.";
+  const CONV = "Conv3D belongs to Ascend C's API for the cube unit, and is not modelled in Kernelscope.";
 
   it.each([
-    ["import { Matmul } from 'kernelscope/ascendc'; new Matmul();"],
-    ["import { Matmul as Product } from 'kernelscope/ascendc'; new Product();"],
-    [`${ASCEND} new Matmul();`],
-    [`${ASCEND} new AscendC.Matmul();`],
-    [`${ASCEND} AscendC['Matmul']();`],
-    [`${ASCEND} const { Matmul, Gather } = AscendC; Matmul();`],
-    ['new Matmul();'],
+    ["import { Conv3D } from 'kernelscope/ascendc'; new Conv3D();"],
+    ["import { Conv3D as Product } from 'kernelscope/ascendc'; new Product();"],
+    [`${ASCEND} new Conv3D();`],
+    [`${ASCEND} new AscendC.Conv3D();`],
+    [`${ASCEND} AscendC['Conv3D']();`],
+    [`${ASCEND} const { Conv3D, Gather } = AscendC; Conv3D();`],
+    ['new Conv3D();'],
   ])('has the same answer however it is written: %s', async (source) => {
-    expect((await run(lines('', source))).error).toMatchObject({ line: 2, message: MATMUL });
+    expect((await run(lines('', source))).error).toMatchObject({ line: 2, message: CONV });
   });
 
   it.each([
-    ['tile.SetSize(8);', /^LocalTensor.SetSize belongs to Ascend C.* not modelled.* Give each call its count.$/],
-    ['tile.offset(16).GetPhyAddr();', /^LocalTensor.GetPhyAddr belongs to/],
-    ['x.SetL2CacheHint(0);', /^GlobalTensor.SetL2CacheHint belongs to/],
+    ['tile.SetBufferLen(8);', /^LocalTensor.SetBufferLen belongs to Ascend C.* not modelled.* Use SetSize.$/],
+    ['tile.offset(16).GetUserTag();', /^LocalTensor.GetUserTag belongs to/],
+    ['x.SetShapeInfo(0);', /^GlobalTensor.SetShapeInfo belongs to/],
     ["x.ReinterpretCast('int16');", /^GlobalTensor.ReinterpretCast belongs to/],
     ['if (queue.VacantInQue()) return;', /^TQue.VacantInQue belongs to/],
     ['pipe.InitBufPool();', /^TPipe.InitBufPool belongs to/],
-    ['const mode = AscendC.CacheMode.CACHE_MODE_DISABLE;', /^CacheMode belongs to/],
-    ['yield* AscendC.CrossCoreWaitFlag(0);', /CrossCoreWaitFlag belongs to/],
-    ['AscendC.PipeBarrier(AscendC.PIPE_FIX);', /undefined.* PIPE_FIX belongs to Ascend C's API for the cube unit/],
+    ['const mode = AscendC.BlockMode.BLOCK_MODE_NORMAL;', /^BlockMode belongs to/],
+    ['yield* AscendC.GroupBarrier(0);', /GroupBarrier belongs to/],
+    ['AscendC.PipeBarrier(AscendC.PipeMode);', /undefined.* PipeMode belongs to Ascend C's API for the cube unit/],
     ['const call = AscendC.Acosh; call(tile, tile, 8);', /^call is not a function. Acosh belongs to .*high-level/],
     ['AscendC.Reg.LoadAlign();', /^Reg belongs to Ascend C's register-level API/],
+    ['AscendC.GetMDLConfig();', /^GetMDLConfig belongs to .* a plain object/],
+    ['new AscendC.MmadParams();', /^MmadParams is only a type/],
     ['asc_add();', /^asc_add belongs to Ascend C's C API/],
     ['threadIdx.x;', /^threadIdx belongs to Ascend C's SIMT API/],
     ['GetTanhMaxMinTmpSize();', /host and tiling API/],
@@ -136,8 +138,8 @@ describe("a name that is not the vendor's", () => {
     ['tile.getValue(0);', 'LocalTensor has no getValue. Did you mean GetValue?'],
     ['tile.VacantInQue();', 'tile.VacantInQue is not a function'],
     ['const own = {}; own.SetSize(8);', 'own.SetSize is not a function'],
-    ['MatMul();', 'MatMul is not defined'],
-    ['matMul();', "matMul is not defined. Only another target has that name: 'kernelscope/dsp'."],
+    ['MatMul();', "MatMul is not defined. Did you mean Matmul from 'kernelscope/ascendc'?"],
+    ['sys_bar();', "sys_bar is not defined. Only another target has that name: 'kernelscope/dsp'."],
     ['remainder;', 'remainder is not defined'],
   ])('is not called unmodelled, nor sent to another target: %s', async (statement, message) => {
     expect(await messageOf(inKernel(statement))).toBe(message);
@@ -152,7 +154,7 @@ it.each([
   [lines(TBE, 'tbe.dsl.vaddd();'), /Did you mean vadd\?$/],
   [lines(TBE, 'tbe.dsl.matmul();'), /^te.lang.cce.matmul belongs to .* not modelled/],
   ["import { vdsin } from 'kernelscope/kml'; vdsin();", /^vdsin belongs to KML's vector library/],
-  [inKernel('AscendC.PipeBarrier(AscendC.PIPE_M);'), /PIPE_M belongs to .* not modelled/],
+  [inKernel('AscendC.PipeBarrier(AscendC.MmadMx);'), /MmadMx belongs to .* not modelled/],
   [inKernel('tensors;'), /^tensors is not defined$/],
 ])('tells a slip from a name that is not modelled: %#', async (source, message) => {
   expect(await messageOf(source)).toMatch(message);
@@ -164,6 +166,13 @@ it('takes an export before the list, which has the name too', async () => {
   expect(await messageOf(ASCEND, 'Add();')).toBe(
     "Add is not defined. Import it: import { Add } from 'kernelscope/ascendc'.",
   );
+});
+
+it('gives no substitute for a call that Ascend C has here', async () => {
+  const members = await MODULES.get('kernelscope/ascendc')();
+  const paths = Object.keys(VENDORS.get('kernelscope/ascendc').instead).flatMap(wordsOf);
+  const exists = ([name, method]) => name in members && (!method || method in members[name].prototype);
+  expect(paths.filter((path) => exists(path.split('.')))).toEqual([]);
 });
 
 it.each(['kernelscope/ascendc', 'kernelscope/cuda', 'kernelscope/dsp'])(

@@ -25,16 +25,16 @@ export function tickText(value: number, largest: number = value): string {
   return (isExtreme ? clean.toExponential().replace('e+', 'e') : plain).replace(/^-/, '−');
 }
 
-/** About `count` round numbers that reach both ends, or the ends themselves where steps would underflow. */
+/** Up to about `count` round numbers that reach both ends, or the ends themselves where steps would underflow. */
 function niceTicks(low: number, high: number, count: number): number[] {
-  const steps = Math.max(1, count - 2);
+  const steps = Math.max(1, (count - 1) / 1.4);
   const ticks = high - low < 1e-300 ? [] : scaleLinear().domain([low, high]).nice(steps).ticks(steps);
   return ticks.length > 1 ? ticks : [low, high];
 }
 
 /** About `count` round numbers between the ends. */
 export function roundTicks(low: number, high: number, count: number, integers: boolean = false): number[] {
-  const ticks = niceTicks(low, high, Math.round(count) + 2);
+  const ticks = niceTicks(low, high, Math.round(count) + 3);
   return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high && (!integers || Number.isInteger(tick)));
 }
 

@@ -17,16 +17,18 @@ import { clampView, reachView, type View } from './view.ts';
 
 function legendOf(runs: readonly TimedRun[]): LegendItem[] {
   const items = new Map<string, LegendItem>();
-  for (const { pipes, lanes } of runs.map((run) => run.timeline)) {
+  for (const { timeline, busy } of runs) {
+    const { pipes, lanes } = timeline;
     pipes.forEach(({ name, description }, i) => {
-      if (lanes.some((lane) => lane.pipe === i))
+      if (lanes.some((lane, n) => lane.pipe === i && busy[n] > 0))
         items.set(name, { name, title: description, colour: pipeColour(pipes, i) });
     });
   }
   const has = (kind: number): boolean => runs.some((run) => run.timeline.slices.kind.includes(kind));
   if (has(SliceKind.Wait)) items.set('wait', { name: 'Wait', title: 'for another pipe', colour: MUTED, shape: 'line' });
+  const name = runs.some((run) => run.timeline.cores) ? 'Wait for cores' : 'Barrier';
   if (has(SliceKind.Barrier))
-    items.set('barrier', { name: 'Barrier', title: 'waiting for other cores', colour: BARRIER, shape: 'hatch' });
+    items.set('barrier', { name, title: 'waiting for other cores', colour: BARRIER, shape: 'hatch' });
   return [...items.values()];
 }
 

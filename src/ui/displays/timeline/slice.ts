@@ -1,6 +1,6 @@
 // One slice of a timeline, as facts for a tooltip or a sentence.
 import type { TimedRun } from '../../../analysis/schema/time.ts';
-import { capitalise, coreName, counted, formatFigure, formatTime } from '../../../analysis/words.ts';
+import { capitalise, coreName, counted, formatFigure, formatTime, workUnit } from '../../../analysis/words.ts';
 import { formatBytes } from '../../../limits.ts';
 import type { SourceLine } from '../../../machine/source-line.ts';
 import { laneOf, lineAt, SliceKind } from '../../../machine/timeline.ts';
@@ -66,7 +66,7 @@ export function factsOf(slice: Slice): TipContent['rows'] {
   const amount = slices.amount[index];
   if (amount > 0 && pipes[pipe].role === 'memory') {
     facts.push({ name: 'Moves', value: `${formatBytes(amount)}, ${formatFigure(amount / microseconds / 1000)} GB/s` });
-  } else if (amount > 0) facts.push({ name: 'Works on', value: counted(amount, 'element') });
+  } else if (amount > 0) facts.push({ name: 'Works on', value: counted(amount, workUnit(pipes[pipe])) });
   if (slices.span[index] >= 0) facts.push({ name: 'Part of', value: names[spans.name[slices.span[index]]] });
   return facts;
 }
