@@ -4,13 +4,14 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { executablePath } from '../browser/chromium.js';
 import { ascendRows } from './ascend.js';
+import { cubeRows } from './cube.js';
 import { cudaRows } from './cuda.js';
 import { dspRows } from './dsp.js';
 import { tbeRows } from './tbe.js';
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
 
-for (const rowsOf of [ascendRows, tbeRows, dspRows, cudaRows]) {
+for (const rowsOf of [ascendRows, cubeRows, tbeRows, dspRows, cudaRows]) {
   for (const { work, target, measured, met } of rowsOf()) {
     const verdict = met === undefined ? '' : met ? ': met' : ': MISSED';
     console.log(`${work}\n    ${measured}${target ? `  (target ${target}${verdict})` : ''}`);

@@ -1,7 +1,8 @@
 import { onLine } from '../../../machine/site.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
-import { type Block } from '../block.ts';
+import { currentBlock, type Block } from '../block.ts';
 import { resetCube } from '../cube/state.ts';
+import type { Profile } from '../devices.ts';
 import { Pipe } from '../pipes.ts';
 import type { BarrierPipe, HardEvent } from './enums.ts';
 import { resolve } from './table/resolve.ts';
@@ -23,22 +24,36 @@ export function InitSocState(...args: []): void {
   resetCube(block);
 }
 
-function flagOf(
-  call: 'SetFlag' | 'WaitFlag',
-  args: readonly unknown[],
-): { block: Block; key: string; from: number; to: number } {
-  const { block, event, id } = resolve(call, args);
+interface Flag {
+  readonly key: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** By chip, event and id: the flags whose use has passed the checks. A tiled loop uses a few of them very many times. */
+const FLAGS = new Map<Profile, Map<unknown, Flag[]>>();
+
+function flagOf(block: Block, call: 'SetFlag' | 'WaitFlag', args: readonly unknown[]): Flag {
+  const { profile } = block;
+  const byEvent = FLAGS.get(profile) ?? FLAGS.set(profile, new Map()).get(profile)!;
+  const known = args.length === 2 && typeof args[1] === 'number' && byEvent.get(args[0])?.[args[1]];
+  if (known) return known;
+  const { event, id } = resolve(call, args);
   const [from, to] = event.split('_') as (keyof typeof Pipe)[];
-  const { flagIds, id: device } = block.profile;
-  if (checkInteger(id, `${call}'s id`) >= flagIds) {
-    throw block.core.fault('bad-flag-id', `${call}'s id is ${id}, and ${device} has ids 0 to ${flagIds - 1}.`);
+  if (checkInteger(id, `${call}'s id`) >= profile.flagIds) {
+    throw block.core.fault(
+      'bad-flag-id',
+      `${call}'s id is ${id}, and ${profile.id} has ids 0 to ${profile.flagIds - 1}.`,
+    );
   }
-  return { block, key: `HardEvent.${event}, ${id}`, from: Pipe[from], to: Pipe[to] };
+  const byId = byEvent.get(event) ?? byEvent.set(event, []).get(event)!;
+  return (byId[id] = { key: `HardEvent.${event}, ${id}`, from: Pipe[from], to: Pipe[to] });
 }
 
 /** Sets a flag once the earlier work of the event's first pipe has ended. Each SetFlag needs one WaitFlag. */
 export function SetFlag(...args: [event: HardEvent, id: number]): void {
-  const { block, key, from, to } = flagOf('SetFlag', args);
+  const block = currentBlock('SetFlag');
+  const { key, from, to } = flagOf(block, 'SetFlag', args);
   if (!block.hasPipe(from) || !block.hasPipe(to)) return;
   const earlier = block.flags.get(key);
   if (earlier) {
@@ -53,7 +68,8 @@ export function SetFlag(...args: [event: HardEvent, id: number]): void {
 
 /** Holds up later work on the event's second pipe until the flag is set, and clears it. */
 export function WaitFlag(...args: [event: HardEvent, id: number]): void {
-  const { block, key, from, to } = flagOf('WaitFlag', args);
+  const block = currentBlock('WaitFlag');
+  const { key, from, to } = flagOf(block, 'WaitFlag', args);
   if (!block.hasPipe(from) || !block.hasPipe(to)) return;
   const flag = block.flags.get(key);
   if (!flag) {

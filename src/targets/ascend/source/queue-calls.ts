@@ -1,4 +1,4 @@
-// The other side of `headers/kernelscope/queues.h`.
+// The other side of `headers/kernelscope/queues.h`, and of DumpTensor.
 import type { Calls } from '../../../compiler/runtime/process.ts';
 import { ambient } from '../../../machine/ambient.ts';
 import { TBuf } from '../ascendc/buffer.ts';
@@ -7,6 +7,7 @@ import { checkLocalPosition, LocalTensor } from '../ascendc/local-tensor.ts';
 import { TQueBind } from '../ascendc/queue.ts';
 import { currentBlock } from '../block.ts';
 import { SPACE_OF } from '../spaces.ts';
+import { DUMP_CALLS } from './dump-tensor.ts';
 import { blockObjects, elementType, keep } from './objects.ts';
 
 const queueAt = (handle: number): TQueBind =>
@@ -14,6 +15,7 @@ const queueAt = (handle: number): TQueBind =>
 const bufferAt = (handle: number): TBuf => blockObjects('A TBuf').owner(handle, () => new TBuf());
 
 export const QUEUE_CALLS: Calls = {
+  ...DUMP_CALLS,
   // A global TPipe is made on the host, and each block then gets its own when it first needs one.
   TPipe: (address: number) => ambient.core && blockObjects('TPipe').makePipe(address),
   '~TPipe': (address: number) => ambient.core && blockObjects('TPipe').endPipe(address),

@@ -28,6 +28,7 @@ export function refuseOrReport(
 export function checkSupport(block: Block, what: string, support: Support, dtype: DType | undefined): void {
   const { profile } = block;
   const { family } = profile;
+  if (!support.unmodelledTypes && (dtype ? support.chips[family]?.includes(dtype) : support.chips[family])) return;
   const { chips, tolerated, unlisted, instead, unmodelledTypes } = support;
   const has = (types: readonly DType[] | undefined): boolean => !!types && (!dtype || types.includes(dtype));
   const types = chips[family];

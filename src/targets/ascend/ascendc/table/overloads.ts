@@ -28,11 +28,19 @@ const noForm = (call: string, entry: Entry, given: number): string =>
 
 const ranAs = (call: string, overload: Overload): string => `It ran as ${signatureOf(call, overload)}.`;
 
+/** Each entry's forms that are not modelled, as lists. */
+const UNMODELLED = new Map<Entry, [title: string, leading: ParameterList][]>();
+
 /** What the arguments ask for that the vendor has and the simulator lacks, as the subject of a sentence. */
 function unmodelledUse(call: string, entry: Entry, args: readonly unknown[], last: unknown): string | undefined {
-  for (const title in entry.unmodelled) {
-    if (beginsWith(args, Object.entries(entry.unmodelled[title]))) return `${call} ${title}`;
+  if (!entry.unmodelled && !entry.unmodelledFlags) return undefined;
+  if (!UNMODELLED.has(entry)) {
+    UNMODELLED.set(
+      entry,
+      Object.entries(entry.unmodelled ?? {}).map(([title, leading]) => [title, Object.entries(leading)]),
+    );
   }
+  for (const [title, leading] of UNMODELLED.get(entry)!) if (beginsWith(args, leading)) return `${call} ${title}`;
   const flag = typeof last === 'object' && last && entry.unmodelledFlags?.find((name) => Object.hasOwn(last, name));
   return flag ? `${call}'s template flag ${flag}` : undefined;
 }

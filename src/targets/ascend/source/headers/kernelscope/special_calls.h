@@ -66,6 +66,14 @@ struct AscendCUtils {
     static void SetMask(Mask...) { __ks::lacks("AscendCUtils::SetMask sets the mask register, which is not modelled in Kernelscope."); }
 };
 
+/** With a shape, it prints a line for each row. */
+template <typename T = void>
+inline void DumpTensor(const __ks::TensorValue& tensor, uint32_t tag, uint32_t count, const ShapeInfo& shape = {})
+{
+    __ks::call("DumpTensor", tensor, tag, count, shape.shapeDim > 0 ? shape.shape[shape.shapeDim - 1] : 0);
+    while (const int character = __ks::call("nextDumped")) putchar(character);
+}
+
 inline void Trap() { __ks::call("Trap"); }
 
 }
