@@ -1,4 +1,5 @@
 // Where each matrix of a batch lies.
+import { checkInteger } from '../../../numeric/arguments.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
 import { notModelled } from '../support.ts';
@@ -36,14 +37,25 @@ function interleaved(layout: LayoutMode, [B, S, N, G, D]: Axes, index: number): 
 
 export function checkBatch({ core }: Block, plan: Plan, batch: Batch): void {
   const { a, b, c } = plan.types;
+  for (const count of [batch.a, batch.b]) checkInteger(count, "A batch's count of matrices", 1);
+  for (const stride of [batch.strideA, batch.strideB]) checkInteger(stride, "A batch's stride");
   if (a.layout === 'NONE' || a.layout !== b.layout)
-    throw core.fault('matmul-set-up', `A batch needs one layout for A and B, and their MatmulTypes have ${a.layout} and ${b.layout}. Use NORMAL for matrices that follow each other.`);
+    throw core.fault(
+      'matmul-set-up',
+      `A batch needs one layout for A and B, and their MatmulTypes have ${a.layout} and ${b.layout}. Use NORMAL for matrices that follow each other.`,
+    );
   if (countOf(batch) % batch.a !== 0 || countOf(batch) % batch.b !== 0)
-    throw core.fault('invalid-value', `A batch has ${batch.a} of A and ${batch.b} of B. One must be a multiple of the other.`);
+    throw core.fault(
+      'invalid-value',
+      `A batch has ${batch.a} of A and ${batch.b} of B. One must be a multiple of the other.`,
+    );
   for (const matrix of ['a', 'b', 'c'] as const) {
     if (!isInterleaved(plan.types[matrix].layout) || axesOf(plan, matrix).every((size) => size > 0)) continue;
     const name = matrix.toUpperCase();
-    throw core.fault('bad-tiling', `The Matmul's tiling lacks the axes of ${name}'s layout. Call Set${name}Layout on the host.`);
+    throw core.fault(
+      'bad-tiling',
+      `The Matmul's tiling lacks the axes of ${name}'s layout. Call Set${name}Layout on the host.`,
+    );
   }
   const [inputGroups, outputGroups] = [Math.max(axesOf(plan, 'a')[3], axesOf(plan, 'b')[3]), axesOf(plan, 'c')[3]];
   if (c.layout !== 'NORMAL' && outputGroups === 1 && inputGroups > 1)
@@ -54,15 +66,29 @@ function operandAt(plan: Plan, job: Job, side: Side, index: number, stride: numb
   const [{ layout, format, dtype }, { tensor, isTransposed }] = [plan.types[side], job[side]];
   const [kRows, outer] = [hasKRows(side, isTransposed), side === 'a' ? job.m : job.n];
   const [rows, columns] = kRows ? [job.k, outer] : [outer, job.k];
-  const size = format === 'NZ' ? roundUp(rows, kRows ? unitsOf(dtype, true).k : ROWS) * roundUp(columns, perBlock(dtype)) : rows * columns;
-  const place = isInterleaved(layout) ? interleaved(layout, axesOf(plan, side), index) : { offset: index * size, columns };
-  return { tensor: tensor.offset(stride > 0 ? index * stride : place.offset), isTransposed, rows, columns: place.columns };
+  const size =
+    format === 'NZ'
+      ? roundUp(rows, kRows ? unitsOf(dtype, true).k : ROWS) * roundUp(columns, perBlock(dtype))
+      : rows * columns;
+  const place = isInterleaved(layout)
+    ? interleaved(layout, axesOf(plan, side), index)
+    : { offset: index * size, columns };
+  return {
+    tensor: tensor.offset(stride > 0 ? index * stride : place.offset),
+    isTransposed,
+    rows,
+    columns: place.columns,
+  };
 }
 
 /** The product with this number. Where one operand has fewer matrices, each serves several products in a row. */
 export function jobAt(plan: Plan, job: Job, batch: Batch, index: number): Job {
   const of = (count: number): number => Math.floor((index * count) / countOf(batch));
-  return { ...job, a: operandAt(plan, job, 'a', of(batch.a), batch.strideA), b: operandAt(plan, job, 'b', of(batch.b), batch.strideB) };
+  return {
+    ...job,
+    a: operandAt(plan, job, 'a', of(batch.a), batch.strideA),
+    b: operandAt(plan, job, 'b', of(batch.b), batch.strideB),
+  };
 }
 
 /** The elements of one result that lies by itself. */

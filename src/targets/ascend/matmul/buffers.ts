@@ -40,12 +40,16 @@ const areasOf = perCore(() => ({ tiles: {}, rows: {} }) as Record<'tiles' | 'row
 /** Where `bytes` of L1 start. They come from the TPipe, unless an earlier object has taken enough. */
 export function reserveL1(block: Block, use: 'tiles' | 'rows', bytes: number): number {
   const area = areasOf(block)[use];
-  const take = (size: number): Region => pipeOf(block).layoutOf('L1').take(block, OWNER, `the Matmul's ${use === 'tiles' ? 'tiles' : 'bias and scales'}`, size)[0];
+  const take = (size: number): Region =>
+    pipeOf(block)
+      .layoutOf('L1')
+      .take(block, OWNER, `the Matmul's ${use === 'tiles' ? 'tiles' : 'bias and scales'}`, size)[0];
   const held = area.region?.tenure?.resetOn === undefined ? area.region : undefined;
   const heldBytes = held ? held.end - held.start : 0;
   if (held && heldBytes >= bytes) return held.start;
   const more = take(bytes - heldBytes);
   // The kernel's own buffers may have come in between.
-  area.region = held?.end === more.start ? { ...held, end: more.end } : { ...more, end: held ? take(heldBytes).end : more.end };
+  area.region =
+    held?.end === more.start ? { ...held, end: more.end } : { ...more, end: held ? take(heldBytes).end : more.end };
   return area.region.start;
 }

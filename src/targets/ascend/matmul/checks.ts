@@ -29,7 +29,8 @@ function excessOf(block: Block, { tensor, dtype, rows, columns, wholeRows, pitch
   const size = tensor.allocation.bytes / bytesOf(dtype, 1);
   const start = tensor.view(block, 'Matmul', 0).address / bytesOf(dtype, 1);
   const past = start + (rows - 1) * pitch + columns - size;
-  if (size !== wholeRows * pitch) return past > 0 ? `it ends ${past} elements past ${tensor.allocation.name}` : undefined;
+  if (size !== wholeRows * pitch)
+    return past > 0 ? `it ends ${past} elements past ${tensor.allocation.name}` : undefined;
   const [row, column] = [Math.floor(start / pitch), start % pitch];
   if (past <= 0 && (column + columns <= pitch || rows === 1)) return undefined;
   return `it starts at row ${row} and column ${column} of a matrix of ${wholeRows} × ${pitch}`;
@@ -42,7 +43,7 @@ function checkShare(block: Block, { tiling }: Plan, share: Share): void {
   const fix =
     tiling.usedCoreNum > 0 && seat.blockIdx >= tiling.usedCoreNum
       ? `The tiling's usedCoreNum is ${tiling.usedCoreNum}, so this core has no share: return early, or launch fewer blocks. In a mixed kernel each block has two vector cores, and SetDim counts those.`
-      : "A core at an edge must call SetTail with what is left. Check its offset too, and SetOrgShape.";
+      : 'A core at an edge must call SetTail with what is left. Check its offset too, and SetOrgShape.';
   reportSetUp(block, 'edge', () => {
     return `The Matmul on ${core.label} takes ${share.rows} × ${share.columns} of ${share.name}, which passes the edge: ${excess}. ${fix}`;
   });
@@ -56,17 +57,38 @@ export function checkOperands(block: Block, plan: Plan, job: Job): void {
     const [rows, columns] = hasKRows(side, operand.isTransposed) ? [job.k, outer] : [outer, job.k];
     const { tensor, rows: wholeRows, columns: pitch } = operand;
     if (type.dtype === 'int4' && (pitch % 2 !== 0 || job.k % 2 !== 0))
-      throw block.core.fault('invalid-value', `A Matmul of int4 needs k and ${name}'s row pitch to be even. They are ${job.k} and ${pitch}.`);
+      throw block.core.fault(
+        'invalid-value',
+        `A Matmul of int4 needs k and ${name}'s row pitch to be even. They are ${job.k} and ${pitch}.`,
+      );
     checkShare(block, plan, { name, tensor, dtype: type.dtype, rows, columns, wholeRows, pitch });
     if (isPitchTooLong(block, type, operand) && !plan.config.intrinsicsCheck)
-      reportSetUp(block, 'pitch', () => `${name}'s rows are ${pitch} elements apart, and a copy takes at most 65535. Set intrinsicsCheck in the Matmul's config.`);
+      reportSetUp(
+        block,
+        'pitch',
+        () =>
+          `${name}'s rows are ${pitch} elements apart, and a copy takes at most 65535. Set intrinsicsCheck in the Matmul's config.`,
+      );
   }
 }
 
-export function checkTarget(block: Block, plan: Plan, { m, n }: Job, { tensor, rows, columns, isSequential }: Target): void {
+export function checkTarget(
+  block: Block,
+  plan: Plan,
+  { m, n }: Job,
+  { tensor, rows, columns, isSequential }: Target,
+): void {
   const { format, dtype } = plan.types.c;
   if (isSequential || format === 'NZ') return;
-  checkShare(block, plan, { name: 'C', tensor, dtype, rows: m, columns: n, wholeRows: rows, pitch: pitchOf(plan, columns) });
+  checkShare(block, plan, {
+    name: 'C',
+    tensor,
+    dtype,
+    rows: m,
+    columns: n,
+    wholeRows: rows,
+    pitch: pitchOf(plan, columns),
+  });
 }
 
 /** An atomic write combines with what is there. The tile's first and last elements stand for the rest. */
@@ -88,7 +110,13 @@ export function checkZeroed(block: Block, plan: Plan, target: Target, tile: Tile
  * The buffers are sized for the declared orientation, and only 16-bit tiles take the same room either way. The vendor's
  * own samples rely on that, so a 16-bit transpose is reported only where the host is known not to have declared it either.
  */
-export function checkTranspose(block: Block, types: MatmulTypes, host: MatmulTypes | undefined, side: Side, isTransposed: boolean): void {
+export function checkTranspose(
+  block: Block,
+  types: MatmulTypes,
+  host: MatmulTypes | undefined,
+  side: Side,
+  isTransposed: boolean,
+): void {
   const [type, name] = [types[side], side.toUpperCase()];
   if (isTransposed === type.isTrans) return;
   if (BITS[type.dtype] === 16 && (!isTransposed || !host || host[side].isTrans)) return;

@@ -55,7 +55,14 @@ const CHOICES: Partial<Record<string, readonly string[]>> = {
 };
 
 /** The vendor's switches that would change the result. */
-const REFUSED = ['intraBlockPartSum', 'enableMixDualMaster', 'enableRelu', 'enableStaticPadZeros', 'bmmOutMode', 'decompMode'];
+const REFUSED = [
+  'intraBlockPartSum',
+  'enableMixDualMaster',
+  'enableRelu',
+  'enableStaticPadZeros',
+  'bmmOutMode',
+  'decompMode',
+];
 
 /** @internal */
 export function checkConfig(config: MatmulConfig): MatmulConfig {

@@ -7,7 +7,18 @@ import { notModelled } from '../support.ts';
 import { capacityOf } from './host-tiling.ts';
 import type { Plan } from './job.ts';
 import type { Tiling } from './tiling.ts';
-import { BITS, hasKRows, isInL1, paddedBytes, perBlock, ROWS, sumTypeOf, type MatmulDType, type MatmulTypes, type Side } from './types.ts';
+import {
+  BITS,
+  hasKRows,
+  isInL1,
+  paddedBytes,
+  perBlock,
+  ROWS,
+  sumTypeOf,
+  type MatmulDType,
+  type MatmulTypes,
+  type Side,
+} from './types.ts';
 
 const RESULTS: Partial<Record<MatmulDType, readonly MatmulDType[]>> = {
   float16: ['float32', 'float16', 'bfloat16', 'int8', 'uint8'],
@@ -23,13 +34,17 @@ export function checkTypes({ core, profile }: Block, types: MatmulTypes): void {
   const { a, b, c } = types;
   const results = a.dtype === 'int4' && !traitsOf(profile).hasInt4 ? undefined : RESULTS[a.dtype];
   if (!results) throw core.fault('unsupported-type', `Matmul does not multiply ${a.dtype} on ${profile.id}.`);
-  if (a.dtype !== b.dtype) throw core.fault('type-mismatch', `Matmul's A is ${a.dtype} and its B is ${b.dtype}. Give them one type.`);
+  if (a.dtype !== b.dtype)
+    throw core.fault('type-mismatch', `Matmul's A is ${a.dtype} and its B is ${b.dtype}. Give them one type.`);
   if (!results.includes(c.dtype))
     throw core.fault('unsupported-type', `A Matmul of ${a.dtype} cannot give ${c.dtype}. Make C ${listOf(results)}.`);
   for (const matrix of ['a', 'b', 'c'] as const) {
     const [{ format }, allowed] = [types[matrix], FORMATS[matrix] as readonly string[]];
     if (!allowed.includes(format))
-      throw core.fault('unsupported-mode', `Matmul's ${matrix.toUpperCase()} cannot be ${format}. Use ${listOf(allowed)}.`);
+      throw core.fault(
+        'unsupported-mode',
+        `Matmul's ${matrix.toUpperCase()} cannot be ${format}. Use ${listOf(allowed)}.`,
+      );
     if (matrix !== 'c' && isInL1(types[matrix]) && format === 'ND')
       throw core.fault('unsupported-mode', `Matmul's ${matrix.toUpperCase()} lies in L1, and so must be NZ.`);
   }
@@ -41,7 +56,10 @@ export function checkBiasType({ core, profile }: Block, { a, bias }: MatmulTypes
   const floats = ['float32', 'float16', ...(traitsOf(profile).hasNewerForms ? ['bfloat16'] : [])];
   const allowed = sumTypeOf(a.dtype) === 'int32' ? ['int32'] : floats;
   if (allowed.includes(bias.dtype)) return;
-  throw core.fault('unsupported-type', `A Matmul of ${a.dtype} takes a bias of ${listOf(allowed)} on ${profile.id}, not ${bias.dtype}.`);
+  throw core.fault(
+    'unsupported-type',
+    `A Matmul of ${a.dtype} takes a bias of ${listOf(allowed)} on ${profile.id}, not ${bias.dtype}.`,
+  );
 }
 
 /** One operand's part of the tiling. */
@@ -56,19 +74,20 @@ export function stepsOf(tiling: Tiling, side: Side): { base: number; stepOuter: 
 export const tileBytesOf = ({ types, tiling }: Plan, side: Side): number =>
   paddedBytes(types[side].dtype, hasKRows(side, types[side].isTrans), stepsOf(tiling, side).base, tiling.baseK);
 
-const POSITIVE = 'singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1 stepM stepN stepKa stepKb'.split(' ');
-const RANGES = { dbL0A: [1, 2], dbL0B: [1, 2], dbL0C: [1, 2], iterateOrder: [0, 1], isBias: [0, 1] };
+const POSITIVE =
+  'singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1 stepM stepN stepKa stepKb'.split(' ');
 
 function badField({ tiling, types }: Plan): string | undefined {
   const empty = POSITIVE.find((name) => tiling[name as keyof Tiling] <= 0) as keyof Tiling | undefined;
   if (empty)
     return `${empty} is ${tiling[empty]}, and must be above 0. Check that GetTiling did not fail, and that the tiling reached the kernel`;
-  for (const [name, allowed] of Object.entries(RANGES) as [keyof Tiling, number[]][]) {
-    if (!allowed.includes(tiling[name])) return `${name} is ${tiling[name]}, and must be ${listOf(allowed)}`;
-  }
   const { a, b } = types;
   const unitK = BITS[a.dtype] <= 8 || (!a.isTrans && b.isTrans) ? perBlock(a.dtype) : ROWS;
-  for (const [name, unit] of [['baseM', ROWS], ['baseN', ROWS], ['baseK', unitK]] as const) {
+  for (const [name, unit] of [
+    ['baseM', ROWS],
+    ['baseN', ROWS],
+    ['baseK', unitK],
+  ] as const) {
     if (tiling[name] % unit !== 0) return `${name} is ${tiling[name]}, and must be a multiple of ${unit}`;
   }
   return undefined;
@@ -84,13 +103,18 @@ function overflow({ profile }: Block, plan: Plan): string | undefined {
     ['the bias table', biasTable, isBias * 4 * baseN, `baseN is ${baseN}`],
   ] as const;
   const [memory, size, bytes, what] = needs.find(([, has, takes]) => takes > has) ?? [];
-  return memory && `${what}, which takes ${bytes} bytes of ${memory}, and ${profile.id} has ${size}. Use a smaller base tile`;
+  return (
+    memory && `${what}, which takes ${bytes} bytes of ${memory}, and ${profile.id} has ${size}. Use a smaller base tile`
+  );
 }
 
 /** CFG_MDL copies whole steps, so its buffers must hold them. */
 function badSteps({ tiling, types }: Plan): string | undefined {
   const kTiles = Math.ceil(tiling.singleCoreK / tiling.baseK);
-  for (const [side, outer, k, depthName] of [['a', 'stepM', 'stepKa', 'depthA1'], ['b', 'stepN', 'stepKb', 'depthB1']] as const) {
+  for (const [side, outer, k, depthName] of [
+    ['a', 'stepM', 'stepKa', 'depthA1'],
+    ['b', 'stepN', 'stepKb', 'depthB1'],
+  ] as const) {
     const { stepOuter, stepK, depth } = stepsOf(tiling, side);
     if (isInL1(types[side])) continue;
     if (depth < stepOuter * stepK)
@@ -123,8 +147,28 @@ function overflowOfL1({ profile }: Block, plan: Plan): string | undefined {
   return `depthA1 = ${depthA1} and depthB1 = ${depthB1} take ${a} and ${b} bytes of L1, and ${profile.id} has ${l1}. Use smaller steps`;
 }
 
-export function checkTiling(block: Block, plan: Plan): void {
+/** For each field with two values: the one that the library tests for, and the one that all others then act as. */
+const CHOICES = { dbL0A: [2, 1], dbL0B: [2, 1], dbL0C: [2, 1], iterateOrder: [0, 1], isBias: [0, 1] } as const;
+
+/** The plan as the library reads it. */
+export function checkTiling(block: Block, given: Plan): Plan {
+  const names = Object.keys(CHOICES) as (keyof typeof CHOICES)[];
+  const odd = names.filter((name) => !CHOICES[name].some((value) => value === given.tiling[name]));
+  const plan = {
+    ...given,
+    tiling: { ...given.tiling, ...Object.fromEntries(odd.map((name) => [name, CHOICES[name][1]])) },
+  };
   const objection =
-    badField(plan) ?? overflow(block, plan) ?? (plan.config.doMultiDataLoad ? badSteps(plan) : undefined) ?? overflowOfL1(block, plan);
+    badField(plan) ??
+    overflow(block, plan) ??
+    (plan.config.doMultiDataLoad ? badSteps(plan) : undefined) ??
+    overflowOfL1(block, plan);
   if (objection) throw block.core.fault('bad-tiling', `In the Matmul's tiling, ${objection}.`);
+  for (const name of odd) {
+    block.core.report({ code: 'bad-tiling', subject: name }, () => {
+      const found = `In the Matmul's tiling, ${name} is ${given.tiling[name]}, and must be ${listOf(CHOICES[name].toSorted())}`;
+      return `${found}. What a device then does is undefined. Here it acts as ${CHOICES[name][1]}.`;
+    });
+  }
+  return plan;
 }

@@ -24,7 +24,14 @@ export function copyRowIn(dst: LocalTensor, src: GlobalTensor, count: number): v
   DataCopy(dst, src, { ndNum: 1, nValue: 1, dValue, srcDValue: dValue, dstNzC0Stride: 1, dstNzNStride: 1 });
 }
 
-function fromNd(dst: LocalTensor, src: GlobalTensor, pitch: number, window: Window, dstRows: number, byRow: boolean): void {
+function fromNd(
+  dst: LocalTensor,
+  src: GlobalTensor,
+  pitch: number,
+  window: Window,
+  dstRows: number,
+  byRow: boolean,
+): void {
   const { row, column, rows, columns } = window;
   // The instruction counts int4 in bytes.
   const perUnit = src.element === 'int4' ? 2 : 1;
@@ -33,23 +40,47 @@ function fromNd(dst: LocalTensor, src: GlobalTensor, pitch: number, window: Wind
   for (let done = 0; done < rows; done += atOnce) {
     const nValue = Math.min(atOnce, rows - done);
     const to = done === 0 ? dst : dst.offset(done * perBlock(src.element as MatmulType['dtype']));
-    DataCopy(to, src.offset((row + done) * pitch + column), { ndNum: 1, nValue, dValue, srcDValue, dstNzC0Stride: dstRows, dstNzNStride: 1 });
+    DataCopy(to, src.offset((row + done) * pitch + column), {
+      ndNum: 1,
+      nValue,
+      dValue,
+      srcDValue,
+      dstNzC0Stride: dstRows,
+      dstNzNStride: 1,
+    });
   }
 }
 
-function fromNz(dst: LocalTensor, src: GlobalTensor, srcRows: number, window: Window, dstRows: number, width: number): void {
+function fromNz(
+  dst: LocalTensor,
+  src: GlobalTensor,
+  srcRows: number,
+  window: Window,
+  dstRows: number,
+  width: number,
+): void {
   const blockLen = Math.min(dstRows, srcRows - window.row);
   const [strips, srcStride] = [Math.ceil(window.columns / width), srcRows - blockLen];
   const start = window.column * srcRows + window.row * width;
-  if (srcStride <= UINT16_MAX) return DataCopy(dst, src.offset(start), { blockCount: strips, blockLen, srcStride, dstStride: dstRows - blockLen });
-  for (let i = 0; i < strips; i++) DataCopy(dst.offset(i * dstRows * width), src.offset(start + i * srcRows * width), { blockCount: 1, blockLen });
+  if (srcStride <= UINT16_MAX)
+    return DataCopy(dst, src.offset(start), { blockCount: strips, blockLen, srcStride, dstStride: dstRows - blockLen });
+  for (let i = 0; i < strips; i++)
+    DataCopy(dst.offset(i * dstRows * width), src.offset(start + i * srcRows * width), { blockCount: 1, blockLen });
 }
 
 /** Leaves the window in `dst` as strips whose rows are padded to a multiple of `rowUnit`. `byRow` is for a pitch that the instruction cannot take. */
-export function copyIn(dst: LocalTensor, type: MatmulType, operand: Operand, window: Window, rowUnit: number, byRow: boolean): void {
+export function copyIn(
+  dst: LocalTensor,
+  type: MatmulType,
+  operand: Operand,
+  window: Window,
+  rowUnit: number,
+  byRow: boolean,
+): void {
   const src = operand.tensor as GlobalTensor;
   const dstRows = roundUp(window.rows, rowUnit);
   if (type.format === 'VECTOR') copyRowIn(dst, src.offset(window.column), window.columns);
-  else if (type.format === 'NZ') fromNz(dst, src, roundUp(operand.rows, rowUnit), window, dstRows, perBlock(type.dtype));
+  else if (type.format === 'NZ')
+    fromNz(dst, src, roundUp(operand.rows, rowUnit), window, dstRows, perBlock(type.dtype));
   else fromNd(dst, src, operand.columns, window, dstRows, byRow);
 }

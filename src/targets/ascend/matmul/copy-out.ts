@@ -19,12 +19,16 @@ export interface Sums {
 }
 
 /** The columns in a strip of an NZ result. */
-const stripOf = ({ types, config }: Plan): number => (config.isEnableChannelSplit ? 8 : Math.max(ROWS, perBlock(types.c.dtype)));
+const stripOf = ({ types, config }: Plan): number =>
+  config.isEnableChannelSplit ? 8 : Math.max(ROWS, perBlock(types.c.dtype));
 
 /** How many columns are written for `n` that count. */
 export function writtenColumns(plan: Plan, n: number): number {
   const { format, dtype } = plan.types.c;
-  return roundUp(n, format === 'ND' ? 1 : format === 'NZ' ? Math.min(ROWS, stripOf(plan)) : Math.min(ROWS, perBlock(dtype)));
+  return roundUp(
+    n,
+    format === 'ND' ? 1 : format === 'NZ' ? Math.min(ROWS, stripOf(plan)) : Math.min(ROWS, perBlock(dtype)),
+  );
 }
 
 /** The elements from one row of an ND result to the next. */
@@ -32,14 +36,23 @@ export const pitchOf = ({ types: { c } }: Plan, columns: number): number =>
   c.format === 'ND_ALIGN' ? roundUp(columns, perBlock(c.dtype)) : columns;
 
 /** The elements from the start of a result to the end of its part of `m` by `n`. */
-export function extentOf(plan: Plan, { rows, columns }: Pick<Target, 'rows' | 'columns'>, m: number, n: number): number {
+export function extentOf(
+  plan: Plan,
+  { rows, columns }: Pick<Target, 'rows' | 'columns'>,
+  m: number,
+  n: number,
+): number {
   if (plan.types.c.format !== 'NZ') return (m - 1) * pitchOf(plan, columns) + writtenColumns(plan, n);
   const strip = stripOf(plan);
   return (Math.ceil(n / strip) - 1) * rows * strip + m * (writtenColumns(plan, n) % strip || strip);
 }
 
 /** The element at which a tile starts. */
-export function offsetOf(plan: Plan, { rows, columns }: Pick<Target, 'rows' | 'columns'>, { row, column }: Tile): number {
+export function offsetOf(
+  plan: Plan,
+  { rows, columns }: Pick<Target, 'rows' | 'columns'>,
+  { row, column }: Tile,
+): number {
   return plan.types.c.format === 'NZ' ? column * rows + row * stripOf(plan) : row * pitchOf(plan, columns) + column;
 }
 
@@ -59,7 +72,14 @@ export function placeOf(plan: Plan, target: Target, tile: Tile): { dst: GlobalTe
 }
 
 /** `scale` is one word, or a tensor in L1 with one for each column. */
-export function copyOut(block: Block, plan: Plan, target: Target, tile: Tile, sums: Sums, scale: bigint | LocalTensor | undefined): void {
+export function copyOut(
+  block: Block,
+  plan: Plan,
+  target: Target,
+  tile: Tile,
+  sums: Sums,
+  scale: bigint | LocalTensor | undefined,
+): void {
   const { types, config } = plan;
   const { dst, rows, columns } = placeOf(plan, target, tile);
   const isNz = types.c.format === 'NZ';

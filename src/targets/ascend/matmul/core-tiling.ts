@@ -1,7 +1,18 @@
 // The half of the tiling search that cuts one core's share into base tiles and L1 buffers. The search is our own.
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Capacity, TCubeTiling } from './tiling.ts';
-import { bytesOf, hasKRows, isInL1, isInUb, paddedBytes, perBlock, ROWS, unitsOf, type MatmulTypes, type Side } from './types.ts';
+import {
+  bytesOf,
+  hasKRows,
+  isInL1,
+  isInUb,
+  paddedBytes,
+  perBlock,
+  ROWS,
+  unitsOf,
+  type MatmulTypes,
+  type Side,
+} from './types.ts';
 
 export type Triple = readonly [m: number, n: number, k: number];
 
@@ -53,7 +64,9 @@ function withK({ types, capacity, fixedBase }: CoreRequest, baseM: number, baseN
   const copies = (baseK: number): number[] => [
     Math.floor(capacity.l0a / tileBytes(types, 'a', baseM, baseK)),
     Math.floor(capacity.l0b / tileBytes(types, 'b', baseN, baseK)),
-    Math.floor(spaceInL1(types, capacity, baseN) / (tileBytes(types, 'a', baseM, baseK) + tileBytes(types, 'b', baseN, baseK))),
+    Math.floor(
+      spaceInL1(types, capacity, baseN) / (tileBytes(types, 'a', baseM, baseK) + tileBytes(types, 'b', baseN, baseK)),
+    ),
   ];
   const whole = roundUp(k, unit);
   const halves = Array.from({ length: 12 }, (_, i) => 2048 >> i).filter((size) => size >= unit && size < whole);
@@ -101,7 +114,10 @@ export function tileCore(request: CoreRequest, shape: Triple): CoreTiling | unde
   const [mTiles, nTiles, kTiles] = [Math.ceil(m / baseM), Math.ceil(n / baseN), Math.ceil(k / baseK)];
   const [wholeA, wholeB] = [tileBytes(types, 'a', m, k), tileBytes(types, 'b', n, k)];
   const [inL1A, inL1B] = [isInL1(types.a), isInL1(types.b)];
-  const [tileA, tileB] = [inL1A ? 0 : tileBytes(types, 'a', baseM, baseK), inL1B ? 0 : tileBytes(types, 'b', baseN, baseK)];
+  const [tileA, tileB] = [
+    inL1A ? 0 : tileBytes(types, 'a', baseM, baseK),
+    inL1B ? 0 : tileBytes(types, 'b', baseN, baseK),
+  ];
   const space = spaceInL1(types, capacity, baseN) - (inL1A ? wholeA : 0) - (inL1B ? wholeB : 0);
   const longestStep = Math.min(kTiles, Math.ceil(LONGEST_ROW_BYTES / bytesOf(types.a.dtype, baseK)));
 

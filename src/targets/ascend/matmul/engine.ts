@@ -35,7 +35,9 @@ const userOf = perCore((): { engine?: Engine } => ({}));
 const SMALL_MMAD = 10;
 
 const isSameOperand = (block: Block, x: Operand, y: Operand): boolean => {
-  const [one, other] = [x, y].map(({ tensor }) => (GlobalTensor.is(tensor) ? tensor.view(block, 'Matmul', 0) : undefined));
+  const [one, other] = [x, y].map(({ tensor }) =>
+    GlobalTensor.is(tensor) ? tensor.view(block, 'Matmul', 0) : undefined,
+  );
   return !!one && one.memory === other?.memory && one.address === other.address && x.isTransposed === y.isTransposed;
 };
 
@@ -119,12 +121,22 @@ export class Engine {
     this.held = undefined;
   }
 
+  /** Computes one tile, and writes it. */
+  deliver(job: Job, tile: Tile, extras: Extras, target: Target): void {
+    this.compute(job, tile, extras, { continues: false, isWrittenNext: true });
+    this.write(tile, extras, target);
+  }
+
   /** Waits for every buffer to be free, so that another object, or the kernel's own code, may use it. */
   release(): void {
     const { core } = this.block;
     const user = userOf(this.block);
     if (user.engine !== this) return;
-    for (const [filler, reader] of [[Pipe.MTE2, Pipe.MTE1], [Pipe.MTE1, Pipe.M], [Pipe.M, Pipe.FIX]])
+    for (const [filler, reader] of [
+      [Pipe.MTE2, Pipe.MTE1],
+      [Pipe.MTE1, Pipe.M],
+      [Pipe.M, Pipe.FIX],
+    ])
       core.wait(filler, core.signal(reader), 'End');
     if (this.#rows?.scales.freed) core.wait(Pipe.MTE2, core.signal(Pipe.FIX), 'End');
     user.engine = this.held = this.#job = undefined;
@@ -143,7 +155,8 @@ export class Engine {
     if (job === before) return;
     for (const side of ['a', 'b'] as const) {
       const outer = side === 'a' ? 'm' : 'n';
-      const isShared = this.plan.types[side].ibShare && !!before && before.asker === job.asker - 1 && job.asker % 2 === 1;
+      const isShared =
+        this.plan.types[side].ibShare && !!before && before.asker === job.asker - 1 && job.asker % 2 === 1;
       const isAlike = isShared && before.k === job.k && before[outer] === job[outer];
       this.#stagers[side].begin(job, isAlike && isSameOperand(this.block, before[side], job[side]));
       for (const slot of this.#l0[side]) slot.key = -1;

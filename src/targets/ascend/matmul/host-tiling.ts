@@ -6,7 +6,7 @@ import type { AscendDevice, Profile } from '../devices.ts';
 import { noCube, profileOf } from '../support.ts';
 import type { Triple } from './core-tiling.ts';
 import { searchTiling, type TilingRequest } from './search.ts';
-import type { Capacity, TCubeTiling } from './tiling.ts';
+import { completeTiling, type Capacity, type TCubeTiling } from './tiling.ts';
 import { checkSwitch, enumOf, MatmulType, type CubeFormat, type MatmulDType, type MatmulTypes } from './types.ts';
 
 export type MatrixTraverse = 'NOSET' | 'FIRSTM' | 'FIRSTN';
@@ -17,7 +17,14 @@ export const MatrixTraverse: Enum<MatrixTraverse> = enumOf('NOSET', 'FIRSTM', 'F
 export function capacityOf(profile: Profile): Capacity {
   if (!profile.cube) throw fault('not-modelled', noCube(profile, 'The Matmul library'));
   const KiB = profile.cube.memoryKiB.value;
-  const [l1, l0a, l0b, l0c, biasTable, ub] = [KiB.L1, KiB.L0A, KiB.L0B, KiB.L0C, KiB['bias table'], profile.ubKiB.value].map((size) => size * 1024);
+  const [l1, l0a, l0b, l0c, biasTable, ub] = [
+    KiB.L1,
+    KiB.L0A,
+    KiB.L0B,
+    KiB.L0C,
+    KiB['bias table'],
+    profile.ubKiB.value,
+  ].map((size) => size * 1024);
   return { l1, l0a, l0b, l0c, biasTable, ub };
 }
 
@@ -112,17 +119,35 @@ export class MatmulApiTiling {
 
   /** The axes of a batch of A. S is m, and D is k. */
   SetALayout(b: number, s: number, n: number, g: number, d: number): void {
-    this.#setBatch('SetALayout', { ALayoutInfoB: b, ALayoutInfoS: s, ALayoutInfoN: n, ALayoutInfoG: g, ALayoutInfoD: d });
+    this.#setBatch('SetALayout', {
+      ALayoutInfoB: b,
+      ALayoutInfoS: s,
+      ALayoutInfoN: n,
+      ALayoutInfoG: g,
+      ALayoutInfoD: d,
+    });
   }
 
   /** The axes of a batch of B. */
   SetBLayout(b: number, s: number, n: number, g: number, d: number): void {
-    this.#setBatch('SetBLayout', { BLayoutInfoB: b, BLayoutInfoS: s, BLayoutInfoN: n, BLayoutInfoG: g, BLayoutInfoD: d });
+    this.#setBatch('SetBLayout', {
+      BLayoutInfoB: b,
+      BLayoutInfoS: s,
+      BLayoutInfoN: n,
+      BLayoutInfoG: g,
+      BLayoutInfoD: d,
+    });
   }
 
   /** The axes of a batch of C. S is m, and D is n. */
   SetCLayout(b: number, s: number, n: number, g: number, d: number): void {
-    this.#setBatch('SetCLayout', { CLayoutInfoB: b, CLayoutInfoS1: s, CLayoutInfoN: n, CLayoutInfoG: g, CLayoutInfoS2: d });
+    this.#setBatch('SetCLayout', {
+      CLayoutInfoB: b,
+      CLayoutInfoS1: s,
+      CLayoutInfoN: n,
+      CLayoutInfoG: g,
+      CLayoutInfoS2: d,
+    });
   }
 
   /** For the NORMAL layout: how many A and B there are, and the shape of one product. */
@@ -142,8 +167,10 @@ export class MatmulApiTiling {
   GetTiling(): TCubeTiling {
     const found = searchTiling(this.request);
     if (typeof found === 'string') throw fault('bad-tiling', `GetTiling finds no tiling: ${found}.`);
-    HOST_TYPES.set(found, this.request.types);
-    return found;
+    // With every field, it can also be a compiled kernel's argument.
+    const tiling = completeTiling(found);
+    HOST_TYPES.set(tiling, this.request.types);
+    return tiling;
   }
 
   /** @internal */
@@ -180,8 +207,18 @@ export class MultiCoreMatmulTiling extends MatmulApiTiling {
   }
 
   /** Bounds one core's share. */
-  SetSingleRange(maxM: number = -1, maxN: number = -1, maxK: number = -1, minM: number = -1, minN: number = -1, minK: number = -1): void {
-    this.set({ mostSingle: sizes('SetSingleRange', maxM, maxN, maxK), leastSingle: sizes('SetSingleRange', minM, minN, minK) });
+  SetSingleRange(
+    maxM: number = -1,
+    maxN: number = -1,
+    maxK: number = -1,
+    minM: number = -1,
+    minN: number = -1,
+    minK: number = -1,
+  ): void {
+    this.set({
+      mostSingle: sizes('SetSingleRange', maxM, maxN, maxK),
+      leastSingle: sizes('SetSingleRange', minM, minN, minK),
+    });
   }
 
   /** Makes one core's share a multiple of these. */

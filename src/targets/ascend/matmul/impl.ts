@@ -6,7 +6,8 @@ import { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { checkSpace } from '../cube/operands.ts';
-import { perCore, stateOf } from '../cube/state.ts';
+import { SetHF32Mode, SetHF32TransMode } from '../cube/settings.ts';
+import { perCore } from '../cube/state.ts';
 import { MatmulBase, type Work } from './base.ts';
 import { reportSetUp } from './checks.ts';
 import { Engine } from './engine.ts';
@@ -33,20 +34,23 @@ export function performHere(engine: Engine, call: string, work: Work): void {
   const open = unended(block);
   if (call === 'End') {
     if (open.engine === engine) open.engine = undefined;
-  } else {
+  } else if (call !== 'SetHF32') {
     const { engine: other, site } = open;
     if (other && other !== engine)
-      reportSetUp(block, 'End', () => `${call} needs the buffers that another Matmul has used${onLine(site!)}. Call that one's End first.`);
+      reportSetUp(
+        block,
+        'End',
+        () => `${call} needs the buffers that another Matmul has used${onLine(site!)}. Call that one's End first.`,
+      );
     [open.engine, open.site] = [engine, block.core.site];
   }
   perform(engine, call, work);
 }
 
 /** @internal */
-export function setHf32(block: Block, enable: boolean, transMode: number): void {
-  const state = stateOf(block);
-  state.isHf32 = checkSwitch(enable, "SetHF32's first argument");
-  state.hf32TiesToZero = checkChoice(transMode, "SetHF32's transMode", [0, 1]) === 1;
+export function setHf32(enable: boolean, transMode: number): void {
+  SetHF32Mode(checkSwitch(enable, "SetHF32's first argument"));
+  SetHF32TransMode(checkChoice(transMode, "SetHF32's transMode", [0, 1]) === 1);
 }
 
 /** @internal */
@@ -76,7 +80,14 @@ export class MatmulImpl extends MatmulBase {
    * With `sums`, a tensor in CO1, the tile goes there, and the kernel calls Fixpipe itself.
    */
   Iterate(enPartialSum: boolean = false, sums?: LocalTensor): boolean {
-    if (sums) checkSpace(this.blockFor('Iterate'), 'Iterate', 'sums', this.checkTensor('Iterate', sums, sumTypeOf(this.types.a.dtype)), 'L0C');
+    if (sums)
+      checkSpace(
+        this.blockFor('Iterate'),
+        'Iterate',
+        'sums',
+        this.checkTensor('Iterate', sums, sumTypeOf(this.types.a.dtype)),
+        'L0C',
+      );
     const work = this.computeNext(enPartialSum, sums);
     if (work) this.#run('Iterate', work);
     return !!work && !!this.#engine;
@@ -100,7 +111,14 @@ export class MatmulImpl extends MatmulBase {
   }
 
   /** Computes a batch of products. The MatmulTypes' layouts say where each matrix lies, unless a stride does. */
-  IterateBatch(c: GlobalTensor, enPartialSum: boolean = false, enAtomic: number = 0, enSequentialWrite: boolean = false, strideA: number = 0, strideB: number = 0): void {
+  IterateBatch(
+    c: GlobalTensor,
+    enPartialSum: boolean = false,
+    enAtomic: number = 0,
+    enSequentialWrite: boolean = false,
+    strideA: number = 0,
+    strideB: number = 0,
+  ): void {
     if (!this.#isOnCube('IterateBatch', c)) return;
     this.refusePartialBatch(enPartialSum);
     const target = this.target('IterateBatch', c, enAtomic, enSequentialWrite);
@@ -109,7 +127,8 @@ export class MatmulImpl extends MatmulBase {
 
   /** Rounds float32 inputs to HF32, for twice the speed. Ties go to even with `transMode` 0. */
   SetHF32(enable: boolean = false, transMode: number = 0): void {
-    setHf32(this.blockFor('SetHF32'), enable, transMode);
+    this.blockFor('SetHF32');
+    this.#run('SetHF32', () => setHf32(enable, transMode));
   }
 
   /** Frees the buffers. It must come before another Matmul computes. */

@@ -39,8 +39,12 @@ function sharesAlong(request: TilingRequest, axis: number, extent: number): numb
   const canSplit = [!isInL1(types.a), !isInL1(types.b), splitsK][axis];
   const units = [alignmentsOf(types)[axis], alignSingle[axis], fixedBase[axis]];
   const unit = units.filter((size) => size > 0).reduce(leastCommonMultiple);
-  const shares = Array.from({ length: canSplit ? cores : 1 }, (_, i) => Math.min(extent, roundUp(extent / (i + 1), unit)));
-  return [...new Set(shares)].filter((share) => share >= leastSingle[axis] && (mostSingle[axis] <= 0 || share <= mostSingle[axis]));
+  const shares = Array.from({ length: canSplit ? cores : 1 }, (_, i) =>
+    Math.min(extent, roundUp(extent / (i + 1), unit)),
+  );
+  return [...new Set(shares)].filter(
+    (share) => share >= leastSingle[axis] && (mostSingle[axis] <= 0 || share <= mostSingle[axis]),
+  );
 }
 
 function estimate(request: TilingRequest, shape: Triple, share: Triple, cores: number, core: CoreTiling): number {
@@ -76,7 +80,9 @@ function objectionTo({ orgShape, types, fixedBase, cores }: TilingRequest, shape
 /** The tiling, or the reason why there is none. */
 export function searchTiling(request: TilingRequest): TCubeTiling | string {
   const [M, N, Ka, Kb] = request.orgShape;
-  const shape = [M, N, Math.min(Ka, Kb)].map((whole, axis) => (request.shape[axis] > 0 ? request.shape[axis] : whole)) as unknown as Triple;
+  const shape = [M, N, Math.min(Ka, Kb)].map((whole, axis) =>
+    request.shape[axis] > 0 ? request.shape[axis] : whole,
+  ) as unknown as Triple;
   const objection = objectionTo(request, shape);
   if (objection) return objection;
 

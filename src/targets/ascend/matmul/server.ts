@@ -55,7 +55,13 @@ export function reply({ core }: Block, to: Block, call: string, object: number):
 }
 
 export const replyWait = ({ core }: Block, call: string, object: number): Wait =>
-  new Wait(call, `matmul reply ${object}`, Pipe.S, core.site, 'The cube core answers only inside REGIST_MATMUL_OBJ, so it must get there too.');
+  new Wait(
+    call,
+    `matmul reply ${object}`,
+    Pipe.S,
+    core.site,
+    'The cube core answers only inside REGIST_MATMUL_OBJ, so it must get there too.',
+  );
 
 /** With ibShare on both operands the two vector cores ask for the same product. */
 export const isAskedTwice = ({ types }: Plan): boolean => types.a.ibShare && types.b.ibShare;
@@ -89,7 +95,9 @@ class Server {
 
   /** The oldest request that may go ahead. One that is asked twice waits for its twin, and both are served together. */
   #next(): (Request | Farewell)[] | undefined {
-    const heads = this.#backlog.filter((message, at) => this.#backlog.findIndex(({ from }) => from === message.from) === at);
+    const heads = this.#backlog.filter(
+      (message, at) => this.#backlog.findIndex(({ from }) => from === message.from) === at,
+    );
     const isTwin = (message: Request | Farewell): boolean => 'plan' in message && isAskedTwice(message.plan);
     const single = heads.find((message) => !isTwin(message) && (this.#holder ?? message.from) === message.from);
     if (single) return [single];

@@ -62,7 +62,10 @@ export class Stager {
     const tiles = this.#perCopy.outer * this.#perCopy.k;
     const count = isInL1(this.#type) ? 0 : isWholeSteps ? Math.min(2, Math.floor(depth / tiles)) : depth;
     const bytes = tiles * tileBytesOf(plan, side);
-    this.#slots = Array.from({ length: count }, (_, i) => new Slot(block, 'L1', this.#type.dtype, start + i * bytes, bytes));
+    this.#slots = Array.from(
+      { length: count },
+      (_, i) => new Slot(block, 'L1', this.#type.dtype, start + i * bytes, bytes),
+    );
   }
 
   /** Forgets what L1 holds, unless `isSame` says that the new job has the same operand. */
@@ -72,7 +75,9 @@ export class Stager {
     const { depth, stepOuter } = this.#steps;
     const kTiles = (this.#kTiles = Math.ceil(job.k / this.#plan.tiling.baseK));
     const isWholeSteps = this.#plan.config.doMultiDataLoad;
-    [this.#kept, this.#passing] = isWholeSteps ? [0, this.#slots.length] : splitDepth(depth, stepOuter * kTiles, kTiles);
+    [this.#kept, this.#passing] = isWholeSteps
+      ? [0, this.#slots.length]
+      : splitDepth(depth, stepOuter * kTiles, kTiles);
     for (const slot of this.#slots) slot.key = -1;
     this.#last = undefined;
   }
@@ -88,7 +93,8 @@ export class Stager {
     if (slot?.key !== key) {
       if (!isKept) slot = this.#last = this.#slots[this.#kept + (this.#turn++ % this.#passing)];
       // The kept tiles are one buffer, which is taken anew as a whole.
-      for (const each of place === 0 && isKept ? this.#slots.slice(0, this.#kept) : [slot!]) each.take(this.#block, Pipe.MTE2);
+      for (const each of place === 0 && isKept ? this.#slots.slice(0, this.#kept) : [slot!])
+        each.take(this.#block, Pipe.MTE2);
       this.#copy(slot!, outer, k);
       slot!.key = key;
     }
@@ -123,7 +129,15 @@ export class Stager {
     const kRows = hasKRows(this.#side, this.#operand.isTransposed);
     const units = unitsOf(this.#type.dtype, kRows);
     const [outerSize, kSize] = [roundUp(this.#side === 'a' ? m : n, units.outer), roundUp(k, units.k)];
-    return { tensor: this.#operand.tensor as LocalTensor, outerSize, kSize, outerStart: 0, kStart: 0, kRows, slot: undefined };
+    return {
+      tensor: this.#operand.tensor as LocalTensor,
+      outerSize,
+      kSize,
+      outerStart: 0,
+      kStart: 0,
+      kRows,
+      slot: undefined,
+    };
   }
 }
 

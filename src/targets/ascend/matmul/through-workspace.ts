@@ -11,19 +11,29 @@ import { Pipe } from '../pipes.ts';
 /** Each vector core has an image of its UB in the workspace. This is the tensor's place there. */
 export function imageOf(block: Block, workspace: GlobalTensor, call: string, tensor: LocalTensor): GlobalTensor {
   const { core, seat, seating, ubBytes } = block;
-  if (tensor.space !== 'UB') throw core.fault('wrong-memory', `${call} on ${core.label} is given a tensor in ${tensor.space}. Use UB or global memory.`);
+  if (tensor.space !== 'UB')
+    throw core.fault(
+      'wrong-memory',
+      `${call} on ${core.label} is given a tensor in ${tensor.space}. Use UB or global memory.`,
+    );
   const cores = seating.groupsAtOnce * seating.type.vector;
   const { address } = workspace.view(block, call, 0);
   const { allocation } = workspace;
   if (address + cores * ubBytes > allocation.bytes) {
     const needs = `${call} passes its tensor through the system workspace, which needs ${cores * ubBytes} bytes in this launch`;
-    throw core.fault('matmul-set-up', `${needs} and has ${allocation.bytes - address}. Give it 16 MiB, as GetLibApiWorkSpaceSize says.`);
+    throw core.fault(
+      'matmul-set-up',
+      `${needs} and has ${allocation.bytes - address}. Give it 16 MiB, as GetLibApiWorkSpaceSize says.`,
+    );
   }
-  return GlobalTensor.over(allocation, tensor.element, address + (seat.blockIdx % cores) * ubBytes + tensor.GetPhyAddr());
+  return GlobalTensor.over(
+    allocation,
+    tensor.element,
+    address + (seat.blockIdx % cores) * ubBytes + tensor.GetPhyAddr(),
+  );
 }
 
 const perBlockOf = ({ element, dtype }: LocalTensor): number => (element === 'int4' ? 64 : BLOCK_BYTES / BYTES[dtype]);
-
 
 function copyBlocks(dst: GlobalTensor | LocalTensor, src: GlobalTensor | LocalTensor, blocks: number): void {
   DataCopy(dst as GlobalTensor, src as LocalTensor, { blockCount: 1, blockLen: blocks });

@@ -15,7 +15,16 @@ import { CubeFormat, type MatmulDType } from './types.ts';
 // By the numbers of the vendor's enums.
 const POSITIONS = 'GM A1 A2 B1 B2 C1 C2 CO1 CO2 VECIN VECOUT VECCALC SPM TSCM'.split(' ');
 const FORMATS = 'ND NZ ZN ZZ NN ND_ALIGN SCALAR VECTOR COLUMN_MAJOR'.split(' ');
-const DATA_TYPES: Partial<Record<number, MatmulDType>> = { 0: 'float32', 1: 'float16', 2: 'int8', 3: 'int32', 4: 'uint8', 27: 'bfloat16', 29: 'int4', 33: 'bfloat16' };
+const DATA_TYPES: Partial<Record<number, MatmulDType>> = {
+  0: 'float32',
+  1: 'float16',
+  2: 'int8',
+  3: 'int32',
+  4: 'uint8',
+  27: 'bfloat16',
+  29: 'int4',
+  33: 'bfloat16',
+};
 
 export function formatAt(number: number): CubeFormat {
   if (Object.hasOwn(CubeFormat, FORMATS[number])) return FORMATS[number] as CubeFormat;
@@ -34,7 +43,7 @@ function fail(call: string, reason: string): void {
 }
 
 /** The reserved fields that MatmulGetTmpBufSize reads. */
-function withSizes({ types }: TilingRequest, tiling: Tiling): Record<string, number> {
+function withSizes({ types }: TilingRequest, tiling: Tiling): Tiling {
   const shareL1Size = Object.values(partsOfL1({ types, tiling, config: CFG_NORM })).reduce((sum, bytes) => sum + bytes);
   const batches = { batchM: 1, batchN: 1, singleBatchM: 1, singleBatchN: 1 };
   return { ...tiling, ...batches, shareL1Size, shareL0CSize: 4 * tiling.baseM * tiling.baseN * tiling.dbL0C };
@@ -43,7 +52,7 @@ function withSizes({ types }: TilingRequest, tiling: Tiling): Record<string, num
 export function tilingCalls({ id }: Profile): Calls {
   /** By handle. 0 stands for a new object. */
   const requests: (TilingRequest | undefined)[] = [undefined];
-  let found: Record<string, number>;
+  let found: Tiling;
   const objectAt = (handle: number): MultiCoreMatmulTiling => {
     const object = new MultiCoreMatmulTiling(id);
     object.request = requests[handle] ?? object.request;
@@ -52,7 +61,9 @@ export function tilingCalls({ id }: Profile): Calls {
   return {
     'matmulTiling.set'(handle: number, setter: keyof MultiCoreMatmulTiling, ...given: number[]) {
       const object = objectAt(handle);
-      const args = setter.endsWith('Type') ? [POSITIONS[given[0]], formatAt(given[1]), dataTypeAt(given[2]), given[3]] : given;
+      const args = setter.endsWith('Type')
+        ? [POSITIONS[given[0]], formatAt(given[1]), dataTypeAt(given[2]), given[3]]
+        : given;
       try {
         (object[setter] as (...args: unknown[]) => void)(...args);
       } catch (error) {
@@ -69,6 +80,6 @@ export function tilingCalls({ id }: Profile): Calls {
       else found = withSizes(request, completeTiling(result));
       return typeof result !== 'string';
     },
-    'matmulTiling.field': (name: string) => found[name],
+    'matmulTiling.field': (name: keyof Tiling) => found[name],
   };
 }

@@ -2,22 +2,29 @@
 import { checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 
 /** @internal In the order of the vendor's struct, each an int32. */
-export const TILING_FIELDS = `usedCoreNum M N Ka Kb singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1
+export const TILING_FIELDS =
+  `usedCoreNum M N Ka Kb singleCoreM singleCoreN singleCoreK baseM baseN baseK depthA1 depthB1
   stepM stepN isBias transLength iterateOrder shareMode shareL1Size shareL0CSize shareUbSize batchM batchN singleBatchM
   singleBatchN stepKa stepKb depthAL1CacheUB depthBL1CacheUB dbL0A dbL0B dbL0C ALayoutInfoB ALayoutInfoS ALayoutInfoN
   ALayoutInfoG ALayoutInfoD BLayoutInfoB BLayoutInfoS BLayoutInfoN BLayoutInfoG BLayoutInfoD CLayoutInfoB CLayoutInfoS1
   CLayoutInfoN CLayoutInfoG CLayoutInfoS2 BatchNum mxTypePara`.split(/\s+/) as (keyof TCubeTiling)[];
 
 type BatchField =
-  | `${'A' | 'B'}LayoutInfo${'B' | 'S' | 'N' | 'G' | 'D'}`
-  | `CLayoutInfo${'B' | 'S1' | 'N' | 'G' | 'S2'}`
-  | 'BatchNum';
+  `${'A' | 'B'}LayoutInfo${'B' | 'S' | 'N' | 'G' | 'D'}` | `CLayoutInfo${'B' | 'S1' | 'N' | 'G' | 'S2'}` | 'BatchNum';
+
+/** The library reads none of these. */
+type ReservedField =
+  | `share${'Mode' | 'L1Size' | 'L0CSize' | 'UbSize'}`
+  | `${'batch' | 'singleBatch'}${'M' | 'N'}`
+  | `depth${'A' | 'B'}L1CacheUB`
+  | 'transLength'
+  | 'mxTypePara';
 
 /**
  * How a matmul is cut up. GetTiling gives one from Kernelscope's own search, which may choose otherwise than the
  * vendor's. Change it, or write your own, to try another: `{ ...tiling, baseK: 32 }`.
  */
-export interface TCubeTiling extends Partial<Record<BatchField, number>> {
+export interface TCubeTiling extends Partial<Record<BatchField | ReservedField, number>> {
   /** The cores that share the work. In a mixed kernel these are vector cores. */
   usedCoreNum: number;
   /** The whole matrices are [M, Ka] and [Kb, N]. */
@@ -57,7 +64,10 @@ export type Tiling = Readonly<Required<TCubeTiling>>;
 /** @internal A copy, with 0 for the fields that are left out. */
 export function completeTiling(tiling: Partial<TCubeTiling>): Tiling {
   checkOptions(tiling, 'The tiling', TILING_FIELDS);
-  const fields = TILING_FIELDS.map((name) => [name, checkInteger(tiling[name] ?? 0, `The tiling's ${name}`, -Infinity)]);
+  const fields = TILING_FIELDS.map((name) => [
+    name,
+    checkInteger(tiling[name] ?? 0, `The tiling's ${name}`, -Infinity),
+  ]);
   return Object.fromEntries(fields) as Tiling;
 }
 

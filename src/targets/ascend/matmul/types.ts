@@ -45,7 +45,8 @@ export interface MatmulType {
 const POSITIONS: TPosition[] = ['GM', 'VECIN', 'VECOUT', 'VECCALC', 'TSCM', 'A1', 'B1', 'C1', 'CO1', 'CO2'];
 
 /** @internal */
-export const checkSwitch = (value: unknown, what: string): boolean => Boolean(checkChoice(value, what, [true, false, 0, 1]));
+export const checkSwitch = (value: unknown, what: string): boolean =>
+  Boolean(checkChoice(value, what, [true, false, 0, 1]));
 
 /**
  * Describes one matrix of a Matmul: `MatmulType('GM', 'ND', 'float16')`. With `isTrans`, A may be stored as [K, M], or B

@@ -115,8 +115,18 @@ export function ascendDialects(
   };
   const host = ['kernelscope/standard.h', 'kernelscope/host.h'];
   return {
-    'ascend-kernel': { ...common, prelude: including('kernel_operator.h'), describesParameters: true, twinDefines: cubeMacros },
-    'ascend-program': { ...common, prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'), isProgram: true, twinDefines: cubeMacros },
+    'ascend-kernel': {
+      ...common,
+      prelude: including('kernel_operator.h'),
+      describesParameters: true,
+      twinDefines: cubeMacros,
+    },
+    'ascend-program': {
+      ...common,
+      prelude: including(...host, 'kernel_operator.h', 'acl/acl.h'),
+      isProgram: true,
+      twinDefines: cubeMacros,
+    },
     'ascend-operator-host': {
       ...common,
       prelude: including(...host, 'kernelscope/operator_host.h'),

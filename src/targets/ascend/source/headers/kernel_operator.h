@@ -15,6 +15,7 @@
 #include "kernelscope/special_calls.h"
 #include "kernelscope/cross_core.h"
 #include "kernelscope/cube.h"
+#include "kernelscope/fill_global.h"
 
 namespace __ks {
 /** Whether `Matmul` runs on the cube core alone. `dialects.ts` includes the library itself for source that names it. */

@@ -177,6 +177,12 @@ struct MatmulType {
     static constexpr LayoutMode layout = batchLayout;
 };
 
+/** Its two parameters have types of their own, so that a kernel's own Ceil is preferred. */
+template <typename A, typename B, typename = std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>>>
+constexpr A Ceil(A a, B b) { return (a + b - 1) / b; }
+template <typename A, typename B, typename = std::enable_if_t<std::is_integral_v<A> && std::is_same_v<A, B>>>
+constexpr A CeilAlign(A a, B b) { return Ceil(a, b) * b; }
+
 /** The type of the sums. */
 template <typename T>
 struct GetMmDstType {

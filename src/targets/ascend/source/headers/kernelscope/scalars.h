@@ -70,12 +70,6 @@ constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
 constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 
-/** Its two types are separate, so that a kernel's own Ceil is preferred. */
-template <typename A, typename B, typename = std::enable_if_t<std::is_integral_v<A> && std::is_integral_v<B>>>
-constexpr std::conditional_t<std::is_same_v<A, B>, A, uint32_t> Ceil(A a, B b) { return (a + b - 1) / b; }
-template <typename Tensor, typename... Rest, typename = typename Tensor::PrimType>
-inline void Ceil(const Tensor&, const Rest&...) { __ks::lacks("Ceil of a tensor is part of Ascend C, and is not modelled in Kernelscope."); }
-
 inline float ToFloat(bfloat16_t value) { return value; }
 inline bfloat16_t ToBfloat16(float value) { return value; }
 
