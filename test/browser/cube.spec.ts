@@ -49,7 +49,7 @@ show(fractalLayout({ format: 'NZ', rows: 40, columns: 56, dtype: 'float16' }));`
 test("the cube's code is downloaded only for a notebook that can reach it", async ({ page }) => {
   const parts = [];
   page.on('request', (request) => parts.push(...(/ascendc\.(\w+)\.part/.exec(request.url())?.slice(1) ?? [])));
-  await page.goto('/#example=gelu');
+  await page.goto('#example=gelu');
   await ran(page);
   expect(parts).toEqual([]);
   await runSource(

@@ -39,6 +39,10 @@ function pageAround(axis: FractalAxis, index: number, most: number, cell: number
 const cellsOf = ({ first, count, cell }: Page): number[] =>
   Array.from({ length: Math.ceil(count / cell) }, (_, i) => first + i * cell);
 
+/** As many of a page's cells, evenly spaced, as have room for a label that needs more than one cell's. */
+const ticks = (page: Page, room: number, needed: number): number[] =>
+  cellsOf(page).filter((_, i) => i % 2 ** Math.max(0, Math.ceil(Math.log2(needed / room))) === 0);
+
 function Panel(props: { title: string; width: number; height: number; children: ReactNode }): ReactElement {
   return (
     <div style={{ width: props.width }}>
@@ -66,16 +70,22 @@ function Grid(
   const [right, bottom] = [x(across.first + across.count), y(down.first + down.count)];
   const size = { width: across.cell * scaleX, height: down.cell * scaleY };
   const cells = cellsOf(down)
-    .flatMap((row) => cellsOf(across).map((column) => ({ x: x(column), y: y(row), number: numberAt(row, column) })))
+    .flatMap((row) =>
+      cellsOf(across).map((column) => ({ row, column, x: x(column), y: y(row), number: numberAt(row, column) })),
+    )
     .sort((a, b) => a.number - b.number);
-  const hasNumbers = String(cells.at(-1)!.number).length * DIGIT < size.width && size.height > 9;
-  const centres = cells.map((cell) => `${cell.x + size.width / 2},${cell.y + size.height / 2}`);
+  const numberWidth = String(cells.at(-1)!.number).length * DIGIT;
+  const [numberedRows, numberedColumns] = [ticks(down, size.height, 10), ticks(across, size.width, numberWidth + 1)];
+  const numbered = cells.filter(({ row, column }) => numberedRows.includes(row) && numberedColumns.includes(column));
+  // The line breaks where memory goes on outside the page.
+  const order = cells.map((cell, i) => {
+    const follows = cell.number === cells[i - 1]?.number + 1;
+    return `${follows ? 'L' : 'M'}${cell.x + size.width / 2} ${cell.y + size.height / 2}`;
+  });
   const [realRight, realBottom] = [
     Math.max(LEFT, Math.min(right, x(across.axis.length))),
     Math.max(TOP, Math.min(bottom, y(down.axis.length))),
   ];
-  const ticks = (page: Page, room: number, needed: number): number[] =>
-    cellsOf(page).filter((_, i) => i % 2 ** Math.max(0, Math.ceil(Math.log2(needed / room))) === 0);
 
   function point(event: PointerEvent): void {
     const box = event.currentTarget.getBoundingClientRect();
@@ -96,18 +106,17 @@ function Grid(
         <rect key={i} className="d-cell" x={cell.x} y={cell.y} {...size} fill={tint(i / cells.length)} />
       ))}
       <path d={`M${realRight} ${TOP}H${right}V${bottom}H${LEFT}V${realBottom}H${realRight}z`} fill={`url(#${hatch})`} />
-      <polyline className="d-order" points={centres.join(' ')} data-fine={isFine || undefined} />
-      {hasNumbers &&
-        cells.map((cell, i) => (
-          <text
-            key={i}
-            className={isFine ? 'd-offset' : 'd-place'}
-            x={cell.x + size.width / 2}
-            y={cell.y + size.height / 2}
-          >
-            {cell.number}
-          </text>
-        ))}
+      <path className="d-order" d={order.join('')} data-fine={isFine || undefined} />
+      {numbered.map((cell, i) => (
+        <text
+          key={i}
+          className={isFine ? 'd-offset' : 'd-place'}
+          x={cell.x + Math.max(size.width, numberWidth) / 2}
+          y={cell.y + size.height / 2}
+        >
+          {cell.number}
+        </text>
+      ))}
       {ticks(down, size.height, 12).map((row) => (
         <text key={row} className="d-tick" x={LEFT - 4} y={y(row) + (isFine ? scaleY / 2 : 5)} textAnchor="end">
           {row}

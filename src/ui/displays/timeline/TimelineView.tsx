@@ -3,6 +3,7 @@ import { useMemo, type ReactElement } from 'react';
 import { changeText, type Outcome } from '../../../analysis/change.ts';
 import type { TimedRun, TimelineDisplay } from '../../../analysis/schema/time.ts';
 import { counted, formatTime, TIME_ONLY_NOTE } from '../../../analysis/words.ts';
+import { groupOf } from '../../../machine/timeline.ts';
 import { usePage } from '../context.ts';
 import { Caption, Notes, PinButton, PinNote, usePinned } from '../parts/Caption.tsx';
 import { Tabs } from '../parts/Choice.tsx';
@@ -37,6 +38,19 @@ function asPinned(run: TimedRun): TimedRun {
   return { ...run, timeline, lines: [], label: run.label ? `Pinned: ${run.label}` : 'Pinned' };
 }
 
+/** A trace of more slices would take more memory than a tab has, and more than a viewer opens. */
+const MOST_TRACED = 2_000_000;
+
+/** The first groups of cores whose slices fit in `most`, and at least one. */
+function cutTo(run: TimedRun, most: number): TimedRun {
+  const { timeline } = run;
+  const over = timeline.lanes.find(({ first, count }) => first + count > most);
+  if (!over) return run;
+  const end = Math.max(groupOf(timeline, timeline.lanes[0].core) + 1, groupOf(timeline, over.core));
+  const lanes = timeline.lanes.filter(({ core }) => groupOf(timeline, core) < end);
+  return { ...run, label: `${run.label} (first cores only)`.trim(), timeline: { ...timeline, lanes } };
+}
+
 function timeOnlyNotes(runs: readonly TimedRun[]): string[] {
   const labels = runs.filter((run) => run.isTimeOnly).map((run) => run.label);
   if (labels.length === 0) return [];
@@ -54,9 +68,14 @@ export default function TimelineView({ display }: { display: TimelineDisplay }):
   const [first] = runs;
   const time = `${formatTime(outcomeOf(first).microseconds)} modelled · ${counted(first.timeline.cycles, 'cycle')}`;
 
+  const isHuge = drawn.reduce((sum, run) => sum + run.timeline.slices.start.length, 0) > MOST_TRACED;
+
   async function exportTrace(): Promise<void> {
     const { chromeTrace } = await import('../../../formats/trace.ts');
-    download('kernelscope-trace.json', chromeTrace(drawn));
+    download(
+      'kernelscope-trace.json',
+      chromeTrace(drawn.map((run) => (isHuge ? cutTo(run, MOST_TRACED / drawn.length) : run))),
+    );
   }
 
   return (
@@ -67,11 +86,11 @@ export default function TimelineView({ display }: { display: TimelineDisplay }):
       >
         <button
           className="quiet"
-          title="Download as Chrome trace JSON, which Perfetto opens"
+          title={`Download ${isHuge ? 'the first cores ' : ''}as Chrome trace JSON, which Perfetto opens`}
           onClick={() => void exportTrace()}
         >
           <Download size={14} aria-hidden />
-          Trace
+          {isHuge ? 'Trace of the first cores' : 'Trace'}
         </button>
         <PinButton display={display} />
       </Caption>

@@ -140,11 +140,11 @@ export function paint(canvas: HTMLCanvasElement, outerWidth: number, scene: Scen
   context.fillRect(0, 0, outerWidth + 1, layout.height + AXIS_HEIGHT + 1);
   paintLanes(image, scene);
   context.putImageData(image, Math.round(pen.left * ratio), 0);
+  paintGroupRules(pen);
   paintLaunch(pen);
   paintAxis(pen);
   paintMargins(pen);
   paintCoreNames(pen);
-  paintGroupRules(pen);
   paintRuns(pen);
   if (layout.laneHeight < LABELLED) return;
   ink(pen, 'var(--text)', '500 10px', 'left');
