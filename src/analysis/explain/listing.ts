@@ -24,8 +24,7 @@ function noteOf(c: Calculation, node: Node): { note?: string } {
     return { note: 'Scalar code worked this value out, so the trail ends here.' };
   }
   const readsUnset = c.operandsOf(node).some((operand) => c.kind[operand] === Kind.Unset);
-  const note = readsUnset ? 'It reads memory that nothing had written.' : c.instructionOf(node).row.note?.();
-  return note ? { note } : {};
+  return readsUnset ? { note: 'It reads memory that nothing had written.' } : {};
 }
 
 /** For each part, the part whose row it is in. The last of a kind stands for the rest. */
@@ -45,6 +44,7 @@ export function rowsOf(c: Calculation): Uint32Array {
 export function stepOf(c: Calculation, node: Node, count: number): Step {
   const { row, core, site, call } = c.instructionOf(node);
   const [dtype, value, operands] = [c.dtypeOf(node), c.value[node], c.operandsOf(node)];
+  const note = row.note?.();
   return {
     instruction: row.name,
     dtype,
@@ -57,6 +57,7 @@ export function stepOf(c: Calculation, node: Node, count: number): Step {
     core,
     ...atLine(site),
     ...(call && { call }),
+    ...(note && { note }),
     ...noteOf(c, node),
   };
 }

@@ -7,7 +7,7 @@ export interface CubeTraits {
   readonly hasInt4: boolean;
   /** The fraction bits that HF32 keeps. */
   readonly hf32Bits: number;
-  /** The bytes that blockLen counts in a copy to each small buffer. */
+  /** The bytes that blockLen counts in a copy to each small buffer. The manual gives the 950's scales 64, but the vendor's code doubles it. */
   readonly burstBytes: { readonly 'bias table': number; readonly 'fixpipe buffer': number };
   /** The structs that came with the 950: LoadData2DParamsV2, FixpipeParamsArch3510 and their kin. */
   readonly hasNewerForms: boolean;
@@ -25,7 +25,7 @@ const TRAITS: { readonly [F in Family]?: CubeTraits } = {
     leftLayout: 'NZ',
     hasInt4: false,
     hf32Bits: 10,
-    burstBytes: { 'bias table': 32, 'fixpipe buffer': 64 },
+    burstBytes: { 'bias table': 32, 'fixpipe buffer': 128 },
     hasNewerForms: true,
   },
 };

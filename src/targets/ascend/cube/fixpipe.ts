@@ -47,21 +47,23 @@ const NZ_TO_DN = structOfFields({
   srcNzC0Stride: upTo(UINT16_MAX, 1),
 });
 
-/** A row of 16 sums, which is the 950's unit from one matrix to the next. */
-const SUM_ROW_BYTES = 64;
+/** The bytes that srcNdStride counts: a fractal on A2, and a row of 16 sums on the 950. */
+const matrixUnitOf = ({ profile }: Block): number => (traitsOf(profile).hasNewerForms ? 64 : SUM_FRACTAL_BYTES);
 
 type Fields = Omit<DrainRequest, 'block' | 'name' | 'dst' | 'src' | 'format' | 'scale'> & { deqScalar?: bigint };
 
 function fieldsOf({ block, name, dst, params: given }: Resolved<'Fixpipe'>, format: CO2Layout): Fields {
-  if (!('params' in given))
-    return { ...V220(block, name, given), stripUnit: BLOCK_BYTES, matrixUnit: SUM_FRACTAL_BYTES };
-  if (!traitsOf(block.profile).hasNewerForms) {
+  const { hasNewerForms } = traitsOf(block.profile);
+  // The 950 takes the older struct too, and reads its fields in its own units.
+  const units = { stripUnit: hasNewerForms ? BYTES[dst.dtype] : BLOCK_BYTES, matrixUnit: matrixUnitOf(block) };
+  if (!('params' in given)) return { ...V220(block, name, given), ...units };
+  if (!hasNewerForms) {
     throw block.core.fault(
       'not-on-device',
       `FixpipeParamsArch3510 is not available on ${block.profile.id}. Use FixpipeParamsV220.`,
     );
   }
-  const fields = { ...ARCH_3510(block, name, given), stripUnit: BYTES[dst.dtype], matrixUnit: SUM_ROW_BYTES };
+  const fields = { ...ARCH_3510(block, name, given), ...units };
   if (format !== 'COLUMN_MAJOR') return { ...fields, ...NZ_TO_ND(block, name, fields.params) };
   const { dnNum, srcNzMatrixStride, dstDnMatrixStride, srcNzC0Stride } = NZ_TO_DN(block, name, fields.params);
   if (srcNzC0Stride !== 1) OFF.read(srcNzC0Stride, "Fixpipe's srcNzC0Stride", block);
@@ -132,13 +134,12 @@ export function copyOutOfL0C(block: Block, dst: AnyTensor, src: LocalTensor, giv
       'DataCopy with nz2ndEn takes its matrices from SetFixpipeNz2ndFlag. Call that first.',
     );
   }
-  const { hasNewerForms } = traitsOf(block.profile);
   issueDrain({
     ...{ block, name, dst, src, ...fields },
     ...(matrices ?? { ndNum: 1, srcNdStride: 0, dstNdStride: 0 }),
     format: nz2ndEn ? 'ROW_MAJOR' : 'NZ',
-    stripUnit: hasNewerForms ? BYTES[dst.dtype] : BLOCK_BYTES,
-    matrixUnit: hasNewerForms ? SUM_ROW_BYTES : SUM_FRACTAL_BYTES,
+    stripUnit: BLOCK_BYTES,
+    matrixUnit: matrixUnitOf(block),
     scale: fields.quantPre.startsWith('V') ? scales : deqScalar,
     reluEn: reluPre === 1,
     isChannelSplit: channelSplit,

@@ -31,7 +31,7 @@ export interface DrainRequest {
   readonly mSize: number;
   readonly srcStride: number;
   readonly dstStride: number;
-  /** The bytes that dstStride counts for NZ, and that srcNdStride counts. The structs differ in both. */
+  /** The bytes that dstStride counts for NZ, and that srcNdStride counts. The chips differ in both. */
   readonly stripUnit: number;
   readonly matrixUnit: number;
   readonly ndNum: number;
@@ -159,7 +159,18 @@ function scaleFor(request: DrainRequest): { one?: Scale; each?: View } {
   return { each };
 }
 
-export function issueDrain(request: DrainRequest): void {
+/** A2 writes only strips into L1, whatever it is asked for. */
+function asCarriedOut(request: DrainRequest): DrainRequest {
+  const { block, name, dst, format } = request;
+  if (format !== 'ROW_MAJOR' || spaceOf(dst) !== 'L1' || traitsOf(block.profile).hasNewerForms) return request;
+  block.core.report({ code: 'ignored-mode' }, () => {
+    return `${name} into L1 writes NZ on ${block.profile.id}, though it is asked for rows. Ask for NZ, with a dstStride in 32 bytes.`;
+  });
+  return { ...request, format: 'NZ' };
+}
+
+export function issueDrain(asked: DrainRequest): void {
+  const request = asCarriedOut(asked);
   const { block, name, dst, src, unitFlag } = request;
   const { core } = block;
   checkForm(request);

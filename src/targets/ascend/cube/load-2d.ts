@@ -1,6 +1,6 @@
 // The loads that move whole fractals, and may transpose them.
 import { copyRow } from '../../../machine/instruction.ts';
-import { grid, widthOf, type Axis } from '../../../machine/view.ts';
+import { grid, widthOf, type Axis, type Layout } from '../../../machine/view.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { checkField, UINT16_MAX, UINT32_MAX, UINT8_MAX } from '../ascendc/parameters.ts';
@@ -64,7 +64,7 @@ function loadFractals(
   // Only a transpose has to take the bytes of int4 apart.
   const dtype = transposes ? dst.element : dst.dtype;
   const size = FRACTAL_BYTES / widthOf(dtype);
-  const layoutOf = (axes: readonly Axis[]) =>
+  const layoutOf = (axes: readonly Axis[]): Layout | undefined =>
     grid(size, ...axes.map(([count, stride]): Axis => [count, stride * FRACTAL_BYTES]));
   const [steps, stride] = isBackwards ? from.at(-1)! : [0, 0];
   const lowest = isBackwards ? first - (steps - 1) * stride : first;

@@ -157,14 +157,20 @@ interface Target {
   readonly layout: Layout | undefined;
 }
 
-function targetOf({ block, name, dst }: Load, rows: number, columns: number, transposes: boolean): Target {
+function targetOf(
+  { block, name, dst }: Load,
+  rows: number,
+  columns: number,
+  transposes: boolean,
+  ownStride?: number,
+): Target {
   const { leftLayout, hasNewerForms } = traitsOf(block.profile);
   const group = BLOCK_BYTES / widthOf(dst.element);
   const isZz = dst.space === 'L0A' && leftLayout === 'ZZ';
   const high = Math.ceil(rows / 16);
   const wide = Math.ceil((isZz && transposes ? roundUp(columns, 16) : columns) / group);
   if (!hasNewerForms) return { high, wide, isZz, layout: undefined };
-  const stride = stateOf(block).repeat?.dstStride;
+  const stride = ownStride ?? stateOf(block).repeat?.dstStride;
   if (!stride && wide > 1) {
     const message = `${name} needs a dstStride on ${block.profile.id}. Call SetLoadDataRepeatWithStride first, with a dstStride of ${high}.`;
     throw block.core.fault('invalid-value', message);
@@ -180,7 +186,8 @@ function fillerOf({ block, dst }: Load): number {
   return CODECS[dst.dtype].get(cell, 0);
 }
 
-function loadColumns(load: LocalLoad, params: Params): void {
+/** `ownStride` takes the place of the 950's register for the target's stride. */
+function loadColumns(load: LocalLoad, params: Params, ownStride?: number): void {
   const { block, name, dst } = load;
   const { featureMaps, repeat, boundary = 0 } = stateOf(block);
   const image = featureMaps[Number(params.fMatrixCtrl)];
@@ -203,7 +210,7 @@ function loadColumns(load: LocalLoad, params: Params): void {
   const columns = new Cut(params.kStartPt, kExtension, matrix.columns, group, across, group * repeatStride);
   const source = sourceOf(load, image, matrix, rows, columns);
   const [outer, inner] = transposes ? [columns, rows] : [rows, columns];
-  const { high, wide, isZz, layout } = targetOf(load, outer.count, inner.count, transposes);
+  const { high, wide, isZz, layout } = targetOf(load, outer.count, inner.count, transposes, ownStride);
   const target = operand(block, name, 'dst', dst, high * wide * 16 * group, layout, dst.element);
 
   const arrangement: Arrangement = {
@@ -234,7 +241,9 @@ export function loadImage(load: LocalLoad, given: object, config: IsResetLoad3dC
   const state = stateOf(block);
   if (isSetFMatrix) state.featureMaps[0] = featureMapOf(block, name, params.l1H, params.l1W, params.padList);
   if (isSetPadding) state.padding = { value: params.padValue };
-  loadColumns(load, params);
+  // The vendor's LoadData works the stride out from enTranspose, for L0B too. LoadDataWithStride leaves it to the caller.
+  const rows = params.enTranspose ? params.kExtension : params.mExtension;
+  loadColumns(load, params, name === 'LoadData' ? Math.ceil(rows / 16) : undefined);
 }
 
 /** With LoadData3DParamsV2Pro. */

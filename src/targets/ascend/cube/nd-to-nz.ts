@@ -14,9 +14,11 @@ import { checkPitch } from './layout-checks.ts';
 import { noteStrips, noteWrite } from './lineage.ts';
 import { operand } from './operands.ts';
 import { FILLED, rearrangingRow, type Arrangement } from './rearrange.ts';
-import type { Dn2NzParams } from './structs.ts';
+import type { Dn2NzParams, Nd2NzParams } from './structs.ts';
 
-const paramsUpTo = (wide: number) =>
+type Params = Required<Nd2NzParams>;
+
+const paramsUpTo = (wide: number): ((block: Block, call: string, given: unknown) => Params) =>
   structOfFields({
     ndNum: upTo(4095),
     nValue: upTo(16384),
@@ -28,8 +30,6 @@ const paramsUpTo = (wide: number) =>
     dstNzMatrixStride: upTo(wide),
   });
 const [NARROW_PARAMS, WIDE_PARAMS] = [paramsUpTo(UINT16_MAX), paramsUpTo(2 ** 40)];
-
-type Params = ReturnType<typeof NARROW_PARAMS>;
 
 /** The destination's elements go by matrix, strip, row and column. A row's last block is filled up. */
 function intoStrips(rows: number, columns: number, perBlock: number, isByColumn: boolean): Arrangement {

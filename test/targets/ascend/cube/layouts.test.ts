@@ -113,10 +113,14 @@ describe('the image-to-column load', () => {
     }
   }
 
-  it.each([A2, NEWER])('unfolds a padded image under a strided, dilated filter on %s', (device) => {
+  it.each([
+    [A2, 'LoadData'],
+    [NEWER, 'LoadData'],
+    [NEWER, 'LoadDataWithStride'],
+  ])('unfolds a padded image under a strided, dilated filter on %s, with %s', (device, call) => {
     const got = loaded(device, 19, 96, (a2, a1) => {
-      if (device === NEWER) C.SetLoadDataRepeatWithStride({ dstStride: 2 });
-      C.LoadData(a2, a1, { ...params, mStartPt: 5, mExtension: 19, kStartPt: 64, kExtension: 96 });
+      if (call !== 'LoadData') C.SetLoadDataRepeatWithStride({ dstStride: 2 });
+      C[call](a2, a1, { ...params, mStartPt: 5, mExtension: 19, kStartPt: 64, kExtension: 96 });
     });
     expect(got).toEqual(unfolded.slice(5).flatMap((row) => row.slice(64, 160)));
   });
@@ -186,6 +190,7 @@ describe('Fixpipe', () => {
 
   it.each([
     [A2, { ndNum: 3, srcNdStride: 2, dstNdStride: 300 }],
+    [NEWER, { ndNum: 3, srcNdStride: 32, dstNdStride: 300 }],
     [NEWER, { params: { ndNum: 3, srcNdStride: 32, dstNdStride: 300 } }],
   ])('writes several matrices on %s', (device, matrices) => {
     const got = drained(device, 'float32', (out, sums, whole) =>
@@ -248,6 +253,15 @@ describe('Fixpipe', () => {
     });
     expect(got).toEqual(placed(2048, 18, 48, inStrips(16, 288)));
   });
+});
+
+it('lets a static tensor in L0 reach past its count, as far as the next one', () => {
+  const filling = (fractals) => () => {
+    local('float16', 'A2', 1024, 512);
+    C.Fill(local('float16', 'A2', 0, 256), { repeatTimes: 1, blockNum: fractals });
+  };
+  expect(codes(onCube(A2, filling(2)))).toEqual([]);
+  expect(faultOf(() => onCube(A2, filling(3))).code).toBe('out-of-bounds');
 });
 
 describe('an int4 tensor', () => {

@@ -233,6 +233,14 @@ describe('a conversion', () => {
     expect(faultOf(() => scaled('float16', {})).message).toMatch(/NoQuant.*use DEQF16 or VDEQF16/);
   });
 
+  it('into L1 gives strips on A2, even by default', () => {
+    const params = { dstStride: 16, quantPre: 'DEQF16', deqScalar: TENTH };
+    const run = draining(A2, x, 16, 'float16', (_, sums, whole) =>
+      C.Fixpipe(local('float16', 'C1'), sums, { ...whole, ...params }),
+    );
+    expect(messagesOf(run, 'ignored-mode')).toContain('writes NZ');
+  });
+
   it('to int8 needs bit 46', () => {
     expect(messagesOf(scaled('int8', { quantPre: 'REQ8', deqScalar: TENTH }), 'reinterpreted-data')).toContain(
       'Bit 46',

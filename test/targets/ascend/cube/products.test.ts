@@ -215,9 +215,9 @@ describe('explain', () => {
       C.Fixpipe(c, sums, { nSize: 16, mSize: 16, srcStride: 16, dstStride: 16, quantPre: 'F322F16' });
     };
     const { steps, worst } = explain(onCube(A2, kernel, a, b, empty([16, 16], 'float16')), 37);
-    expect(steps.map(({ instruction }) => instruction).join()).toBe('DataCopy,DataCopy,Mmad,LoadData,Mmad,Fixpipe');
+    expect(steps.map(({ instruction }) => instruction).join()).toBe('DataCopy,DataCopy,LoadData,Mmad,Fixpipe');
     expect(steps.at(-1).ideal).toBeCloseTo(valuesOf(reference.matmul(a, b.transpose()))[37], 10);
-    expect(steps.at(-2)).toMatchObject({ count: 31, operandCount: 129, note: expect.stringContaining('64 pairs') });
+    expect(steps.at(-2)).toMatchObject({ count: 32, operandCount: 129, note: expect.stringContaining('64 pairs') });
     expect(worst.step).toBe(steps.length - 1);
   });
 

@@ -3,6 +3,7 @@ import { empty, randn, reference } from 'kernelscope';
 import * as C from 'kernelscope/ascendc';
 import { expect, it } from 'vitest';
 import { compile } from '../../../../src/targets/ascend/source/kernel.ts';
+import { runProgram } from '../../../../src/targets/ascend/source/program.ts';
 import { workspaceOf } from '../../../compiler/workspace.ts';
 import { codes, matrixOf, settle, valuesOf } from './kernels.ts';
 
@@ -107,4 +108,24 @@ it('gives the same values and the same time, and the right ones', async () => {
   valuesOf(reference.matmul(a, b)).forEach((sum, i) =>
     expect(got[i]).toBeCloseTo(Math.max(0, sum + biases[i % 32]), 1),
   );
+}, 180_000);
+
+it('prints L1 with DumpTensor, and hands out the rest of it with PopStackBuffer', async () => {
+  const source = `#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __mix__(1, 2) void dump()
+{
+    TPipe pipe;
+    TSCM<TPosition::GM> queue;
+    pipe.InitBuffer(queue, 2, 100);
+    LocalTensor<int32_t> rest;
+    PopStackBuffer<int32_t, TPosition::A1>(rest);
+    Fill(rest, {1, 1, 0, -3});
+    const uint32_t shape[] = {2, 5};
+    DumpTensor(rest, 7, 10, ShapeInfo(2, shape));
+}
+int main() { dump<<<1>>>(); }`;
+  const { stdout } = await runProgram(workspaceOf({ 'k.asc': source }), 'k.asc', { device });
+  const head = 'DumpTensor: desc=7, addr=256, data_type=int32, position=L1, dump_size=10';
+  expect(stdout).toBe(`${head}\n[-3, -3, -3, -3, -3]\n[-3, -3, -3, ?, ?]\n`);
 }, 180_000);

@@ -3,7 +3,7 @@ import { DTYPES, type DType } from '../../../../numeric/dtype.ts';
 import { FmatrixMode, HF32Mode, HF32TransMode } from '../enums.ts';
 import { LocalTensor } from '../local-tensor.ts';
 import { FLOATS, INT16S, INT32S, INT8S } from './chips.ts';
-import { overload, type ByChip, type Entry, type Overload, type Parameter } from './entry.ts';
+import { overload, type ByChip, type Entry, type Overload, type Parameter, type Support } from './entry.ts';
 import {
   BOOLEAN,
   COUNT,
@@ -89,7 +89,11 @@ const fill = {
 };
 
 /** A call that only sets a register. */
-const setting = <const O extends readonly Overload[]>(...overloads: O) => ({ overloads, chips: both(), isCube: true });
+const setting = <const O extends readonly Overload[]>(...overloads: O): Support & { overloads: O } => ({
+  overloads,
+  chips: both(),
+  isCube: true,
+});
 const direction = { ...setting(overload({})), page: 'SetMMColumnMajor-SetMMRowMajor' };
 const repeat = setting(overload({ params: struct('LoadDataRepeatParam | BraceList') }));
 const WORD: Parameter<number | bigint> = {

@@ -39,6 +39,9 @@ struct TensorExpression {
 template <typename Call>
 TensorExpression(Call) -> TensorExpression<Call>;
 
+template <typename T>
+constexpr uint64_t bitsOf = std::is_same_v<std::remove_cv_t<T>, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
+
 /** Any GlobalTensor. */
 struct Global : TensorValue {};
 
@@ -90,11 +93,11 @@ public:
     }
 
     uint32_t GetSize() const { return this->__end >= 0 ? this->__end - this->__offset : __ks::call("GetSize", *this); }
-    uint32_t GetLength() const { return GetSize() * sizeof(T); }
+    uint32_t GetLength() const { return GetSize() * __ks::bitsOf<T> / 8; }
     void SetSize(uint32_t size) { this->__end = this->__offset + size; }
     void SetShapeInfo(const ShapeInfo& shape) { this->__shape = shape; }
     ShapeInfo GetShapeInfo() const { return this->__shape; }
-    void SetBufferLen(uint32_t bytes) { SetSize(bytes / sizeof(T)); }
+    void SetBufferLen(uint32_t bytes) { SetSize(8 * bytes / __ks::bitsOf<T>); }
     uint64_t GetPhyAddr(uint32_t offset = 0) const { return __ks::call("address", (*this)[offset]); }
 
     template <typename U>
@@ -138,7 +141,7 @@ public:
     GlobalTensor<U> ReinterpretCast() const
     {
         GlobalTensor<U> tensor;
-        tensor.SetGlobalBuffer(reinterpret_cast<U*>(GetPhyAddr()), GetSize() * sizeof(T) / sizeof(U));
+        tensor.SetGlobalBuffer(reinterpret_cast<U*>(GetPhyAddr()), GetSize() * __ks::bitsOf<T> / __ks::bitsOf<U>);
         return tensor;
     }
 
@@ -165,7 +168,7 @@ public:
     {
         if (!handle) handle = __ks::call("LocalMemAllocator", __ks::named(memory));
         const auto tensor = LocalTensor<T>::__from(__ks::call("Alloc", __ks::object(handle), __ks::named(position), __ks::dtypeOf<T>(), count));
-        top += AlignUp(count * sizeof(T), ONE_BLK_SIZE);
+        top += AlignUp((count * __ks::bitsOf<T> + 7) / 8, ONE_BLK_SIZE);
         return tensor;
     }
     template <TPosition position, typename T, uint32_t count>
