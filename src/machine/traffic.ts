@@ -15,6 +15,11 @@ interface Region {
 /** How many bits of a byte are set. */
 const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
 
+/** A bit for each of a line's sectors from `first` to `last`, either of which may lie outside it. */
+function maskOf(first: number, last: number, perLine: number): number {
+  return (1 << (last < perLine ? last + 1 : perLine)) - (1 << (first > 0 ? first : 0));
+}
+
 /** The demands of the copy that `begin` was last called for. */
 export class Traffic {
   /** How long its core takes to ask for all its lines, with the chip to itself. */
@@ -82,15 +87,20 @@ export class Traffic {
     const rowBytes = words[group + Group.RowBytes];
     const rowCycles = this.#rowCycles(rowBytes);
     const mayWait = this.#lastArrival > time;
+    const [sectorShift, lineShift, perLine] = [this.#sectorShift, this.#lineShift, this.#perLine];
+    const [readCycles, missCycles] = [read.cycles, miss.cycles];
+    const allocates = !(use & Use.Bypasses);
     let now = time + this.cycles;
     let awaited = this.#awaited;
     let sectors = 0;
     let misses = 0;
+    let carried = 0;
+    let fetched = 0;
     for (let row = 0, start = words[group + Group.Address]; row < rows; row++, start += stride) {
-      const firstSector = start >>> this.#sectorShift;
-      const lastSector = (start + rowBytes - 1) >>> this.#sectorShift;
-      const first = firstSector >>> this.#lineShift;
-      const last = lastSector >>> this.#lineShift;
+      const firstSector = start >>> sectorShift;
+      const lastSector = (start + rowBytes - 1) >>> sectorShift;
+      const first = firstSector >> lineShift;
+      const last = lastSector >> lineShift;
       let missed = 0;
       // Sectors that the row does not lack, in the lines at its ends that it uses only a part of.
       let spare = 0;
@@ -98,25 +108,27 @@ export class Traffic {
       for (let line = first; line <= last; line++) {
         const stamp = stamps[line];
         const held = cache.holds(stamp) ? filled[line] : 0;
-        const wanted = this.#maskOf(line, firstSector, lastSector);
+        const wanted = maskOf(firstSector - (line << lineShift), lastSector - (line << lineShift), perLine);
         const lacking = ONES[wanted & ~held];
-        now += read.cycles + lacking * miss.cycles;
+        now += readCycles + lacking * missCycles;
         missed += lacking;
-        if (line * lineBytes < start || (line + 1) * lineBytes > start + rowBytes) spare += this.#perLine - lacking;
+        if (line * lineBytes < start || (line + 1) * lineBytes > start + rowBytes) spare += perLine - lacking;
         if (mayWait && (wanted & held) !== 0 && arrivals[line] > awaited) awaited = arrivals[line];
         if (lacking > 0 && now > awaited) awaited = now;
-        if (use & Use.Bypasses) continue;
+        if (!allocates) continue;
         stamps[line] = cache.use(stamp, false);
         if (lacking === 0) continue;
         filled[line] = held | wanted;
         arrivals[line] = now;
       }
       const isWidened = widensSplitRows && last > first;
-      this.cacheBytes += isWidened ? (last - first + 1) * lineBytes : (lastSector - firstSector + 1) * sectorBytes;
-      if (missed > 0) this.memoryBytes += (missed + (isWidened ? spare : 0)) * sectorBytes;
+      carried += isWidened ? (last - first + 1) * perLine : lastSector - firstSector + 1;
+      if (missed > 0) fetched += missed + (isWidened ? spare : 0);
       sectors += lastSector - firstSector + 1;
       misses += missed;
     }
+    this.cacheBytes += carried * sectorBytes;
+    this.memoryBytes += fetched * sectorBytes;
     this.cycles = now - time;
     this.#awaited = awaited;
     if (awaited > this.#lastArrival) this.#lastArrival = awaited;
@@ -144,7 +156,9 @@ export class Traffic {
       if (use & Use.Bypasses) this.memoryBytes += carried * writeWeight;
       else {
         for (let line = first; line <= last; line++) {
-          filled[line] = (cache.holds(stamps[line]) ? filled[line] : 0) | this.#maskOf(line, firstSector, lastSector);
+          const base = line << this.#lineShift;
+          const written = maskOf(firstSector - base, lastSector - base, this.#perLine);
+          filled[line] = (cache.holds(stamps[line]) ? filled[line] : 0) | written;
           stamps[line] = cache.use(stamps[line], true);
         }
       }
@@ -155,13 +169,5 @@ export class Traffic {
 
   #rowCycles(rowBytes: number): number {
     return this.#model.rowCycles + rowBytes / this.#model.portBytesPerCycle;
-  }
-
-  /** A bit for each sector of a line that lies between two sectors of its memory. */
-  #maskOf(line: number, firstSector: number, lastSector: number): number {
-    const base = line << this.#lineShift;
-    const from = Math.max(0, firstSector - base);
-    const to = Math.min(this.#perLine, lastSector - base + 1);
-    return (1 << to) - (1 << from);
   }
 }

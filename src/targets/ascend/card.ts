@@ -2,6 +2,7 @@
 import { cardRow, type CardRow, type DeviceCard, type Figure } from '../../machine/profile.ts';
 import type { CubeProfile } from './cube/profile.ts';
 import type { CostClass, Profile } from './devices.ts';
+import { MATMUL_COSTS } from './matmul/costs.ts';
 import { coreGBps, type MemorySystem } from './memory-system.ts';
 
 const COST_LABELS: Partial<Record<CostClass, string>> = {
@@ -55,6 +56,8 @@ function cubeRows(cube: CubeProfile, vectorCores: Figure): CardRow[] {
     worded('Loading L0A, L0B', cube.bytesPerCycle, ({ L0A, L0B }) => `${L0A}, ${L0B} bytes a cycle`),
     worded('A load’s head', cube.loadHead, head),
     cardRow('A flag between cores', cube.flagCycles, 'cycles'),
+    cardRow('Matmul’s scalar work for one Mmad', MATMUL_COSTS.step, 'cycles'),
+    cardRow('A Matmul request to the cube core', MATMUL_COSTS.requestLatency, 'cycles'),
   ];
 }
 

@@ -132,7 +132,6 @@ const DEFAULTS = {
 const A3 = {
   ...DEFAULTS,
   memory: A2_MEMORY,
-  launch: inferred(A2_LAUNCH, `${ADD_TIMES}, and to the 950’s empty kernel`),
   vectorCosts: inferred(
     A2_COSTS,
     'Rates: Ascend C manual, Vector指令理论性能汇总.md. Fixed parts: near CANN pto-isa’s cost model',
@@ -180,6 +179,7 @@ const PROFILES: readonly Profile[] = [
     id: 'atlas-a2',
     product: 'Atlas A2 training and inference (910B1)',
     ...statedIn(platformFile('Ascend910B1'), { cores: 48, clockMHz: 1850, ubKiB: 192 }),
+    launch: inferred(A2_LAUNCH, `${ADD_TIMES}, and to the 950’s empty kernel`),
     getValueCycles: inferred(11, ADD_TIMES),
     setValueCycles: inferred(12, ADD_TIMES),
   },
@@ -195,7 +195,7 @@ const PROFILES: readonly Profile[] = [
     product: 'Ascend 950PR',
     ...statedIn(platformFile('Ascend950PR_9589'), { cores: 64, clockMHz: 1650, ubKiB: 248 }),
     memory: MEMORY_950PR,
-    launch: inferred(LAUNCH_950, 'The time of an empty kernel in the Ascend C samples'),
+    launch: inferred(LAUNCH_950, 'The empty kernel of Ascend C sample simd_simt_grid_dim_config'),
     getValueCycles: inferred(10, ADD_TIMES),
     setValueCycles: inferred(10, ADD_TIMES),
   },

@@ -8,6 +8,10 @@ import type { Space } from '../spaces.ts';
 /** With this many fractals of sums, the first is ready for the next Mmad by the time that the last is begun. */
 const SUMS_THAT_HIDE_LATENCY = 10;
 
+/** The manual gives both for A2 and the 950 alike: LoadDataWithTranspose into L0B, and Fixpipe out of L0C. */
+const TRANSPOSED_BYTES_PER_CYCLE = 128;
+const SUMS_PER_CYCLE = 64;
+
 export interface Product {
   readonly m: number;
   readonly n: number;
@@ -32,7 +36,11 @@ export function issueMmad({ core, profile }: Block, row: Row, operands: Operands
 /** A move that stays inside the core: a load of L0, a fill, a copy to a small buffer, or Fixpipe into L1. */
 export function issueInside({ core, profile }: Block, row: Row, operands: Operands, to: Space): void {
   const { loadHead, bytesPerCycle } = profile.cube!;
-  const bytes = operands.dst.count * widthOf(operands.dst.dtype);
-  const cycles = loadHead.value.issue + bytes / bytesPerCycle.value[to];
+  const { count, dtype } = operands.dst;
+  const bytes = count * widthOf(dtype);
+  const transposes = to === 'L0B' && row.name === 'LoadDataWithTranspose';
+  const moving = bytes / (transposes ? TRANSPOSED_BYTES_PER_CYCLE : bytesPerCycle.value[to]);
+  const draining = operands.sources.length > 0 && to === 'L1' ? count / SUMS_PER_CYCLE : 0;
+  const cycles = loadHead.value.issue + Math.max(moving, draining);
   issuePipelined(core, row, operands, cycles, bytes, loadHead.value.latency);
 }

@@ -1,7 +1,7 @@
 // The scalar work of the Matmul library, in cycles. Its copies, loads and Mmads cost what those instructions cost.
 import { assumed, inferred, type Figure } from '../../../machine/profile.ts';
 
-const SCALAR_TIMES = "the scalar pipe's busy times in the vendor's matmul_high_performance sample";
+const SCALAR_TIMES = 'Fitted to the scalar pipe’s times in Ascend C sample matmul_high_performance';
 
 export const MATMUL_COSTS = {
   /** The loop around one Mmad, with its two loads of L0. */
