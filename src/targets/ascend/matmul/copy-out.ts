@@ -5,6 +5,7 @@ import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import { traitsOf } from '../cube/chip.ts';
 import { Fixpipe } from '../cube/index.ts';
 import type { Plan, Target, Tile } from './job.ts';
 import { BITS, bytesOf, perBlock, ROWS, sumTypeOf, type MatmulTypes } from './types.ts';
@@ -84,11 +85,14 @@ export function copyOut(
   const { dst, rows, columns } = placeOf(plan, target, tile);
   const isNz = types.c.format === 'NZ';
   const scales = typeof scale === 'object' ? scale : undefined;
+  const strip = rows * stripOf(plan);
+  // The 950 counts it in elements, and A2 in blocks.
+  const stripStride = traitsOf(block.profile).hasNewerForms ? strip : bytesOf(types.c.dtype, strip) / BLOCK_BYTES;
   const params = {
     nSize: writtenColumns(plan, tile.n),
     mSize: tile.m,
     srcStride: sums.rows,
-    dstStride: isNz ? bytesOf(types.c.dtype, rows * stripOf(plan)) / BLOCK_BYTES : pitchOf(plan, columns),
+    dstStride: isNz ? stripStride : pitchOf(plan, columns),
     quantPre: modeOf(types, !!scales),
     deqScalar: typeof scale === 'bigint' ? scale : 0,
     unitFlag: sums.isFlagged ? 3 : 0,

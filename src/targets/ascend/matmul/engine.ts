@@ -106,8 +106,12 @@ export class Engine {
   /** Writes the tile that was computed last. */
   write(tile: Tile, { scale }: Extras, target: Target): void {
     const { block, plan, held } = this;
-    if (tile.isSkipped || !held) return;
+    if (tile.isSkipped) return;
     const { core } = block;
+    if (!held) {
+      const fix = "Call it before another Matmul computes, and not after an Iterate into the kernel's own tensor.";
+      throw core.fault('matmul-set-up', `GetTensorC finds its tile gone from L0C. ${fix}`);
+    }
     core.spend('Matmul', MATMUL_COSTS.output.value);
     if (target.atomic) checkZeroed(block, plan, target, tile);
     const words = typeof scale === 'object' ? this.#usedRows.stageScales(scale, tile) : scale;

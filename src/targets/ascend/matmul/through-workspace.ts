@@ -2,11 +2,14 @@
 import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { DataCopy } from '../ascendc/copy.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import { perCore } from '../cube/state.ts';
 import { Pipe } from '../pipes.ts';
+
+const ownImageOf = perCore((): { allocation?: Allocation } => ({}));
 
 /** Each vector core has an image of its UB in the workspace. This is the tensor's place there. */
 export function imageOf(block: Block, workspace: GlobalTensor, call: string, tensor: LocalTensor): GlobalTensor {

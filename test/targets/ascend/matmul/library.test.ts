@@ -39,20 +39,17 @@ function randomCase(seed) {
 }
 
 describe('random products', () => {
-  it.each([...Array(Number(process.env.MATMUL_CASES ?? 120)).keys()])(
-    'agrees with the reference for seed %i',
-    (seed) => {
-      const options = randomCase(seed);
-      // Whatever the other operand's padding, a tile of B starts on a strip, and so does one of a transposed A.
-      if (options.base && options.dtype.startsWith('int')) {
-        if (options.transA) options.base[0] = 32;
-        if (options.transB) options.base[1] = 16;
-      }
-      const { run, expected } = multiply(options);
-      expect(run.diagnostics, JSON.stringify(options)).toEqual([]);
-      expect(wrongIn(run.output.toArray(), expected()), JSON.stringify(options)).toEqual([]);
-    },
-  );
+  it.each([...Array(120).keys()])('agrees with the reference for seed %i', (seed) => {
+    const options = randomCase(seed);
+    // Whatever the other operand's padding, a tile of B starts on a strip, and so does one of a transposed A.
+    if (options.base && options.dtype.startsWith('int')) {
+      if (options.transA) options.base[0] = 32;
+      if (options.transB) options.base[1] = 16;
+    }
+    const { run, expected } = multiply(options);
+    expect(run.diagnostics, JSON.stringify(options)).toEqual([]);
+    expect(wrongIn(run.output.toArray(), expected()), JSON.stringify(options)).toEqual([]);
+  });
 });
 
 describe('the schedule', () => {

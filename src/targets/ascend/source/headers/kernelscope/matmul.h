@@ -65,6 +65,7 @@ public:
     void SetQuantScalar(uint64_t word) { __call("SetQuantScalar", word); }
     void SetQuantVector(const TensorValue& words) { __call("SetQuantVector", words); }
     void SetHF32(bool enable = false, int32_t transMode = 0) { __call("SetHF32", enable, transMode); }
+    void SetSparseIndex(const TensorValue&) { __KS_LACKS("SetSparseIndex"); }
     void End() { __call("End"); }
 
     template <bool = true>
@@ -85,6 +86,7 @@ public:
     /** Makes the simulator's object. */
     void __make(bool isOnCube) const
     {
+        if (B::__lacking) lacks(B::__lacking);
         if (Callbacks::__isUsed) __KS_LACKS("MatmulCallBackFunc");
         const MatmulConfig& c = switchesOf(config);
 #define __KS_SWITCH(name) #name, static_cast<int>(c.name)

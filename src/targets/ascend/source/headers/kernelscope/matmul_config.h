@@ -160,11 +160,6 @@ struct MatrixOffset {
     int32_t offset, row, col, height, width;
 };
 
-namespace __ks {
-template <typename T>
-constexpr int32_t bitsOf = std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
-}
-
 namespace AscendC {
 
 template <TPosition position, CubeFormat storage, typename Element, bool mayTranspose = false,
@@ -175,6 +170,14 @@ struct MatmulType {
     static constexpr CubeFormat format = storage;
     static constexpr bool isTrans = mayTranspose, ibShare = isShared;
     static constexpr LayoutMode layout = batchLayout;
+    /** Names a kind of matrix that is refused. */
+    static constexpr const char* __lacking = nullptr;
+};
+
+template <TPosition position, TPosition indexPosition, CubeFormat storage, typename Element, bool mayTranspose = false,
+    LayoutMode batchLayout = LayoutMode::NONE, bool isShared = false>
+struct SparseMatmulType : MatmulType<position, storage, Element, mayTranspose, batchLayout, isShared> {
+    static constexpr const char* __lacking = "A sparse Matmul is part of Ascend C, and is not modelled in Kernelscope.";
 };
 
 /** Its two parameters have types of their own, so that a kernel's own Ceil is preferred. */
