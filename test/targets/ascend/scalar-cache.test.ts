@@ -92,7 +92,7 @@ it.each([64, 1])('a finite loop of 1.2 million reads over %d elements runs', (si
   const kernel = (x) => {
     for (let i = 0; i < 1_200_000; i++) x.GetValue(i % size);
   };
-  expect(C.launch(A2, kernel, zeros(size, 'int32')).cycles).toBe(1_200_000 * 11);
+  expect(C.launch(A2, kernel, zeros(size, 'int32')).cores[0].busy.S).toBe(1_200_000 * 11);
 });
 
 it('an endless loop of stores is stopped just past the limit', () => {

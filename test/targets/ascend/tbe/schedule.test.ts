@@ -18,8 +18,9 @@ it.each([
   expect(result.cores.length).toBe(cores);
   expect([result.counters.bytesIn, result.counters.bytesOut]).toEqual([2 ** 22, 2 ** 22]);
   const { cycles, busy } = result.cores[0];
-  // With one buffer the three would take turns, and add up to the whole time.
-  expect(busy.MTE2 + busy.V + busy.MTE3).toBeGreaterThan(1.4 * cycles);
+  // With one buffer the three would take turns, and add up to the whole time after the launch.
+  const launch = (1.25 + 0.04 * cores) * (result.cycles / result.microseconds);
+  expect(busy.MTE2 + busy.V + busy.MTE3).toBeGreaterThan(1.4 * (cycles - launch));
 });
 
 it('a small tensor stays on one core', () => {
