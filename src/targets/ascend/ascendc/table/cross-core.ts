@@ -37,7 +37,9 @@ export const CROSS_CORE_CALLS = {
   GetTaskRation: place('GetTaskRatio'),
   CrossCoreSetFlag: {
     page: 'CrossCoreSetFlag(ISASI)',
-    overloads: [overload({ mode: NUMBER, pipe: memberOf('BarrierPipe', BarrierPipe), id: NUMBER })],
+    overloads: [
+      overload({ mode: { ...NUMBER, type: '0 | 1 | 2' }, pipe: memberOf('`PIPE_${string}`', BarrierPipe), id: NUMBER }),
+    ],
     chips: SPLIT_CHIPS,
   },
   CrossCoreWaitFlag: {
