@@ -1,9 +1,9 @@
 // The Matmul object of code that runs on the cube core itself.
 import { onLine, type Site } from '../../../machine/site.ts';
-import { checkChoice } from '../../../numeric/arguments.ts';
+import { checkChoice, describe } from '../../../numeric/arguments.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
-import type { TPipe } from '../ascendc/pipe.ts';
+import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { checkSpace } from '../cube/operands.ts';
 import { SetHF32Mode, SetHF32TransMode } from '../cube/settings.ts';
@@ -68,8 +68,10 @@ export class MatmulImpl extends MatmulBase {
   #batch = { a: 1, b: 1 };
 
   /** Checks the tiling, and takes the buffers in L1 from the kernel's TPipe. */
-  Init(tiling: TCubeTiling, _pipe?: TPipe): void {
+  Init(tiling: TCubeTiling, pipe?: TPipe): void {
     const block = currentBlock('Init');
+    if (pipe !== undefined && !(pipe instanceof TPipe))
+      throw block.core.fault('bad-arguments', `Init takes the tiling and then a TPipe, not ${describe(pipe)}.`);
     this.setUp(block, tiling);
     if (this.#engine?.block === block) this.End();
     this.#engine = block.runs('cube', 'MatmulImpl') ? new Engine(block, this.plan) : undefined;

@@ -11,7 +11,6 @@ import { extentOf } from './copy-out.ts';
 import { setHf32 } from './impl.ts';
 import type { Target } from './job.ts';
 import { awaited, type BatchOption, type Link, type SyncOption, type Waiting } from './link.ts';
-import { imageOf } from './through-workspace.ts';
 import type { TCubeTiling } from './tiling.ts';
 
 /**
@@ -107,13 +106,14 @@ export class Matmul extends MatmulBase {
     enSequentialWrite: boolean = false,
     strideA: number = 0,
     strideB: number = 0,
-    _strideC: number = 0,
+    strideC: number = 0,
     enPartialSum: boolean = false,
     enAtomic: number = 0,
     option: BatchOption = {},
   ): Waiting {
     return this.#waiting('IterateBatch', function* () {
       this.refusePartialBatch(enPartialSum);
+      checkInteger(strideC, "IterateBatch's strideC, which is reserved,");
       const [batch, target] = [
         { a: batchA, b: batchB, strideA, strideB },
         this.#targetFor('IterateBatch', c, enAtomic, enSequentialWrite),
@@ -138,10 +138,11 @@ export class Matmul extends MatmulBase {
     enSequentialWrite: boolean = false,
     strideA: number = 0,
     strideB: number = 0,
-    _strideC: number = 0,
+    strideC: number = 0,
     option: BatchOption = {},
   ): Waiting {
     return this.#waiting('IterateNBatch', function* () {
+      checkInteger(strideC, "IterateNBatch's strideC, which is reserved,");
       const [batch, space] = [{ a: batchA, b: batchB, strideA, strideB }, this.#spaceFor('IterateNBatch')];
       const [target, size] = [
         this.target('IterateNBatch', space, 0, enSequentialWrite),

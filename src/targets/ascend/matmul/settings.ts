@@ -1,5 +1,4 @@
 // The settings of a Matmul object: its types and tiling, and the shapes and tensors that it has been given since.
-import { fault } from '../../../machine/fault.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor, notATensor } from '../ascendc/local-tensor.ts';

@@ -29,11 +29,12 @@ export function imageOf(block: Block, workspace: GlobalTensor, call: string, ten
       `${needs} and has ${allocation.bytes - address}. Give it 16 MiB, as GetLibApiWorkSpaceSize says.`,
     );
   }
-  return GlobalTensor.over(
-    allocation,
-    tensor.element,
-    address + (seat.blockIdx % cores) * ubBytes + tensor.GetPhyAddr(),
-  );
+  // A block that follows another on its core would reuse that one's bytes, and the race check cannot know that it has ended.
+  const later = seat.blockIdx < cores ? undefined : ownImageOf(block);
+  if (later)
+    later.allocation ??= { ...allocation, memory: core.machine.memory(allocation.memory.info), admit: undefined };
+  const start = address + (seat.blockIdx % cores) * ubBytes + tensor.GetPhyAddr();
+  return GlobalTensor.over(later?.allocation ?? allocation, tensor.element, start);
 }
 
 const perBlockOf = ({ element, dtype }: LocalTensor): number => (element === 'int4' ? 64 : BLOCK_BYTES / BYTES[dtype]);
