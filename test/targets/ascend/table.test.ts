@@ -166,5 +166,8 @@ describe('what the vendor has and the simulator lacks', () => {
 it('every call that the module exports has an entry, and every entry a call', () => {
   const isCall = (name) => /^[A-Z]/.test(name) && typeof C[name] === 'function' && !/^class/.test(String(C[name]));
   const onHost = ['GetGeluMaxMinTmpSize'];
-  expect(Object.keys(C).filter(isCall).sort()).toEqual([...Object.keys(CALLS), ...onHost].sort());
+  const ofMatmul = 'AlignUp Ceil CeilDivision ConstCeil DivCeil InitGlobalMemory MatmulType REGIST_MATMUL_OBJ'.split(
+    ' ',
+  );
+  expect(Object.keys(C).filter(isCall).sort()).toEqual([...Object.keys(CALLS), ...onHost, ...ofMatmul].sort());
 });
