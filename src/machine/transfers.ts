@@ -65,9 +65,9 @@ export class Transfers {
 
   #setGroup(at: number, address: number, rows: number, stride: number, rowBytes: number): void {
     this.words[at + Group.Address] = Math.max(0, address);
-    this.words[at + Group.Rows] = rows;
+    this.words[at + Group.Rows] = rowBytes > 0 ? rows : 0;
     this.words[at + Group.Stride] = stride;
-    this.words[at + Group.RowBytes] = rowBytes;
+    this.words[at + Group.RowBytes] = Math.ceil(rowBytes);
   }
 
   #regionOf(view: View): number {
