@@ -169,5 +169,8 @@ it('every call that the module exports has an entry, and every entry a call', ()
   const ofMatmul = 'AlignUp Ceil CeilDivision ConstCeil DivCeil InitGlobalMemory MatmulType REGIST_MATMUL_OBJ'.split(
     ' ',
   );
-  expect(Object.keys(C).filter(isCall).sort()).toEqual([...Object.keys(CALLS), ...onHost, ...ofMatmul].sort());
+  const ofLaunch = ['ASCEND_IS_AIC', 'ASCEND_IS_AIV', 'GetSysWorkSpacePtr', 'GetUserWorkspace', 'SetSysWorkspace'];
+  expect(Object.keys(C).filter(isCall).sort()).toEqual(
+    [...Object.keys(CALLS), ...onHost, ...ofMatmul, ...ofLaunch].sort(),
+  );
 });

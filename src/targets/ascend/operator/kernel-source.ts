@@ -76,7 +76,7 @@ export function withoutLaunchers({ name, text }: SourceFile): SourceFile {
 }
 
 /** The kernel has these already, from kernel_tiling.h. */
-const LIBRARY_STRUCTS = ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling'];
+const LIBRARY_STRUCTS = ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling', 'TCubeTiling'];
 
 const unqualified = (type: string): string => type.replace(/^.*(::| )/, '');
 

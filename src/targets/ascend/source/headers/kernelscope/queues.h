@@ -69,6 +69,9 @@ public:
     template <typename T>
     void FreeTensor(const LocalTensor<T>& tensor) { __call("FreeTensor", tensor); }
 
+    /** On a device it gives back the queue's flag ids. A queue here takes none. */
+    void FreeAllEvent() {}
+
     bool HasTensorInQue() { return __call("HasTensorInQue"); }
     bool HasIdleBuffer() { return __call("HasIdleBuffer"); }
 };
