@@ -15,6 +15,7 @@ import { runPrograms, type Program } from './runner.ts';
 import type { Timeline } from './timeline.ts';
 import { timeTrace } from './timing.ts';
 import { Trace } from './trace.ts';
+import { Transfers } from './transfers.ts';
 
 export interface MachineOptions {
   /** By default true. Without values, instructions are only timed. */
@@ -59,6 +60,8 @@ export class Machine {
     this.model = model;
     this.kinds = kinds;
     this.trace = new Trace(kinds.length, model.pipes.length);
+    if (!computesValues) this.trace.limit = LIMITS.timedEvents;
+    if (model.cache) this.trace.transfers = new Transfers(counters);
     this.counters = counters;
   }
 

@@ -29,7 +29,7 @@ export const SPACE_OF: Readonly<Record<LocalPosition, Space>> = {
 
 export const unitOf = (space: Space): Unit => (space === 'UB' ? 'vector' : 'cube');
 
-/** `filledBy` names the calls that write it. */
+/** @internal `filledBy` names the calls that write it. */
 export const privateMemory = (name: string, filledBy: string): MemoryInfo => ({
   shared: false,
   origin: {
@@ -40,6 +40,7 @@ export const privateMemory = (name: string, filledBy: string): MemoryInfo => ({
   locate: (start, end) => `${name} ${elementRange(Math.floor(start), Math.ceil(end), 'byte')}`,
 });
 
+/** @internal */
 export const SPACES: Readonly<Record<Space, MemoryInfo>> = {
   UB: privateMemory('UB', 'a copy or with Duplicate'),
   L1: privateMemory('L1', 'DataCopy'),

@@ -1,10 +1,8 @@
 // Issuing copies between global memory and a core, on operands that are already checked.
-import { LIMITS } from '../../limits.ts';
 import { copyRow, type Operands, type Row } from '../../machine/instruction.ts';
-import type { Machine } from '../../machine/machine.ts';
 import type { Route } from '../../machine/model.ts';
 import { issuePipelined } from '../../machine/pipelining.ts';
-import { isUnbroken, Transfers, Use } from '../../machine/transfers.ts';
+import { isUnbroken, Use } from '../../machine/transfers.ts';
 import { readValues, widthOf, writeValues, type View } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import { arithmeticOf } from './arithmetic.ts';
@@ -39,12 +37,6 @@ function atomicRow(profile: Profile, { pipe, bus }: Route, name: CopyName, mode:
   };
 }
 
-function transfersOf(machine: Machine): Transfers {
-  const { trace } = machine;
-  if (!machine.computesValues) trace.limit = LIMITS.timedEvents;
-  return (trace.transfers ??= new Transfers(machine.counters));
-}
-
 /**
  * Issues an instruction that has global memory on one side: its destination, or else its first source. That view comes
  * from a GlobalTensor, and its rows are those that cross the bus. What they cost depends on what L2 holds by then.
@@ -57,7 +49,7 @@ export function issueTransfer({ core, profile }: Block, row: Row, operands: Oper
   const use = (isOut ? Use.Writes : 0) | (!isOut || row.atomic ? Use.Reads : 0);
   // Adjacent rows still move one by one if the core spreads them out, as padding and the NZ layout do.
   const isOneRow = isUnbroken(dst) && isUnbroken(sources[0]) && dst.count === sources[0].count;
-  const record = transfersOf(core.machine).add(global, use | (global.bypassesCache ? Use.Bypasses : 0), isOneRow);
+  const record = core.machine.trace.transfers!.add(global, use | (global.bypassesCache ? Use.Bypasses : 0), isOneRow);
   const event = issuePipelined(core, row, operands, profile.memory.setupCycles.value, bytes);
   core.machine.trace.target[event] = record;
   core.machine.counters[isOut ? 'bytesOut' : 'bytesIn'] += bytes;

@@ -123,6 +123,7 @@ const CO12DST = structOfFields({
   eltWiseOp: OFF,
 });
 
+/** @internal */
 export function copyOutOfL0C(block: Block, dst: AnyTensor, src: LocalTensor, given: object): void {
   const name = 'DataCopy';
   const { reluPre, channelSplit, nz2ndEn, ...fields } = CO12DST(block, name, given);

@@ -20,6 +20,7 @@ import { markFull, waitUntilEmpty } from './unit-flag.ts';
 
 const SHAPE = { m: upTo(4095), n: upTo(4095), k: upTo(4095) };
 const UNUSED = { fmOffset: IGNORED, enSsparse: IGNORED, enWinogradA: IGNORED, enWinogradB: IGNORED };
+/** @internal */
 const PARAMS = structOfFields({
   ...SHAPE,
   unitFlag: oneOf(0, 2, 3),
@@ -30,16 +31,19 @@ const PARAMS = structOfFields({
   isBias: flag(),
   ...UNUSED,
 });
+/** @internal */
 type MmadCall = Resolved<'Mmad' | 'MmadWithSparse'>;
+/** @internal */
 type Params = ReturnType<typeof PARAMS>;
 
-/** The older brace list has eight fields, of which the fourth is isBias. */
+/** @internal The older brace list has eight fields, of which the fourth is isBias. */
 export function paramsOf({ block, name, params: given }: MmadCall): Params {
   if (!Array.isArray(given) || given.length !== 8) return PARAMS(block, name, given);
   const [m, n, k, isBias] = given as unknown[];
   return PARAMS(block, name, { m, n, k, isBias });
 }
 
+/** @internal */
 export function checkOperands({ block, c, a, b, bias }: MmadCall, { k }: Params): void {
   const { core, profile } = block;
   checkSpace(block, 'Mmad', 'c', c, 'L0C');
@@ -64,7 +68,7 @@ export function checkOperands({ block, c, a, b, bias }: MmadCall, { k }: Params)
     throw core.fault('invalid-value', `Mmad's k is ${k}, and int4 needs an even one. Pad it with a zero.`);
 }
 
-/** Mmad has no strides: its shape alone says where the elements lie. */
+/** @internal Mmad has no strides: its shape alone says where the elements lie. */
 export function shapeOf({ block, a, bias }: MmadCall, params: Params): ProductShape {
   const { m, n, k } = params;
   const { leftLayout, hf32Bits, hasNewerForms } = traitsOf(block.profile);
@@ -88,7 +92,7 @@ export function shapeOf({ block, a, bias }: MmadCall, params: Params): ProductSh
   };
 }
 
-/** Up to its last element that counts. */
+/** @internal Up to its last element that counts. */
 export function factorOf(block: Block, role: 'a' | 'b', tensor: LocalTensor, shape: ProductShape): View {
   const count = elementAt(shape[role], shape.group, (role === 'a' ? shape.m : shape.n) - 1, shape.k - 1) + 1;
   return operand(block, 'Mmad', role, tensor, count, undefined, tensor.element);
@@ -103,7 +107,7 @@ function biasOf({ block, c, bias }: MmadCall, n: number): View {
   throw block.core.fault('out-of-bounds', message);
 }
 
-/** Issues `row` on `factors`, and on what the sums start from. */
+/** @internal Issues `row` on `factors`, and on what the sums start from. */
 export function issueProduct(
   call: MmadCall,
   params: Params,
