@@ -7,5 +7,13 @@ export const shared = process.env.KERNELSCOPE_SHARED;
 export const sharedPath = (path) => join(shared, path);
 export const sharedJson = (path) => JSON.parse(readFileSync(sharedPath(path), 'utf8'));
 
-/** The acceptance notebooks that need neither compiled source nor the cube unit. */
-export const ACCEPTANCE_NOTEBOOKS = ['add-pipeline.ts', 'cuda.ts', 'gelu.ts', 'gru.ts', 'kml.ts', 'tbe.ts'];
+/** The acceptance notebooks that need no compiled source. */
+export const ACCEPTANCE_NOTEBOOKS = [
+  'add-pipeline.ts',
+  'cuda.ts',
+  'gelu.ts',
+  'gru.ts',
+  'kml.ts',
+  'matmul-gelu.ts',
+  'tbe.ts',
+];

@@ -38,4 +38,11 @@ export function finite(value: unknown, what: string): number {
   throw new TypeError(`${what} must be a finite number, but it is ${String(value)}.`);
 }
 
+/** A misspelt option would otherwise give the reference of another function, in silence. */
+export function checkOptions(options: unknown, what: string, keys: readonly string[]): void {
+  const given = typeof options === 'object' && options !== null ? Object.keys(options) : [String(options)];
+  const unknown = given.find((key) => !keys.includes(key));
+  if (unknown !== undefined) throw new TypeError(`${what} are an object with ${keys.join(', ')}, and not ${unknown}.`);
+}
+
 export const shapeText = (shape: readonly number[]): string => `[${shape.join(', ')}]`;

@@ -1,12 +1,11 @@
-import { checkInteger, checkOptions, describe } from '../numeric/arguments.ts';
 import { checkTensor, Tensor } from '../numeric/tensor.ts';
-import { finite, shapeText } from './arguments.ts';
+import { checkOptions, finite, shapeText } from './arguments.ts';
 import { softmax } from './normalisations.ts';
 import { matmul } from './products.ts';
 
 function flag(value: unknown, what: string): boolean {
   if (value === undefined || typeof value === 'boolean') return value ?? false;
-  throw new TypeError(`${what} must be true or false, but it is ${describe(value)}.`);
+  throw new TypeError(`${what} must be true or false, but it is ${String(value)}.`);
 }
 
 /** The matrix of `x` that serves a head of q. Along an axis where `x` is shorter, neighbouring heads share one. */
@@ -53,7 +52,7 @@ export function attention(
   const scale = finite(options.scale ?? 1 / Math.sqrt(depth), "reference.attention's scale");
   const { causal = false } = options;
   if (typeof causal !== 'boolean' && causal !== 'bottom-right') {
-    throw new TypeError(`reference.attention's causal is true, false or 'bottom-right', not ${describe(causal)}.`);
+    throw new TypeError(`reference.attention's causal is true, false or 'bottom-right', not ${String(causal)}.`);
   }
   /** How far past its own position a query sees. */
   const ahead = causal === 'bottom-right' ? keys - queries : causal ? 0 : Infinity;
@@ -125,7 +124,7 @@ export function rotaryEmbedding(
   const interleaved = flag(options.interleaved, "reference.rotaryEmbedding's interleaved");
   const base = finite(options.base ?? 10_000, "reference.rotaryEmbedding's base");
   if (base <= 0) throw new RangeError(`reference.rotaryEmbedding's base must be above 0, but it is ${base}.`);
-  const offset = checkInteger(options.offset ?? 0, "reference.rotaryEmbedding's offset", 0);
+  const offset = finite(options.offset ?? 0, "reference.rotaryEmbedding's offset");
 
   const apart = interleaved ? 1 : depth / 2;
   const pairOf = (column: number): number => (interleaved ? column >> 1 : column % apart);

@@ -65,10 +65,12 @@ test('Ctrl and the wheel zoom at the pointer, dragging pans, and a slice has a t
   await openSource(page, source(1));
   await expect.poll(() => pixelsOf(page, 1)).toBeGreaterThan(1000);
   const { x, y, width } = await lanesOf(page).boundingBox();
-  await page.mouse.move(x + 98, y + 27);
-  await expect(figure(page, 'timeline').locator('.d-tip')).toContainText(/^DataCopy.*Starts at0/);
+  // The first slice comes after the launch's own time.
+  const tip = figure(page, 'timeline').locator('.d-tip');
+  for (let at = 98; at < width && (await tip.count()) === 0; at += 6) await page.mouse.move(x + at, y + 27);
+  await expect(tip).toContainText(/^DataCopy.*Starts at/);
 
-  // At the very start there is only the first copy.
+  // Around there is only the first copy.
   await page.keyboard.down('Control');
   for (let i = 0; i < 8; i++) await page.mouse.wheel(0, -100);
   await page.keyboard.up('Control');

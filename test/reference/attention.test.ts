@@ -41,6 +41,7 @@ describe('attention', () => {
   });
 
   it('refuses shapes and options that make no sense', () => {
+    expect(() => reference.attention(q, k, v, { isCausal: true } as never)).toThrow(/scale, causal, and not isCausal/);
     expect(() => reference.attention(q, v, v)).toThrow('[4, 2, 3], [2, 3, 2], [2, 3, 2]');
     expect(() => reference.attention(q, pattern([3, 3, 3], 1), v)).toThrow(/divide those of q/);
     expect(() => reference.attention(pattern([2, 3], 1), k, v)).toThrow(/divide those of q/);
