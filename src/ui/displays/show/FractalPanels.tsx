@@ -75,7 +75,12 @@ function Grid(
     )
     .sort((a, b) => a.number - b.number);
   const numberWidth = String(cells.at(-1)!.number).length * DIGIT;
-  const [numberedRows, numberedColumns] = [ticks(down, size.height, 10), ticks(across, size.width, numberWidth + 1)];
+  // Numbers that spill over their cells need a clear space between them.
+  const spacing = numberWidth < size.width ? 0 : 8;
+  const [numberedRows, numberedColumns] = [
+    ticks(down, size.height, 10),
+    ticks(across, size.width, numberWidth + spacing),
+  ];
   const numbered = cells.filter(({ row, column }) => numberedRows.includes(row) && numberedColumns.includes(column));
   // The line breaks where memory goes on outside the page.
   const order = cells.map((cell, i) => {
