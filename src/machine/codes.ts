@@ -91,7 +91,7 @@ const WARNINGS = {
   memcheck: ['past-declared-size', 'read-past-padding', 'short-tiling-data'],
   racecheck: ['same-value-writes', 'shared-cache-line-after-barrier', 'partial-cache-clean'],
   initcheck: ['absent-lane', 'uninitialised-tail', 'unwritten-copy'],
-  synccheck: ['flag-id-clash', 'cross-flag-left-set'],
+  synccheck: ['flag-id-clash', 'flag-may-overflow', 'cross-flag-left-set'],
   usage: [
     'dropped-tail',
     'layout-mismatch',

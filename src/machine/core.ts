@@ -234,9 +234,11 @@ export class Core implements Agent {
   }
 
   /** Ends a wait for other cores. The runner calls it. */
-  receive({ name, pipe, site }: Wait, { index, heard }: Delivery): void {
+  receive(wait: Wait, delivery: Delivery): void {
+    const [{ name, pipe, site }, { index, heard }] = [wait, delivery];
     const event = this.at(site, () => this.#add(pipe, EventKind.Barrier, name));
     this.machine.trace.target[event] = index;
+    wait.ended = { event, delivery };
     this.order.learn(pipe, heard[this.index], heard);
   }
 

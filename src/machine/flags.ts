@@ -3,7 +3,7 @@
 import { plural } from '../numeric/arguments.ts';
 import type { Core, Signal } from './core.ts';
 import { SCALAR_PIPE } from './model.ts';
-import { hasEnded, joinClocks, joinHeard, NOTHING_HEARD, type Heard } from './order.ts';
+import { hasEnded, joinClocks, joinHeard, meetHeard, NOTHING_HEARD, type Heard } from './order.ts';
 import { onLine, type Site } from './site.ts';
 
 export interface Flag {
@@ -17,6 +17,8 @@ export interface Flag {
   readonly count: number;
   /** By agent index. By default, the cores that sent it. With 'any', it goes to the one that first waits for it. */
   readonly receivers?: readonly number[] | 'any';
+  /** Its receivers only count its deliveries, so a wait may be ended by a later one that overtakes the oldest. */
+  readonly isCounted?: boolean;
   /** One sentence for a hang in which too few have sent it. */
   readonly fix?: string;
   /** What carries it, where a device has a choice: "the hardware". Senders that choose differently never meet there. */
@@ -31,6 +33,8 @@ export class Wait {
   readonly site: Site;
   /** One sentence for a hang in which no core has sent it. */
   readonly fix: string | undefined;
+  /** Once it has ended: its event, and what ended it. */
+  ended: { readonly event: number; readonly delivery: Delivery } | undefined;
 
   constructor(name: string, id: Flag['id'], pipe: number, site: Site, fix?: string) {
     this.fix = fix;
@@ -56,6 +60,9 @@ export interface Delivery {
   readonly index: number;
   /** The senders' work before their signals, and all that they had heard of. */
   readonly heard: Heard;
+  readonly flag?: Flag;
+  /** The event of each sender's signal. */
+  readonly signals: readonly number[];
   /** Where the first core sent it. */
   readonly site: Site;
   /** Whether that core's scalar code knows by now that every sender has sent it. */
@@ -103,15 +110,19 @@ export const ANY_AGENT = -1;
 const receiversOf = ({ flag, senders }: Gathering): readonly number[] =>
   flag.receivers === 'any' ? [ANY_AGENT] : (flag.receivers ?? [...senders.keys()].map(({ index }) => index));
 
-function deliveryOf({ delivery, senders, site }: Omit<Gathering, 'flag'>): Delivery {
+function deliveryOf({ delivery, senders, site }: Omit<Gathering, 'flag'>, flag?: Flag): Delivery {
   const isKnownTo = ({ order, index }: Core): boolean =>
     [...senders].every(([sender, { pipe, clock }]) =>
       sender.index === index
         ? order.knows(SCALAR_PIPE, pipe, clock[pipe])
         : hasEnded(order.heardBy(SCALAR_PIPE), sender.index, pipe, clock[pipe]),
     );
-  return { index: delivery, heard: pool(senders), site, isKnownTo };
+  const signals = [...senders.values()].map(({ pipe, clock }) => clock[pipe]);
+  return { index: delivery, heard: pool(senders), flag, signals, site, isKnownTo };
 }
+
+/** How many later deliveries are looked at for one that may overtake the oldest. */
+const MOST_RIVALS = 16;
 
 /** The flags of one launch. */
 export class Flags {
@@ -151,7 +162,13 @@ export class Flags {
 
   /** Uses up a delivery to this agent, if there is one. */
   take(agent: number, id: Flag['id']): Delivery | undefined {
-    return this.#delivered.get(`${agent} ${id}`)?.shift() ?? this.#delivered.get(`${ANY_AGENT} ${id}`)?.shift();
+    const pending = this.#delivered.get(`${agent} ${id}`) ?? [];
+    const oldest = pending.shift() ?? this.#delivered.get(`${ANY_AGENT} ${id}`)?.shift();
+    if (!oldest?.flag?.isCounted || pending.length === 0) return oldest;
+    // This wait is sure only of what all of them stand for. The next is sure of the first two together.
+    const heard = pending.slice(0, MOST_RIVALS).reduce((sure, rival) => meetHeard(sure, rival.heard), oldest.heard);
+    pending[0] = { ...pending[0], heard: joinHeard(oldest.heard, pending[0].heard) };
+    return { ...oldest, heard };
   }
 
   /** The deliveries to this agent that no wait has taken, oldest first. */
@@ -173,7 +190,7 @@ export class Flags {
   }
 
   #deliver(gathering: Gathering): void {
-    const delivery = deliveryOf(gathering);
+    const delivery = deliveryOf(gathering, gathering.flag);
     for (const agent of receiversOf(gathering)) {
       const key = `${agent} ${gathering.flag.id}`;
       if (!this.#delivered.get(key)?.push(delivery)) this.#delivered.set(key, [delivery]);

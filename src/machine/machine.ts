@@ -12,6 +12,7 @@ import { collectOutputs, type Argument } from './outputs.ts';
 import type { Announcements } from './polling.ts';
 import { createRun, type Run } from './run.ts';
 import { runPrograms, type Program } from './runner.ts';
+import type { Schedule } from './scheduler.ts';
 import type { Timeline } from './timeline.ts';
 import { timeTrace } from './timing.ts';
 import { Trace } from './trace.ts';
@@ -38,8 +39,8 @@ export class Machine {
   readonly counters: Record<string, number>;
   /** By agent: a race on a value that its scalar code read. */
   readonly racyLoads: Map<number, Diagnostic> = new Map();
-  /** The target's checks of the whole launch, run when every kernel has ended. */
-  readonly atEnd: (() => void)[] = [];
+  /** The target's checks of the whole launch, run when every kernel has ended and its events have their times. */
+  readonly atEnd: ((times: Schedule) => void)[] = [];
   /** Set by a front end whose kernel may poll, before any core starts. */
   announcements: Announcements | undefined;
   readonly #names: Timeline['cores'];
@@ -106,9 +107,9 @@ export class Machine {
   }
 
   #finish(): Run {
-    for (const check of this.atEnd) check();
     const outputs = collectOutputs(this.computesValues ? this.#arguments.map((atEnd) => atEnd()) : [], this.findings);
-    const { cores, cycles, details } = timeTrace(this.trace, this.model, this.kinds, this.#names);
+    const { cores, cycles, details, times } = timeTrace(this.trace, this.model, this.kinds, this.#names);
+    for (const check of this.atEnd) check(times);
     const diagnostics = this.findings.list();
     return createRun(
       { outputs: outputs.map(({ tensor }) => tensor), cycles, cores, counters: this.counters, diagnostics },

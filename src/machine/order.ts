@@ -33,6 +33,16 @@ export function joinHeard(one: Heard, other: Heard): Heard {
   return result;
 }
 
+/** What both have heard. */
+export function meetHeard(one: Heard, other: Heard): Heard {
+  return one.map((clock, agent) => {
+    const theirs = other[agent];
+    return (
+      clock && theirs && (covers(theirs, clock) ? clock : clock.map((event, pipe) => Math.min(event, theirs[pipe])))
+    );
+  });
+}
+
 /** Whether `heard` says that this event of another agent has ended. */
 export function hasEnded(heard: Heard, agent: number, pipe: number, event: number): boolean {
   return event <= (heard[agent]?.[pipe] ?? -1);

@@ -100,10 +100,11 @@ export class Poller {
   }
 
   #hang(): PollingError {
-    const { label, site, id } = this.#core;
-    const message =
-      `This loop on ${label} has read ${this.#place!()} ${LIMITS.idlePolls} times, and no other core is left to change it. ` +
-      'Check the address, the value that it waits for, and that the writing core gets as far as its write.';
+    const { label, site, id, machine } = this.#core;
+    const read = `This loop on ${label} has read ${this.#place!()} ${LIMITS.idlePolls} times`;
+    const message = machine.computesValues
+      ? `${read}, and no other core is left to change it. Check the address, the value that it waits for, and that the writing core gets as far as its write.`
+      : `${read}. With values: false copies move nothing, so a flag that is written or read by one never arrives. Launch with values.`;
     return new PollingError(diagnosticOf({ code: 'polling', site, core: id }, message));
   }
 }

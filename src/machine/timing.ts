@@ -93,12 +93,12 @@ export function timeTrace(
   model: Model,
   kinds: readonly CoreKind[],
   names?: Timeline['cores'],
-): Pick<Run, 'cores' | 'cycles'> & { details: RunDetails } {
+): Pick<Run, 'cores' | 'cycles'> & { details: RunDetails; times: Schedule } {
   const times = schedule(trace, model);
   const cores = coreTotals(trace, times, model, kinds);
   const cycles = Math.max(0, ...cores.map((core) => core.cycles));
   const pipes = model.pipes.map(({ name, role, description }) => ({ name, role, description }));
   const device = { clockMHz: model.clockMHz, coreLabel: 'Core', pipes, ...(names && { cores: names }) };
   const timeline = (): Timeline => ({ ...device, cycles, ...drawingOf(trace, times) });
-  return { cores, cycles, details: { ...device, card: model.card, timeline } };
+  return { cores, cycles, times, details: { ...device, card: model.card, timeline } };
 }

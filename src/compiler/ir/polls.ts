@@ -11,6 +11,7 @@ const [PASS, LEAVE] = ['@__ks_pollPass', '@__ks_pollLeave'];
 
 /** The marks of a header's function that reads one element of device memory. */
 const READS = ['calls GetValue', 'calls elementAddress'];
+const CLEANS = ['calls DataCacheCleanAndInvalid'];
 
 /** What a value is computed from, as far back as the loads and calls. */
 function inputsOf(value: Node): Node[] {
@@ -58,7 +59,8 @@ export class Polls {
   addTo(target: IrFunction, siteOf: (location: string | undefined) => number): void {
     // Clang names its blocks after their statements. A `for` with a step has a counter.
     const count = (label: RegExp): number => target.body.filter(({ text }) => label.test(text)).length;
-    if (count(/^(while\.body|do\.body|for\.cond)\d*:/) <= count(/^for\.inc\d*:/)) return;
+    const hasOpenLoop = count(/^(while\.body|do\.body|for\.cond)\d*:/) > count(/^for\.inc\d*:/);
+    if (!hasOpenLoop && !this.#marks.reachedFrom([target.name]).has(CLEANS[0])) return;
     const flow = new Flow(target);
     const loops = flow.loops.filter((loop) => this.#mayPoll(loop));
     if (loops.length === 0 || !canWaitIn(this.#module, this.#graph, this.#kernels, target.name)) return;
@@ -78,15 +80,20 @@ export class Polls {
   }
 
   #mayPoll(loop: Loop): boolean {
-    const reads = ({ op, flags, text }: Node): boolean => {
+    const calls = ({ op, text }: Node, wanted: readonly string[]): boolean => {
       const callee = op === 'call' ? calleeOf(text) : undefined;
       const marks = callee ? this.#marks.reachedFrom([callee]) : undefined;
-      return (op === 'load' && flags.includes('volatile')) || READS.some((mark) => marks?.has(mark));
+      return wanted.some((mark) => marks?.has(mark));
     };
-    const hasStep = loop.header.predecessors.some(({ label }) => label.startsWith('%for.inc'));
-    if (hasStep || ![...loop.blocks].some(({ nodes }) => nodes.some(reads))) return false;
-    // A `while` that also counts its tries still polls, if it tests what it reads.
-    return !isCounted(loop) || exitsOf(loop).flatMap(inputsOf).some(reads);
+    const reads = (node: Node): boolean =>
+      (node.op === 'load' && node.flags.includes('volatile')) || calls(node, READS);
+    const nodes = [...loop.blocks].flatMap((block) => block.nodes);
+    if (!nodes.some(reads)) return false;
+    const exits = exitsOf(loop);
+    // A loop that counts its tries still polls, if it fetches afresh and can end early.
+    if (exits.length > 1 && nodes.some((node) => calls(node, CLEANS))) return true;
+    if (loop.header.predecessors.some(({ label }) => label.startsWith('%for.inc'))) return false;
+    return !isCounted(loop) || exits.flatMap(inputsOf).some(reads);
   }
 }
 

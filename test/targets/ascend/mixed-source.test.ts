@@ -51,7 +51,7 @@ int main() {
 describe('polling', () => {
   const SOURCE = `#include "kernel_operator.h"
 using namespace AscendC;
-enum Way { SCALAR, COPY, COUNTER, TRIES, NO_CLEAN, TOO_EARLY, NEVER, COUNTED, LONG };
+enum Way { SCALAR, COPY, COUNTER, TRIES, NO_CLEAN, TOO_EARLY, NEVER, COUNTED, LONG, FOR };
 __aicore__ inline void Clean(GlobalTensor<int32_t> at) { DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(at); }
 __aicore__ inline int32_t Fetch(GlobalTensor<int32_t> at) { Clean(at); return at.GetValue(0); }
 __aicore__ inline void Write(GlobalTensor<int32_t> to, int32_t value, int32_t count) {
@@ -83,6 +83,8 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
         for (;;) if (Fetch(flags) == GetBlockNum()) break;
     } else if (way == TRIES) {
         while (Fetch(flags[16 * next]) != 1 && ++tries < 1000000) {}
+    } else if (way == FOR) {
+        for (int i = 0; i < 100000; i++) { const int flag = Fetch(flags[16 * next]); if (flag == 1) break; }
     } else if (way == NO_CLEAN) {
         while (flags.GetValue(16 * next) != 1) {}
     } else if (way == COUNTED) {
@@ -113,7 +115,7 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
       WAYS.indexOf(way),
     );
 
-  it.each(['SCALAR', 'COPY', 'COUNTER', 'TRIES', 'LONG'])('orders the cores: %s', (way) => {
+  it.each(['SCALAR', 'COPY', 'COUNTER', 'TRIES', 'LONG', 'FOR'])('orders the cores: %s', (way) => {
     const result = run(way);
     expect(result.diagnostics).toEqual([]);
     expect(result.outputs.at(-1).toArray()).toEqual([1, 2, 3, 0].flatMap((value) => Array(256).fill(value)));

@@ -157,9 +157,50 @@ describe('flags between cores', () => {
     [16, 0, false, ['flag-overflow']],
     [15, 15, true, []],
     [16, 16, true, ['flag-overflow']],
-    [40, 40, false, []],
+    [40, 40, false, ['flag-may-overflow']],
   ])('count %i sets against %i waits (held back: %s)', (sets, waits, isHeldBack, expected) => {
     expect(codes(run('mix(1,1)', 1, setsAndWaits(sets, waits, isHeldBack)))).toEqual(expected);
+  });
+
+  it('do not overflow while the waiter keeps up', () => {
+    function* kernel(x, y) {
+      for (let i = 0; i < 40; i++) {
+        if (C.ASCEND_IS_AIV()) yield* C.CrossCoreWaitFlag(0);
+        else (forwardOnCube(y, x), C.PipeBarrier('PIPE_ALL'), C.CrossCoreSetFlag(2, 'PIPE_MTE3', 0));
+      }
+    }
+    expect(codes(run('mix(1,1)', 1, kernel, zeros(16, 'float32'), zeros(16, 'float32')))).toEqual([]);
+  });
+
+  it.each([
+    ['PIPE_MTE3', 1, []],
+    ['PIPE_FIX', 1, ['race-between-cores']],
+    ['PIPE_FIX', 2, []],
+  ])('with a second set of one id from %s, and a read after %i waits', (pipe, waits, expected) => {
+    function* kernel(x, middle, y) {
+      if (C.ASCEND_IS_AIC()) {
+        forwardOnCube(middle, x);
+        return ['PIPE_MTE3', pipe].forEach((from) => C.CrossCoreSetFlag(2, from, 0));
+      }
+      for (const wait of [1, 2]) {
+        yield* C.CrossCoreWaitFlag(0);
+        if (wait === waits) forward(y, middle);
+      }
+    }
+    const args = [zeros(16, 'float32'), workspace(16, 'float32'), empty(8, 'float32')];
+    expect(codes(run('mix(1,1)', 1, kernel, ...args))).toEqual(expected);
+  });
+
+  it.each([
+    [0, ['flag-id-clash']],
+    [1, []],
+  ])('in mode 1 with id %i, while id 0 is pending in mode 2', (id, expected) => {
+    function* kernel() {
+      if (C.ASCEND_IS_AIC()) return C.CrossCoreSetFlag(2, 'PIPE_FIX', 0);
+      C.CrossCoreSetFlag(1, 'PIPE_MTE3', id);
+      for (const each of [0, id]) yield* C.CrossCoreWaitFlag(each);
+    }
+    expect(codes(run('mix(1,2)', 1, kernel))).toEqual(expected);
   });
 
   const meet = (id, more = function* () {}) =>

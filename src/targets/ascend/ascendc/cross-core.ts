@@ -2,18 +2,15 @@
 import { Wait, type Flag } from '../../../machine/flags.ts';
 import { waiting } from '../../../machine/kernel.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
-import { checkChoice, checkInteger, checkOptions, plural } from '../../../numeric/arguments.ts';
+import { checkChoice, checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import type { Seating } from '../kernel-type.ts';
 import { Pipe, PIPE_NAMES, type PipeName } from '../pipes.ts';
 import { notModelled } from '../support.ts';
+import { countersOf, IDS, keyOf } from './flag-counters.ts';
 import { resolve } from './table/resolve.ts';
 
-const IDS = 16;
 const UNSET = 'Give each wait its own CrossCoreSetFlag with that id. In mode 2, the other kind of core sets it.';
-/** The most that a counter holds. */
-const MOST_PENDING = 15;
-const OVERFLOW = `A counter holds ${MOST_PENDING}, and one more aborts the kernel. Wait for each set, and let the setter wait for a reply.`;
 
 interface IdUse {
   /** The library that takes the id, or undefined for the kernel's own calls. */
@@ -64,14 +61,12 @@ function flagId(block: Block, call: string, given: number): number {
   return id;
 }
 
-const keyOf = (id: number): string => `cross-core ${id}`;
-
 /** Who must set the flag, and whose counters it then raises. */
 function partiesOf({ core, seating, seat }: Block, mode: number): Pick<Flag, 'group' | 'count' | 'receivers' | 'fix'> {
   const { unit, group } = seat;
   const { type, typeName, groups } = seating;
   if (mode === 0)
-    return { group: unit, count: groups * type[unit], fix: `In mode 0, every ${unit} core must set the flag.` };
+    return { group: `0 ${unit}`, count: groups * type[unit], fix: `In mode 0, every ${unit} core must set the flag.` };
   if (mode === 4 && seating.type.cube)
     throw core.fault('not-modelled', notModelled("CrossCoreSetFlag's mode 4, of the 950,"));
   if (mode !== 1 && mode !== 2) throw core.fault('invalid-value', `CrossCoreSetFlag's mode is ${mode}. Use 0, 1 or 2.`);
@@ -93,27 +88,6 @@ function partiesOf({ core, seating, seat }: Block, mode: number): Pick<Flag, 'gr
   };
 }
 
-/** Runs once for each launch that sets a flag. */
-function checkCountersAtEnd({ core, seating }: Block): void {
-  const { flags, findings } = core.machine;
-  for (let agent = 0; agent < seating.agents; agent++) {
-    for (let id = 0; id < IDS; id++) {
-      const left = flags.pending(agent, keyOf(id));
-      if (left.length === 0) continue;
-      const where = { site: left[0].site, core: agent % seating.cores, subject: id };
-      const raised = `CrossCoreSetFlag raises flag ${id} on ${seating.labelOf(agent)} ${plural(left.length, 'time')} more than it is waited for`;
-      if (left.length > MOST_PENDING) findings.add({ code: 'flag-overflow', ...where }, () => `${raised}. ${OVERFLOW}`);
-      else
-        findings.add(
-          { code: 'cross-flag-left-set', ...where },
-          () => `${raised}. Give each set its CrossCoreWaitFlag(${id}).`,
-        );
-    }
-  }
-}
-
-const CHECKED = new WeakSet<Seating>();
-
 /**
  * Sets a flag for other cores once the earlier work of `pipe` has ended. It does not wait.
  *
@@ -122,7 +96,7 @@ const CHECKED = new WeakSet<Seating>();
  */
 export function CrossCoreSetFlag(...args: [mode: 0 | 1 | 2, pipe: `PIPE_${string}`, id: number]): void {
   const { block, name, mode, pipe, id: given } = resolve('CrossCoreSetFlag', args);
-  const { core, seating, profile } = block;
+  const { core, profile } = block;
   const from = Pipe[pipe.slice('PIPE_'.length) as PipeName];
   if (!block.hasPipe(from)) {
     const usual = block.seat.unit === 'cube' ? 'PIPE_FIX' : 'PIPE_MTE3';
@@ -130,10 +104,9 @@ export function CrossCoreSetFlag(...args: [mode: 0 | 1 | 2, pipe: `PIPE_${string
     throw core.fault('invalid-value', `${name} on ${core.label} cannot be set from ${pipe}. ${fix}`);
   }
   const id = flagId(block, name, given);
-  const flag = { name: `${name}(${id})`, id: keyOf(id), ...partiesOf(block, mode) };
+  const flag = { name: `${name}(${id})`, id: keyOf(id), isCounted: true, ...partiesOf(block, mode) };
+  countersOf(block).beforeSet(block, id, flag);
   core.machine.flags.send(core, from, flag, profile.cube!.flagCycles.value);
-  if (!CHECKED.has(seating)) core.machine.atEnd.push(() => checkCountersAtEnd(block));
-  CHECKED.add(seating);
 }
 
 /** The A2 ignores the pipe that a wait names, and holds up them all. */
@@ -155,13 +128,7 @@ export function CrossCoreWaitFlag(
   const { core } = block;
   const id = flagId(block, name, given);
   const wait = new Wait(`${name}(${id})`, keyOf(id), heldPipe(block, options), core.site, UNSET);
-  // That one core has run ahead here proves nothing. The counter overflows for certain if this core knows of the sets.
-  const excess = core.machine.flags.pending(core.index, wait.id).at(MOST_PENDING);
-  if (excess?.isKnownTo(core)) {
-    core.report({ code: 'flag-overflow', site: excess.site, otherSite: core.site, subject: id }, () => {
-      return `Flag ${id} is set ${MOST_PENDING + 1} times before ${core.label} waits for the first${onLine(core.site)}. ${OVERFLOW}`;
-    });
-  }
+  countersOf(block).beforeWait(block, id, wait);
   return waiting(name, function* () {
     yield wait;
   });
