@@ -57,7 +57,7 @@ export class Machine {
     { computesValues = true, cores }: MachineOptions = {},
   ) {
     this.computesValues = computesValues;
-    this.#names = cores;
+    this.#names = this.findings.cores = cores;
     this.model = model;
     this.kinds = kinds;
     this.trace = new Trace(kinds.length, model.pipes.length);

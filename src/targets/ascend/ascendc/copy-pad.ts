@@ -8,7 +8,7 @@ import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { Pipe } from '../pipes.ts';
 import { copyIn, copyOut, copyRowOn } from '../transfer.ts';
-import { checkAtomic, MOST_ROWS, operandOf, refuseGlobalToGlobal, rowFields } from './copy.ts';
+import { checkAtomic, MOST_ROWS, operandOf, refuseGlobalToGlobal, rowFields } from './copy-arguments.ts';
 import { GlobalTensor } from './global-tensor.ts';
 import { LocalTensor } from './local-tensor.ts';
 import { checkField, structOf, UINT32_MAX } from './parameters.ts';

@@ -3,7 +3,7 @@ import { copyRow } from '../../../machine/instruction.ts';
 import { rows } from '../../../machine/view.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
-import { checkAtomic, MOST_ROWS, rowFields, stridedRows, wholeBlocks } from '../ascendc/copy.ts';
+import { checkAtomic, MOST_ROWS, rowFields, stridedRows, wholeBlocks } from '../ascendc/copy-arguments.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { checkField, UINT16_MAX } from '../ascendc/parameters.ts';

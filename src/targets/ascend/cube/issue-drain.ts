@@ -3,7 +3,7 @@ import { isMarked } from '../../../machine/marks.ts';
 import { bytesOf, type View } from '../../../machine/view.ts';
 import { listOf } from '../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
-import { checkAtomic } from '../ascendc/copy.ts';
+import { checkAtomic } from '../ascendc/copy-arguments.ts';
 import type { CO2Layout, QuantMode_t } from '../ascendc/enums.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
