@@ -84,12 +84,20 @@ function takesTurns({ pipes, work }: Side): boolean {
   return total(units.slice(1)) > NOTABLE * work && total(units) < NO_OVERLAP * work;
 }
 
+/** The launch's cores of this kind that have no slice at all. */
+function idleCores({ cores: names = [] }: Measured['timeline'], { kind, cores }: Side): CoreTimes[] {
+  const isIdle = (core: number): boolean => names[core].kind === kind && !cores.some((each) => each.core === core);
+  return [...names.keys()]
+    .filter(isIdle)
+    .map((core) => ({ core, memory: 0, compute: 0, scalar: 0, work: 0, barrier: 0 }));
+}
+
 export function verdictByKind(run: Measured): Verdict {
   const { timeline, waits } = run;
   const sides = sidesOf(run);
   const [lead, ...others] = sides;
   if (!(lead?.work > 0)) return IDLE;
-  const uneven = unevenSplit(timeline, lead.cores);
+  const uneven = unevenSplit(timeline, [...lead.cores, ...idleCores(timeline, lead)]);
   if (uneven) return uneven;
 
   const launch = shareOfRun(launchCycles(timeline), timeline);

@@ -52,6 +52,12 @@ describe('the verdict', () => {
     );
   });
 
+  test('counts a cube core that was launched and has nothing to do', () => {
+    expect(verdict(HEALTHY, [{}, {}])).toMatch(
+      /^Unevenly split: cube core 0 works for 90 ns, and the other cube core for 0/,
+    );
+  });
+
   test('does not add copies inside a core to those from global memory', () => {
     const cube = { MTE2: [[0, 45]], MTE1: [[45, 90]], M: [[30, 100]] };
     expect(verdict([cube, {}])).toBe('Bound by the cube: M is busy 70% of the time, MTE2 45% and MTE1 45%.');

@@ -100,6 +100,7 @@ describe('flags between cores', () => {
   it('order only the work of the pipe that they are set from', () => {
     const [, result] = handOverOn(1, 'PIPE_FIX');
     expect(codes(result)).toEqual(['race-between-cores']);
+    expect(result.diagnostics[0]).toMatchObject({ core: 1, coreName: 'vector core 0' });
     expect(result.diagnostics[0].message).toMatch(/vector core 0.*cube core 0.*CrossCoreSetFlag on PIPE_MTE3/);
   });
 
