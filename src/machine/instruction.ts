@@ -32,6 +32,8 @@ export interface Row {
   readonly atomic?: string;
   /** For `explain`: what a reader of the step could not tell from its name and operands. */
   note?(): string | undefined;
+  /** For `explain`: operands that are rounded before the work, in words, and the values that feed an element after that. */
+  readonly roundsFirst?: { readonly what: string; round(values: readonly number[]): number[] };
   /** By default, element i of each source feeds element i. */
   readonly feeds?: Feeds;
   /** For a choice: the elements that this execution really took, which is fewer than `feeds`. */

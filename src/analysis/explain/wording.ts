@@ -61,6 +61,14 @@ function stallFinding(c: Calculation, node: Node): string {
   return `has stalled at ${textOf(c, node)}: ${terms} too small to change the sum in ${c.dtypeOf(node)}, and ${digits(lost, 6)} was lost`;
 }
 
+/** The operands that the step rounds before its work, if that makes most of its error. */
+function roundedFirst(c: Calculation, node: Node): string | undefined {
+  const { roundsFirst } = c.instructionOf(node).row;
+  if (!roundsFirst) return undefined;
+  const fromRounded = c.formulaOf(node)(roundsFirst.round(valuesOf(c, node)));
+  return distance(fromRounded, c.exact[node]) > distance(c.value[node], fromRounded) ? roundsFirst.what : undefined;
+}
+
 /** What one step did, to follow its name. */
 function finding(c: Calculation, node: Node, cause: StepCause): string {
   if (c.kind[node] === Kind.Scalar) return scalarFinding(c, node, cause);
@@ -73,6 +81,8 @@ function finding(c: Calculation, node: Node, cause: StepCause): string {
   const isOfProducts = c.instructionOf(node).sources.length > 1;
   const terms = isOfProducts ? 'terms' : `${count} terms`;
   const sums = `its ${terms} sum to ${got} in ${dtype}, and to ${wanted} in float64`;
+  const operands = cause === 'rounding' || cause === 'cancellation' ? roundedFirst(c, node) : undefined;
+  if (operands) return `rounds ${operands}: it gives ${digits(value, 9)} for ${wanted}, an error of ${own}`;
   switch (cause) {
     case 'invalid operation':
       return `${invalidOperation(c, node)}, and ${gives}`;

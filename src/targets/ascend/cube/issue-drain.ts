@@ -1,22 +1,23 @@
 // Checks and issues a copy out of L0C, whichever call and struct asked for it.
 import { isMarked } from '../../../machine/marks.ts';
-import { bytesOf, type View } from '../../../machine/view.ts';
+import { bytesOf, widthOf, type View } from '../../../machine/view.ts';
 import { listOf } from '../../../numeric/arguments.ts';
-import { BYTES, type DType } from '../../../numeric/dtype.ts';
+import { BYTES } from '../../../numeric/dtype.ts';
 import { checkAtomic } from '../ascendc/copy-arguments.ts';
 import type { CO2Layout, QuantMode_t } from '../ascendc/enums.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
+import { BLOCK_BYTES } from '../cost.ts';
 import { Pipe } from '../pipes.ts';
 import { notModelled } from '../support.ts';
 import { issueTransfer } from '../transfer.ts';
 import { traitsOf } from './chip.ts';
 import { issueInside } from './cost.ts';
 import { drainRow, sourceExtent, targetExtent, type Drain } from './drain.ts';
-import { checkPitch } from './layout-checks.ts';
-import { noteWrite } from './lineage.ts';
+import { noteStrips, noteWrite } from './lineage.ts';
 import { checkSpace, operand, spaceOf, type AnyTensor } from './operands.ts';
+import { checkPitch } from './pitch.ts';
 import { CONVERSIONS, converts, scaleOf, type Scale } from './quantise.ts';
 import { checkDrain } from './sums.ts';
 import { markEmpty, waitUntilFull } from './unit-flag.ts';
@@ -120,11 +121,23 @@ function checkOverlap({ block, name, dst, format, dstStride, stripUnit }: DrainR
   });
 }
 
-function checkScale({ block: { core }, name }: DrainRequest, { factor, isSigned, shifts }: Scale, to: DType): void {
-  if (shifts) throw core.fault('not-modelled', notModelled(`The shift that bit 36 of ${name}'s scale word asks for`));
-  if (!Number.isFinite(factor) || (factor !== 0 && Math.abs(factor) < 2 ** -126)) {
+const HOLDS_BITS =
+  "The word's low half holds a float's bits, not its value: 0x40000000 for 2. Reinterpret the float as uint32, and do not convert it.";
+
+function checkScale({ block, name, src, dst }: DrainRequest, { written, isSigned, shifts }: Scale): void {
+  const { core, profile } = block;
+  const to = dst.dtype;
+  // The bit means nothing for floats, or on the 950.
+  if (shifts && src.dtype === 'int32' && !traitsOf(profile).hasNewerForms) {
+    const shift = notModelled(`The shift that bit 36 of ${name}'s scale word asks for`);
+    throw core.fault(
+      'not-modelled',
+      written < 0 ? `${shift} A negative scale sets it by way of int32: use uint32.` : shift,
+    );
+  }
+  if (!Number.isFinite(written) || (written !== 0 && Math.abs(written) < 2 ** -126)) {
     core.report({ code: 'outside-domain' }, () => {
-      return `${name}'s scale is ${factor}, and the chip takes only normal floats. The word's low half holds a float's bits, not its value.`;
+      return `${name}'s scale is ${written.toPrecision(2)}, and the chip takes only normal floats. ${HOLDS_BITS}`;
     });
   }
   if (to === 'float16' || isSigned === (to === 'int8')) return;
@@ -136,12 +149,16 @@ function checkScale({ block: { core }, name }: DrainRequest, { factor, isSigned,
 
 /** The one scale, or the operand that has one for each column. */
 function scaleFor(request: DrainRequest): { one?: Scale; each?: View } {
-  const { block, name, dst, quantPre, scale, nSize } = request;
+  const { block, name, quantPre, scale, nSize } = request;
   const needs = CONVERSIONS[quantPre].scale;
   if (!needs) return {};
   if (needs === 'one' && typeof scale === 'bigint') {
     const one = scaleOf(scale);
-    checkScale(request, one, dst.dtype);
+    checkScale(request, one);
+    // A number below 1 converts to this. Among the scales of columns, it may be padding.
+    if (one.written === 0) {
+      block.core.report({ code: 'outside-domain' }, () => `${name}'s scale is 0, so every sum is lost. ${HOLDS_BITS}`);
+    }
     return { one };
   }
   if (needs === 'one' || typeof scale !== 'object') {
@@ -154,7 +171,7 @@ function scaleFor(request: DrainRequest): { one?: Scale; each?: View } {
   }
   const each = operand(block, name, 'scales', scale, nSize);
   if (block.core.machine.computesValues && !isMarked(each)) {
-    for (const word of new Set(new BigUint64Array(bytesOf(each).buffer))) checkScale(request, scaleOf(word), dst.dtype);
+    for (const word of new Set(new BigUint64Array(bytesOf(each).buffer))) checkScale(request, scaleOf(word));
   }
   return { each };
 }
@@ -167,6 +184,15 @@ function asCarriedOut(request: DrainRequest): DrainRequest {
     return `${name} into L1 writes NZ on ${block.profile.id}, though it is asked for rows. Ask for NZ, with a dstStride in 32 bytes.`;
   });
   return { ...request, format: 'NZ' };
+}
+
+/** Strips that are one block wide are a matrix that loads can take, as after Nd2NzParams. */
+function noteInL1(block: Block, name: string, { format, m, n, stripColumns, dstLine }: Drain, to: View): void {
+  const isInBlocks =
+    stripColumns * widthOf(to.dtype) === BLOCK_BYTES && n % stripColumns === 0 && dstLine % BLOCK_BYTES === 0;
+  if (format !== 'NZ' || !isInBlocks) return noteWrite(block, to);
+  const strips = { rows: m, strips: n / stripColumns, stripRows: dstLine / BLOCK_BYTES };
+  noteStrips(block, name, to, { ...strips, matrices: 1, matrixBytes: 0 });
 }
 
 export function issueDrain(asked: DrainRequest): void {
@@ -198,9 +224,9 @@ export function issueDrain(asked: DrainRequest): void {
   else issueInside(block, row, { dst: to, sources }, 'L1');
   if (unitFlag === 3) markEmpty(block, from);
 
-  checkDrain(block, name, drain, from);
+  checkDrain(block, name, drain, from, unitFlag);
   const [lines, length] = linesOf(drain);
-  if (!isOut) noteWrite(block, to);
+  if (!isOut) noteInL1(block, name, drain, to);
   else if (drain.format !== 'NZ')
-    checkPitch(block, `${name}'s dstStride`, dst, { lines, length, pitch: request.dstStride }, Pipe.FIX);
+    checkPitch(block, `${name}'s dstStride`, dst, to, { lines, length, pitch: request.dstStride }, Pipe.FIX);
 }

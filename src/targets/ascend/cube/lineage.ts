@@ -18,51 +18,90 @@ export interface Place {
   readonly column: number;
 }
 
-/** What one copy put into L1. */
+/** What one call put into L1. Its times count the core's writes of L1, loads and Mmads. */
 export interface Tile {
-  readonly start: number;
-  readonly end: number;
-  readonly site: Site;
-  /** From one strip to the next. Undefined where the copy kept the layout. */
-  readonly stripRows: number | undefined;
-  /** Undefined for bytes that the copy did not write. */
-  placeOf(address: number): Place | undefined;
-}
-
-interface Loaded {
   readonly name: string;
   readonly site: Site;
-  readonly tile: Tile;
-  readonly src: View;
-  readonly arrangement: Arrangement | undefined;
+  readonly start: number;
+  readonly end: number;
+  readonly bytes: number;
+  readonly writtenAt: number;
+  /** Infinite until a load takes from it. */
+  firstReadAt: number;
+  /** From one strip to the next. Undefined where the copy kept the layout. */
+  readonly stripRows?: number;
+  /** Undefined for bytes that the copy did not write. Left out where what it wrote is not followed. */
+  placeOf?(this: void, address: number): Place | undefined;
 }
 
-/** For each fractal of an L0: the load that wrote it, and which of that load's fractals it is. */
-type Slots = ({ readonly load: Loaded; readonly index: number } | undefined)[];
+/** What one call put into L0A or L0B. */
+export interface Loaded {
+  readonly name: string;
+  readonly site: Site;
+  /** Those that lay where it read, oldest first. */
+  readonly tiles: readonly Tile[];
+  readonly src: View | undefined;
+  readonly arrangement: Arrangement | undefined;
+  readonly writtenAt: number;
+  /** Infinite until an Mmad takes from it. */
+  firstReadAt: number;
+  lastReadAt: number;
+  /** The operand that the first Mmad read it in. */
+  readAs?: readonly [address: number, rows: number, k: number];
+}
+
+/** A fractal of an L0: the load that wrote it, which of that load's fractals it is, and the load that was there before. */
+export interface Slot {
+  readonly load: Loaded;
+  readonly index: number;
+  readonly replaced: Loaded | undefined;
+}
 
 /** Beyond this many, the oldest are forgotten. */
 const MOST_TILES = 64;
 
-const lineageOf = perCore(() => ({ tiles: [] as Tile[], slots: new Map<Memory, Slots>() }));
+const lineageOf = perCore(() => ({ time: 0, tiles: [] as Tile[], slots: new Map<Memory, (Slot | undefined)[]>() }));
 
-/** For any write to L1: it ends the tiles that it reaches into. */
-export function noteWrite(block: Block, dst: View, tile?: Pick<Tile, 'stripRows' | 'placeOf'>): void {
+/** Whether it leaves nothing of the older one. */
+function hides({ start, end, bytes, stripRows }: Tile, older: Tile): boolean {
+  if (bytes === end - start) return start <= older.start && older.end <= end;
+  return start === older.start && end === older.end && bytes === older.bytes && stripRows === older.stripRows;
+}
+
+/** For any write to L1. */
+export function noteWrite(block: Block, dst: View, known?: Pick<Tile, 'name' | 'stripRows' | 'placeOf'>): void {
   if (!block.core.machine.computesValues) return;
   const lineage = lineageOf(block);
-  const [start, end] = [dst.address, endOf(dst)];
-  lineage.tiles = lineage.tiles.filter((other) => other.end <= start || other.start >= end).slice(-MOST_TILES);
-  if (tile) lineage.tiles.push({ start, end, site: block.core.site, ...tile });
+  const tile: Tile = {
+    name: known?.name ?? '',
+    site: block.core.site,
+    start: dst.address,
+    end: endOf(dst),
+    bytes: dst.count * widthOf(dst.dtype),
+    writtenAt: ++lineage.time,
+    firstReadAt: Infinity,
+    stripRows: known?.stripRows,
+    placeOf: known?.placeOf,
+  };
+  lineage.tiles = lineage.tiles.filter((older) => !hides(tile, older)).slice(-MOST_TILES);
+  lineage.tiles.push(tile);
 }
 
 type Strips = Readonly<Record<'rows' | 'strips' | 'stripRows' | 'matrices' | 'matrixBytes', number>>;
 
-export function noteStrips(block: Block, dst: View, { rows, strips, stripRows, matrices, matrixBytes }: Strips): void {
+export function noteStrips(
+  block: Block,
+  name: string,
+  dst: View,
+  { rows, strips, stripRows, matrices, matrixBytes }: Strips,
+): void {
   // Strips that overlap, and matrices that interleave, are not followed.
   if ((strips > 1 && stripRows < rows) || (matrices > 1 && matrixBytes < strips * stripRows * BLOCK_BYTES)) {
     return noteWrite(block, dst);
   }
   const stripBytes = Math.max(rows, stripRows) * BLOCK_BYTES;
   noteWrite(block, dst, {
+    name,
     stripRows,
     placeOf(address) {
       const matrix = matrices > 1 ? Math.floor((address - dst.address) / matrixBytes) : 0;
@@ -87,7 +126,7 @@ export function notePlainCopy(block: Block, tensor: GlobalTensor, dst: View, src
   const width = widthOf(dst.dtype);
   if (!rowBytes || endOf(dst) - dst.address !== dst.count * width) return noteWrite(block, dst);
   noteWrite(block, dst, {
-    stripRows: undefined,
+    name: 'DataCopy',
     placeOf(address) {
       const at = addressOf(src, (address - dst.address) / width);
       return { matrix: 0, row: Math.floor(at / rowBytes), column: at % rowBytes };
@@ -98,32 +137,72 @@ export function notePlainCopy(block: Block, tensor: GlobalTensor, dst: View, src
 /** For any write to L0A or L0B. `src` is left out where the elements are not meant to stay a matrix. */
 export function noteLoad(block: Block, name: string, dst: View, src?: View, arrangement?: Arrangement): void {
   if (!block.core.machine.computesValues) return;
-  const { tiles, slots: all } = lineageOf(block);
-  const slots = all.get(dst.memory) ?? all.set(dst.memory, []).get(dst.memory)!;
-  const isFromL1 = src && src.count > 0 && !src.memory.info.shared;
-  const tile = isFromL1 && tiles.find(({ start, end }) => start <= src.address && src.address < end);
-  const load = tile && { name, site: block.core.site, tile, src, arrangement };
-  fractalsOf(dst, FRACTAL_BYTES).forEach((fractal, index) => (slots[fractal] = load ? { load, index } : undefined));
+  const lineage = lineageOf(block);
+  const slots = lineage.slots.get(dst.memory) ?? lineage.slots.set(dst.memory, []).get(dst.memory)!;
+  const writtenAt = ++lineage.time;
+  const [from, to] = src && src.count > 0 && !src.memory.info.shared ? [src.address, endOf(src)] : [0, 0];
+  const tiles = lineage.tiles.filter(({ start, end }) => start < to && from < end);
+  for (const tile of tiles) tile.firstReadAt = Math.min(tile.firstReadAt, writtenAt);
+  const { site } = block.core;
+  const load: Loaded = {
+    name,
+    site,
+    tiles,
+    src,
+    arrangement,
+    writtenAt,
+    firstReadAt: Infinity,
+    lastReadAt: 0,
+    readAs: undefined,
+  };
+  fractalsOf(dst, FRACTAL_BYTES).forEach((fractal, index) => {
+    slots[fractal] = { load, index, replaced: slots[fractal]?.load };
+  });
+}
+
+/** For an Mmad that reads `view` as `rows` by `k`. Gives the fractals in it that a load has written. */
+export function noteRead(block: Block, view: View, rows: number, k: number): Slot[] {
+  const lineage = lineageOf(block);
+  const all = lineage.slots.get(view.memory) ?? [];
+  const time = ++lineage.time;
+  const slots = all
+    .slice(view.address / FRACTAL_BYTES, Math.ceil(endOf(view) / FRACTAL_BYTES))
+    .filter((slot) => !!slot);
+  for (const { load } of slots) {
+    load.firstReadAt = Math.min(load.firstReadAt, time);
+    load.lastReadAt = time;
+    load.readAs ??= [view.address, rows, k];
+  }
+  return slots;
 }
 
 export interface Traced extends Place {
   readonly load: Loaded;
+  readonly tile: Tile;
 }
 
-/** Gives the function that says where the element at an address of this L0 came from, if that is known. */
-export function tracerOf(block: Block, memory: Memory): (address: number) => Traced | undefined {
+/** Says where the element at an address of an L0 came from, if that is known. */
+export type Tracer = (address: number) => Traced | undefined;
+
+export function tracerOf(block: Block, memory: Memory): Tracer {
   const slots = lineageOf(block).slots.get(memory) ?? [];
   return (address) => {
     const slot = slots[Math.floor(address / FRACTAL_BYTES)];
-    if (!slot) return undefined;
+    if (!slot?.load.src) return undefined;
     const { load } = slot;
-    const { src, arrangement, tile } = load;
+    const { src, arrangement, tiles } = slot.load;
     const width = widthOf(src.dtype);
     const offset = slot.index * FRACTAL_BYTES + (address % FRACTAL_BYTES);
     const element = arrangement?.sourceOf(Math.floor(offset / width)) ?? Math.floor(offset / width);
     if (element === FILLED) return undefined;
     const at = addressOf(src, element) + (offset % width);
-    const place = at < tile.end ? tile.placeOf(at) : undefined;
-    return place && { matrix: place.matrix, row: place.row, column: place.column, load };
+    for (let i = tiles.length - 1; i >= 0; i--) {
+      const tile = tiles[i];
+      if (at < tile.start || at >= tile.end) continue;
+      if (!tile.placeOf) return undefined;
+      const place = tile.placeOf(at);
+      if (place) return { matrix: place.matrix, row: place.row, column: place.column, load, tile };
+    }
+    return undefined;
   };
 }

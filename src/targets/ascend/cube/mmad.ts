@@ -125,9 +125,9 @@ export function issueProduct(
   const cost = { m, n, k, bits: 8 * widthOf(a.element), isFullFloat: a.dtype === 'float32' && !shape.hf32 };
 
   if (params.unitFlag) waitUntilEmpty(block, dst);
-  inTurn(block, dst, () => issueMmad(block, row, { dst, sources }, cost));
+  inTurn(block, shape, () => issueMmad(block, row, { dst, sources }, cost));
   if (params.unitFlag === 3) markFull(block, dst);
-  checkStart(block, shape, dst, !!bias || params.cmatrixSource);
+  checkStart(block, shape, dst, !!bias || params.cmatrixSource, params.unitFlag);
 }
 
 /** c = a · b, on fractals in L0C, L0A and L0B. With `cmatrixInitVal: false` it adds to what c holds. */
@@ -150,5 +150,5 @@ export function Mmad(...args: unknown[]): void {
   const shape = shapeOf(call, params);
   const factors = [factorOf(block, 'a', a, shape), factorOf(block, 'b', b, shape)];
   issueProduct(call, params, shape, productRow(shape), factors);
-  checkFactors(block, shape, factors);
+  checkFactors(block, shape, factors, call.c.GetPhyAddr());
 }

@@ -10,9 +10,9 @@ import { BLOCK_BYTES } from '../cost.ts';
 import { issueTransfer } from '../transfer.ts';
 import { traitsOf } from './chip.ts';
 import { structOfFields, upTo } from './fields.ts';
-import { checkPitch } from './layout-checks.ts';
 import { noteStrips, noteWrite } from './lineage.ts';
 import { operand } from './operands.ts';
+import { checkPitch } from './pitch.ts';
 import { FILLED, rearrangingRow, type Arrangement } from './rearrange.ts';
 import type { Dn2NzParams, Nd2NzParams } from './structs.ts';
 
@@ -81,10 +81,10 @@ function copyToStrips(block: Block, dst: LocalTensor, src: GlobalTensor, params:
   const route = block.core.route('GM', 'L1', 'DataCopy');
   const row = rearrangingRow('DataCopy', route, intoStrips(nValue, dValue, perBlock, isByColumn));
   issueTransfer(block, row, { dst: to, sources: [from] });
-  checkPitch(block, "DataCopy's srcDValue", src, { lines, length, pitch: srcDValue }, route.pipe);
+  checkPitch(block, "DataCopy's srcDValue", src, from, { lines, length, pitch: srcDValue }, route.pipe);
   if (dstNzNStride !== 1) noteWrite(block, to);
   else
-    noteStrips(block, to, {
+    noteStrips(block, 'DataCopy', to, {
       rows: nValue,
       strips,
       stripRows: dstNzC0Stride,

@@ -4,6 +4,7 @@ import { isMarked, mark, type Origin } from '../../../machine/marks.ts';
 import type { Site } from '../../../machine/site.ts';
 import { gather, scatter, widthOf, type ElementType, type View } from '../../../machine/view.ts';
 import { plural } from '../../../numeric/arguments.ts';
+import { reinterpret } from '../../../numeric/codec.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { cubeStage } from '../../../numeric/simd/cube.ts';
 import { Factor } from '../../../numeric/simd/operations.ts';
@@ -138,13 +139,26 @@ function noteOn({ k, start, hf32 }: ProductShape): string {
   return `Its operands are ${first}${plural(k, 'pair')} of factors, from A and B.${rounded}`;
 }
 
+/** A float as HF32 keeps it. */
+function shortened(value: number, { fractionBits, tiesToEven }: NonNullable<ProductShape['hf32']>): number {
+  if (!Number.isFinite(value)) return value;
+  const unit = 2 ** (23 - fractionBits);
+  const bits = reinterpret(value, 'float32', 'uint32');
+  const raised = bits + unit / 2 - 1 + (tiesToEven ? Math.floor(bits / unit) % 2 : 0);
+  return reinterpret(raised - (raised % unit), 'uint32', 'float32');
+}
+
 export function productRow(shape: ProductShape): Row {
-  const { m, n, k, group, start } = shape;
+  const { m, n, k, group, start, hf32 } = shape;
   return {
     name: 'Mmad',
     pipe: Pipe.M,
     nature: 'sum',
     note: () => noteOn(shape),
+    roundsFirst: hf32 && {
+      what: `its factors to HF32's ${hf32.fractionBits} fraction bits`,
+      round: (values) => values.map((value, at) => (at < values.length % 2 ? value : shortened(value, hf32))),
+    },
     feeds(index, visit) {
       const [i, j] = placeOfSum(m, index);
       if (i >= m || j >= n) return;

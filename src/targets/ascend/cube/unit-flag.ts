@@ -1,15 +1,20 @@
-// unitFlag: a full or empty state for each fractal of L0C, by which Mmad and Fixpipe wait for each other with no events.
+// unitFlag: a full or empty state for each 512 bytes of L0C, by which Mmad and Fixpipe wait for each other with no events.
 import type { Signal } from '../../../machine/core.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
 import type { View } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
 import { Pipe } from '../pipes.ts';
-import { fractalsOf, SUM_FRACTAL_BYTES } from './operands.ts';
+import { fractalsOf } from './operands.ts';
 import { perCore } from './state.ts';
 
-/** The instruction that last flipped a fractal's state. */
+/** A mark covers 8 rows of 16 sums, which is half a fractal. */
+const MARK_BYTES = 512;
+
+/** The instruction that last flipped a mark. */
 interface Flip {
   readonly isFull: boolean;
+  /** For the rest of a fractal of which a copy has emptied the first half: it holds up neither call. */
+  readonly isEither?: boolean;
   readonly signal: Signal;
   readonly site: Site;
 }
@@ -22,7 +27,7 @@ const flipsOf = perCore((block) => {
     const full = flips.filter((flip) => flip?.isFull);
     if (full.length === 0) return;
     block.core.report({ code: 'unit-flag', site: full[0]!.site }, () => {
-      const left = `Mmad's unitFlag of 3 leaves ${full.length} of L0C's fractals marked full when ${block.core.label} ends`;
+      const left = `Mmad's unitFlag of 3 leaves ${full.length * MARK_BYTES} bytes of L0C marked full when ${block.core.label} ends`;
       return `${left}, so the next kernel's Mmad may hang. ${DRAIN}`;
     });
   });
@@ -32,19 +37,26 @@ const flipsOf = perCore((block) => {
 function flip(block: Block, sums: View, isFull: boolean): void {
   const flips = flipsOf(block);
   const own = { isFull, signal: block.core.signal(isFull ? Pipe.M : Pipe.FIX), site: block.core.site };
-  for (const fractal of fractalsOf(sums, SUM_FRACTAL_BYTES)) flips[fractal] = own;
+  const marks = fractalsOf(sums, MARK_BYTES);
+  for (const mark of marks) flips[mark] = own;
+  if (isFull) return;
+  // The vendor's library drains one row of an Mmad of 16, so the rows that fill up the last fractal need no copy.
+  const rest = { ...own, isEither: true };
+  for (const mark of marks) if (mark % 2 === 0 && flips[mark + 1]?.isFull) flips[mark + 1] = rest;
 }
 
 export const markFull = (block: Block, sums: View): void => flip(block, sums, true);
 export const markEmpty = (block: Block, sums: View): void => flip(block, sums, false);
 
-/** `hang` says why a fractal that is in the other state will stay so. */
+/** `hang` says why a mark that is in the other state will stay so. */
 function waitUntil(block: Block, sums: View, isFull: boolean, hang: (at: number, flip?: Flip) => string): void {
   const flips = flipsOf(block);
   let waited: Flip | undefined;
-  for (const fractal of fractalsOf(sums, SUM_FRACTAL_BYTES)) {
-    const last = flips[fractal];
-    if (!!last?.isFull !== isFull) throw block.core.fault('unit-flag', hang(fractal * SUM_FRACTAL_BYTES, last));
+  for (const mark of fractalsOf(sums, MARK_BYTES)) {
+    const last = flips[mark];
+    // The copy that took the first half has waited for Mmad already, on this pipe.
+    if (last?.isEither && isFull) continue;
+    if (!!last?.isFull !== isFull) throw block.core.fault('unit-flag', hang(mark * MARK_BYTES, last));
     if (last && last !== waited) block.core.wait(isFull ? Pipe.FIX : Pipe.M, (waited = last).signal, 'unitFlag');
   }
 }
@@ -67,5 +79,5 @@ export function waitUntilFull(block: Block, call: string, sums: View): void {
 export function clearUnitFlags(block: Block): void {
   const flips = flipsOf(block);
   const emptied = { isFull: false, signal: block.core.signal(Pipe.FIX), site: block.core.site };
-  flips.forEach((_, fractal) => (flips[fractal] = emptied));
+  flips.forEach((_, mark) => (flips[mark] = emptied));
 }

@@ -129,3 +129,28 @@ int main() { dump<<<1>>>(); }`;
   const head = 'DumpTensor: desc=7, addr=256, data_type=int32, position=L1, dump_size=10';
   expect(stdout).toBe(`${head}\n[-3, -3, -3, -3, -3]\n[-3, -3, -3, ?, ?]\n`);
 }, 180_000);
+
+it('takes loads that are each written out for a repeat on purpose, and a loop that stands still for a mistake', async () => {
+  const source = `#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __cube__ void repeat(GM_ADDR x, uint32_t inLoop)
+{
+    GlobalTensor<half> a;
+    a.SetGlobalBuffer((__gm__ half*)x);
+    LocalTensor<half> a1(TPosition::A1, 0, 512), a2(TPosition::A2, 0, 512), b2(TPosition::B2, 0, 512);
+    LocalTensor<float> sums(TPosition::CO1, 0, 256);
+    DataCopy(a1, a, {1, 16, 32, 0, 32, 16, 1, 0});
+    PipeBarrier<PIPE_ALL>();
+    LoadData2DParams one(0, 1, 1, 0, 0, false, 0);
+    for (uint32_t i = 0; i <= inLoop; i++) LoadData(a2[256 * i], a1, one);
+    if (!inLoop) LoadData(a2[256], a1, one);
+    PipeBarrier<PIPE_ALL>();
+    Mmad(sums, a2, b2, {16, 16, 32, 0, false, true});
+}`;
+  const kernel = await compile(workspaceOf({ 'k.asc': source }), 'k.asc', { device });
+  const [written, looped] = [0, 1].map((inLoop) =>
+    C.launch({ device, numBlocks: 1 }, kernel, randn([16, 32], 'float16', { seed: 1 }), inLoop),
+  );
+  expect(codes(written)).toEqual([]);
+  expect(looped.diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining('loaded twice')]);
+}, 180_000);
