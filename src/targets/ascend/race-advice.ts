@@ -1,7 +1,26 @@
 // What to tell the author of a kernel in which two accesses race.
+import { ambient } from '../../machine/ambient.ts';
 import type { Access } from '../../machine/races.ts';
 import type { Profile } from './devices.ts';
 import { Pipe, PIPE_NAMES } from './pipes.ts';
+
+/** The blocks of kernels whose vector cores have a cube core do their Matmul's work. */
+export const ON_REQUEST: WeakSet<object> = new WeakSet();
+
+/** Whether it is a cube core's access to global memory for such a request. */
+const isRequested = ({ name, pipe, kind, agent }: Access): boolean =>
+  !!ambient.core &&
+  ON_REQUEST.has(ambient.core) &&
+  /^(Iterate|GetTensorC)/.test(name) &&
+  agent.label.startsWith('cube') &&
+  pipe === (kind === 'read' ? Pipe.MTE2 : Pipe.FIX);
+
+/** A kernel can put no flags into the work that it asks of the cube core. */
+function requestFix({ name }: Access): string {
+  const wait = name.endsWith('Batch') ? 'WaitIterateBatch' : name === 'IterateAll' ? 'WaitIterateAll' : 'GetTensorC';
+  const own = `After an asynchronous ${name}, the vector core that asked must first wait, by ${wait}.`;
+  return `Give each vector core its own share and scratch, from GetBlockIdx(), or put SyncAll between the two. ${own}`;
+}
 
 function crossCoreFix(hasCube: boolean, earlier: Access, later: Access): string {
   if (earlier.kind === 'write' && later.kind === 'write')
@@ -16,6 +35,8 @@ function crossCoreFix(hasCube: boolean, earlier: Access, later: Access): string 
 }
 
 export function raceFix(profile: Profile, hasCube: boolean, earlier: Access, later: Access): string {
+  const requested = [earlier, later].find(isRequested);
+  if (requested) return requestFix(requested);
   if (earlier.agent !== later.agent) return crossCoreFix(hasCube, earlier, later);
   const [from, to] = [PIPE_NAMES[earlier.pipe], PIPE_NAMES[later.pipe]];
   const flags = profile.features.includes('flags')

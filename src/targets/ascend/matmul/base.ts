@@ -88,7 +88,7 @@ export abstract class MatmulBase extends MatmulSettings {
         () =>
           `enPartialSum adds to one base tile, and this core's ${job.m} × ${job.n} of C has several. Make baseM and baseN cover it.`,
       );
-    if (continues) this.DisableBias();
+    this.beginSum('Iterate', continues);
     // A lone tile may be added to before it is written.
     const [extras, summing] = [this.extras, { continues, isWrittenNext: !isOnlyTile && !into, into }];
     return (engine) => {
@@ -116,6 +116,7 @@ export abstract class MatmulBase extends MatmulSettings {
   /** @internal The tiles of this core's share, and the work that computes and writes one. */
   protected computeEach(call: string): { job: Job; tiles: Tile[]; workOn(tile: Tile, target: Target): Work } {
     const [job, extras] = [this.job(call), this.extras];
+    this.beginSum(call, false);
     checkOperands(this.blockFor(call), this.plan, job);
     this.restart();
     const workOn = (tile: Tile, target: Target) => (engine: Engine) => engine.deliver(job, tile, extras, target);

@@ -3,6 +3,8 @@ import { checkInteger } from '../../../numeric/arguments.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
 import { notModelled } from '../support.ts';
+import { reportSetUp } from './checks.ts';
+import { needsScale } from './constraints.ts';
 import { pitchOf } from './copy-out.ts';
 import type { Job, Operand, Plan, Target } from './job.ts';
 import { hasKRows, perBlock, ROWS, unitsOf, type LayoutMode, type Side } from './types.ts';
@@ -35,8 +37,13 @@ function interleaved(layout: LayoutMode, [B, S, N, G, D]: Axes, index: number): 
   return { offset: (Math.floor(index / heads) * S * heads + (index % heads)) * D, columns: heads * D };
 }
 
-export function checkBatch({ core }: Block, plan: Plan, batch: Batch): void {
-  const { a, b, c } = plan.types;
+export function checkBatch(block: Block, plan: Plan, batch: Batch): void {
+  const [{ core }, { a, b, c }] = [block, plan.types];
+  const lacking =
+    (plan.config.doMultiDataLoad && 'CFG_MDL. Use CFG_NORM') ||
+    (a.dtype === 'int4' && 'int4. Use IterateAll for each matrix') ||
+    (needsScale(plan.types) && 'a scale. Use IterateAll for each matrix');
+  if (lacking) reportSetUp(block, 'batch', () => `A device does not compute a batch with ${lacking}.`);
   for (const count of [batch.a, batch.b]) checkInteger(count, "A batch's count of matrices", 1);
   for (const stride of [batch.strideA, batch.strideB]) checkInteger(stride, "A batch's stride");
   if (a.layout === 'NONE' || a.layout !== b.layout)

@@ -5,10 +5,15 @@ import type { AnyTensor } from '../cube/operands.ts';
 import { extentOf, pitchOf, placeOf } from './copy-out.ts';
 import type { Job, Plan, Target, Tile } from './job.ts';
 import { isPitchTooLong } from './staging.ts';
-import { BITS, bytesOf, hasKRows, type MatmulDType, type MatmulTypes, type Side } from './types.ts';
+import { BITS, bytesOf, hasKRows, isInL1, type MatmulDType, type MatmulTypes, type Side } from './types.ts';
 
 export function reportSetUp({ core }: Block, subject: string, message: () => string): void {
   core.report({ code: 'matmul-set-up', subject }, message);
+}
+
+/** For a call that does less than it seems to. */
+export function reportIgnored({ core }: Block, subject: string, message: () => string): void {
+  core.report({ code: 'ignored-mode', subject }, message);
 }
 
 /** The part of a row-major matrix that one core works on. */
@@ -52,10 +57,14 @@ function checkShare(block: Block, { tiling }: Plan, share: Share): void {
 export function checkOperands(block: Block, plan: Plan, job: Job): void {
   for (const side of ['a', 'b'] as const) {
     const [type, operand, name] = [plan.types[side], job[side], side === 'a' ? 'A' : 'B'] as const;
-    if (type.format !== 'ND') continue;
     const outer = side === 'a' ? job.m : job.n;
     const [rows, columns] = hasKRows(side, operand.isTransposed) ? [job.k, outer] : [outer, job.k];
     const { tensor, rows: wholeRows, columns: pitch } = operand;
+    if (isInL1(type) && (rows > wholeRows || columns > pitch))
+      reportSetUp(block, 'edge', () => {
+        return `The Matmul takes ${rows} × ${columns} of ${name}, whose shape in L1 is given as ${wholeRows} × ${pitch}. Correct it with SetOrgShape.`;
+      });
+    if (type.format !== 'ND') continue;
     if (type.dtype === 'int4' && (pitch % 2 !== 0 || job.k % 2 !== 0))
       throw block.core.fault(
         'invalid-value',

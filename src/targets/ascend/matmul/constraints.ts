@@ -36,6 +36,8 @@ export function checkTypes({ core, profile }: Block, types: MatmulTypes): void {
   if (!results) throw core.fault('unsupported-type', `Matmul does not multiply ${a.dtype} on ${profile.id}.`);
   if (a.dtype !== b.dtype)
     throw core.fault('type-mismatch', `Matmul's A is ${a.dtype} and its B is ${b.dtype}. Give them one type.`);
+  if (a.dtype === 'int8' && c.dtype === 'bfloat16' && traitsOf(profile).hasNewerForms)
+    throw core.fault('not-modelled', notModelled('A Matmul from int8 to bfloat16'));
   if (!results.includes(c.dtype))
     throw core.fault('unsupported-type', `A Matmul of ${a.dtype} cannot give ${c.dtype}. Make C ${listOf(results)}.`);
   for (const matrix of ['a', 'b', 'c'] as const) {

@@ -4,6 +4,8 @@ import { DataCopy } from '../ascendc/copy.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { UINT16_MAX } from '../ascendc/parameters.ts';
+import type { Block } from '../block.ts';
+import { asAsked } from './askers.ts';
 import type { Operand } from './job.ts';
 import { perBlock, type MatmulType } from './types.ts';
 
@@ -19,9 +21,10 @@ export interface Window {
 const MOST_ROWS = 16384;
 
 /** `count` elements, with zeros up to the next 32 bytes. */
-export function copyRowIn(dst: LocalTensor, src: GlobalTensor, count: number): void {
+export function copyRowIn(block: Block, dst: LocalTensor, src: GlobalTensor, count: number): void {
   const dValue = src.element === 'int4' ? Math.ceil(count / 2) : count;
-  DataCopy(dst, src, { ndNum: 1, nValue: 1, dValue, srcDValue: dValue, dstNzC0Stride: 1, dstNzNStride: 1 });
+  const params = { ndNum: 1, nValue: 1, dValue, srcDValue: dValue, dstNzC0Stride: 1, dstNzNStride: 1 };
+  asAsked(block, 'read', src, { start: 0, count: 1, length: count, pitch: 0 }, () => DataCopy(dst, src, params));
 }
 
 function fromNd(
@@ -70,6 +73,7 @@ function fromNz(
 
 /** Leaves the window in `dst` as strips whose rows are padded to a multiple of `rowUnit`. `byRow` is for a pitch that the instruction cannot take. */
 export function copyIn(
+  block: Block,
   dst: LocalTensor,
   type: MatmulType,
   operand: Operand,
@@ -79,8 +83,15 @@ export function copyIn(
 ): void {
   const src = operand.tensor as GlobalTensor;
   const dstRows = roundUp(window.rows, rowUnit);
-  if (type.format === 'VECTOR') copyRowIn(dst, src.offset(window.column), window.columns);
-  else if (type.format === 'NZ')
-    fromNz(dst, src, roundUp(operand.rows, rowUnit), window, dstRows, perBlock(type.dtype));
-  else fromNd(dst, src, operand.columns, window, dstRows, byRow);
+  const { row, column, rows, columns } = window;
+  if (type.format === 'VECTOR') return copyRowIn(block, dst, src.offset(column), columns);
+  if (type.format === 'ND') {
+    const pitch = operand.columns;
+    const runs = { start: row * pitch + column, count: rows, length: columns, pitch };
+    return asAsked(block, 'read', src, runs, () => fromNd(dst, src, pitch, window, dstRows, byRow));
+  }
+  const [srcRows, width] = [roundUp(operand.rows, rowUnit), perBlock(type.dtype)];
+  const [start, count] = [column * srcRows + row * width, Math.ceil(columns / width)];
+  const runs = { start, count, length: rows * width, pitch: srcRows * width };
+  asAsked(block, 'read', src, runs, () => fromNz(dst, src, srcRows, window, dstRows, width));
 }

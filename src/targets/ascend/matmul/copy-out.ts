@@ -7,6 +7,7 @@ import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { traitsOf } from '../cube/chip.ts';
 import { Fixpipe } from '../cube/index.ts';
+import { asAsked, type Runs } from './askers.ts';
 import type { Plan, Target, Tile } from './job.ts';
 import { BITS, bytesOf, perBlock, ROWS, sumTypeOf, type MatmulTypes } from './types.ts';
 
@@ -72,6 +73,34 @@ export function placeOf(plan: Plan, target: Target, tile: Tile): { dst: GlobalTe
   return { dst: tensor.offset(offsetOf(plan, target, tile)), rows, columns };
 }
 
+/** The rows of a tile in ND, or its strips in NZ, within a result of this size. */
+export function runsOf(plan: Plan, { rows, columns }: Pick<Target, 'rows' | 'columns'>, { m, n }: Tile): Runs {
+  const strip = stripOf(plan);
+  return plan.types.c.format === 'NZ'
+    ? {
+        start: 0,
+        count: Math.ceil(n / strip),
+        length: m * Math.min(strip, writtenColumns(plan, n)),
+        pitch: rows * strip,
+      }
+    : { start: 0, count: m, length: writtenColumns(plan, n), pitch: pitchOf(plan, columns) };
+}
+
+/** The columns that pad a tile come from whatever L1 held. They are no fault of the kernel's, so they are made zeros. */
+function clearPadding(block: Block, plan: Plan, dst: GlobalTensor, runs: Runs, { m, n }: Tile): void {
+  const [padding, strip] = [writtenColumns(plan, n) - n, stripOf(plan)];
+  if (padding === 0 || !block.core.machine.computesValues) return;
+  const [first, pitch] =
+    plan.types.c.format === 'NZ' ? [(runs.count - 1) * runs.pitch + (n % strip), strip] : [n, runs.pitch];
+  const { memory, address } = dst.view(block, 'Matmul', 0);
+  const width = bytesOf(plan.types.c.dtype, 1);
+  const zeros = new Uint8Array(padding * width);
+  for (let row = 0, at = address + first * width; row < m; row++, at += pitch * width) {
+    memory.write(at, zeros.length, zeros, 0);
+    memory.marks.set(at, at + zeros.length, undefined);
+  }
+}
+
 /** `scale` is one word, or a tensor in L1 with one for each column. */
 export function copyOut(
   block: Block,
@@ -100,7 +129,11 @@ export function copyOut(
   };
   const format = { format: isNz ? 'NZ' : 'ROW_MAJOR' } as const;
   if (target.atomic) block.atomic = { mode: target.atomic, dtype: dst.dtype };
-  if (scales) Fixpipe(dst, sums.tensor, scales, params, format);
-  else Fixpipe(dst, sums.tensor, params, format);
+  const runs = runsOf(plan, { rows, columns }, tile);
+  asAsked(block, target.atomic ? 'atomic' : 'write', dst, runs, () => {
+    if (scales) Fixpipe(dst, sums.tensor, scales, params, format);
+    else Fixpipe(dst, sums.tensor, params, format);
+    clearPadding(block, plan, dst, runs, tile);
+  });
   if (target.atomic) block.atomic = undefined;
 }

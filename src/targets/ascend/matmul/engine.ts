@@ -46,6 +46,8 @@ export class Engine {
   readonly plan: Plan;
   /** A tile that has been computed and not yet written, and the line that asked for it. */
   held: (Sums & { readonly slot: Slot; readonly site: Site }) | undefined;
+  /** L0C holds a sum that a later Iterate may add to, even once it has been written. */
+  isSumOpen: boolean = false;
   readonly #stagers: Record<Side, Stager>;
   readonly #l0: Record<Side, Slot[]>;
   readonly #l0c: Slot[];
@@ -100,6 +102,7 @@ export class Engine {
       if (hasBias) this.#rows!.table.freed = a.freed;
       if (isSmall) core.wait(Pipe.M, a.freed, 'PipeBarrier');
     });
+    this.isSumOpen = !summing.isWrittenNext && !summing.into;
     if (!summing.into) this.held = { tensor: sums, rows, isFlagged, slot, site: core.site };
   }
 
@@ -143,6 +146,7 @@ export class Engine {
     ])
       core.wait(filler, core.signal(reader), 'End');
     if (this.#rows?.scales.freed) core.wait(Pipe.MTE2, core.signal(Pipe.FIX), 'End');
+    this.isSumOpen = false;
     user.engine = this.held = this.#job = undefined;
   }
 
@@ -198,7 +202,7 @@ export class Engine {
     const copies = stagerA.copies + stagerB.copies - before;
     const { step, constantStep, copy } = MATMUL_COSTS;
     core.spend('Matmul', (config.isConstantTiling ? constantStep : step).value + copies * copy.value);
-    if (copies > 0 || !inA.slot || !inB.slot) core.wait(Pipe.MTE1, core.signal(Pipe.MTE2), 'a copy into L1');
+    if (copies > 0) core.wait(Pipe.MTE1, core.signal(Pipe.MTE2), 'a copy into L1');
     if (bias) this.#usedRows.loadBias(bias, tile);
 
     const turn = this.#steps % this.#l0.a.length;

@@ -15,7 +15,7 @@ import type { TCubeTiling } from './tiling.ts';
 import { checkSwitch, sumTypeOf } from './types.ts';
 
 /** The object that has computed and not yet called End, and where. */
-const unended = perCore((): { engine?: Engine; site?: Site } => ({}));
+const unended = perCore((): { user?: object; site?: Site } => ({}));
 
 /** @internal Runs one call's work as a span on the timeline. */
 export function perform(engine: Engine, call: string, work: Work): void {
@@ -28,22 +28,23 @@ export function perform(engine: Engine, call: string, work: Work): void {
   }
 }
 
-/** @internal The same for code on the cube core, whose objects must take turns by End. */
-export function performHere(engine: Engine, call: string, work: Work): void {
-  const { block } = engine;
+/** @internal A core's objects must take turns. After a call that `needsEnd`, only End passes the turn on. */
+export function noteTurn(block: Block, user: object, call: string, needsEnd: boolean): void {
   const open = unended(block);
-  if (call === 'End') {
-    if (open.engine === engine) open.engine = undefined;
-  } else if (call !== 'SetHF32') {
-    const { engine: other, site } = open;
-    if (other && other !== engine)
-      reportSetUp(
-        block,
-        'End',
-        () => `${call} needs the buffers that another Matmul has used${onLine(site!)}. Call that one's End first.`,
-      );
-    [open.engine, open.site] = [engine, block.core.site];
-  }
+  if (call === 'SetHF32' || (call === 'End' && open.user !== user)) return;
+  const { user: other, site } = open;
+  if (other && other !== user)
+    reportSetUp(
+      block,
+      'End',
+      () => `${call} needs the buffers that another Matmul has used${onLine(site!)}. Call that one's End first.`,
+    );
+  [open.user, open.site] = [needsEnd ? user : undefined, block.core.site];
+}
+
+/** @internal Runs one call's work for code on the cube core. */
+export function performHere(engine: Engine, call: string, work: Work): void {
+  noteTurn(engine.block, engine, call, call !== 'End');
   perform(engine, call, work);
 }
 

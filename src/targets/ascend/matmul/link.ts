@@ -5,11 +5,13 @@ import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import type { AnyTensor } from '../cube/operands.ts';
 import { notModelled } from '../support.ts';
+import type { Runs } from './askers.ts';
 import type { Work } from './base.ts';
 import { Engine } from './engine.ts';
-import { performHere, refuseUb } from './impl.ts';
+import { noteTurn, performHere, refuseUb } from './impl.ts';
 import type { Plan } from './job.ts';
-import { isAskedTwice, reply, replyWait, request } from './server.ts';
+import { reply, replyWait, request } from './server.ts';
+import { checkSharedCall, isAskedTwice } from './sharing.ts';
 import { copyIntoUb, copyToImage, imageOf } from './through-workspace.ts';
 import { checkSwitch } from './types.ts';
 
@@ -48,6 +50,8 @@ export class Link {
   readonly block: Block;
   /** Results that the cube core is leaving in global memory one by one, each with its count of elements. */
   coming: (readonly [tensor: GlobalTensor, count: number])[] = [];
+  /** What the next request multiplies, where both vector cores must ask for the same. */
+  product: Record<string, string> | undefined;
   /** The object's place in REGIST_MATMUL_OBJ. */
   readonly #number: number;
   readonly #workspace: GlobalTensor | undefined;
@@ -90,7 +94,7 @@ export class Link {
       }
     };
     if (this.#engine) performHere(this.#engine, call, work);
-    else if (!this.isIdle) request(block, call, this.#number, this.#plan, work);
+    else if (!this.isIdle) this.#request(call, work, isAnswered);
   }
 
   *awaitReply(call: string): Waiting {
@@ -119,8 +123,17 @@ export class Link {
   }
 
   /** Asks for work that writes `written`. Unless it is asynchronous, waits for it, and fetches `count` elements for a `c` in UB. */
-  *fetch(call: string, work: Work, when: Awaited, c: AnyTensor, written: GlobalTensor, count: number): Waiting {
+  *fetch(
+    call: string,
+    work: Work,
+    when: Awaited,
+    c: AnyTensor,
+    written: GlobalTensor,
+    count: number,
+    part?: Runs,
+  ): Waiting {
     const isForUb = !GlobalTensor.is(c);
+    if (isForUb) checkSharedCall(this.block, this.#plan, call, true);
     if (when !== 'now' && isForUb)
       throw this.block.core.fault(
         'unsupported-mode',
@@ -129,7 +142,7 @@ export class Link {
     this.ask(call, work, when !== 'never');
     if (when !== 'now') return;
     yield* this.awaitReply(call);
-    if (isForUb) copyIntoUb(this.block, call, c, written, count);
+    if (isForUb) copyIntoUb(this.block, call, c, written, count, part);
   }
 
   /** Where the cube core is to write a result for UB. */
@@ -145,5 +158,14 @@ export class Link {
     const image = this.imageOf(call, tensor);
     copyToImage(this.block, call, image, tensor);
     return image;
+  }
+
+  #request(call: string, work: Work, isAnswered: boolean): void {
+    const [{ block, product }, plan] = [this, this.#plan];
+    if (call.startsWith('Iterate')) checkSharedCall(block, plan, call, false);
+    // The cube core ends every product by itself, except one that it is asked for tile by tile.
+    noteTurn(block, this, call, call === 'GetTensorC' || (call === 'Iterate' && !isAnswered));
+    request(block, { call, object: this.#number, plan, work, product });
+    this.product = undefined;
   }
 }

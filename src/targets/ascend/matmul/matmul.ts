@@ -3,14 +3,17 @@ import { waiting } from '../../../machine/kernel.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
+import { traitsOf } from '../cube/chip.ts';
 import type { AnyTensor } from '../cube/operands.ts';
 import { notModelled } from '../support.ts';
 import { MatmulBase } from './base.ts';
 import { countOf, resultSize } from './batch.ts';
-import { extentOf } from './copy-out.ts';
+import { reportIgnored } from './checks.ts';
+import { extentOf, offsetOf, runsOf } from './copy-out.ts';
 import { setHf32 } from './impl.ts';
 import type { Target } from './job.ts';
 import { awaited, type BatchOption, type Link, type SyncOption, type Waiting } from './link.ts';
+import { checkSharedFits, isAskedTwice, productOf } from './sharing.ts';
 import type { TCubeTiling } from './tiling.ts';
 
 /**
@@ -67,7 +70,12 @@ export class Matmul extends MatmulBase {
       const { work, tile } = this.writeCurrent(target);
       const { m, n } = target.isSequential ? tile : this.shape;
       const count = extentOf(this.plan, target.isSequential ? { rows: m, columns: n } : target, m, n);
-      yield* this.#link.fetch('GetTensorC', work, awaited('GetTensorC', option), c, target.tensor, count);
+      // A2 fetches all of the result each time. The 950's Fixpipe writes to UB itself, and so only the tile.
+      const isTileOnly = traitsOf(this.#link.block.profile).hasNewerForms && !target.isSequential;
+      const part = isTileOnly
+        ? { ...runsOf(this.plan, target, tile), start: offsetOf(this.plan, target, tile) }
+        : undefined;
+      yield* this.#link.fetch('GetTensorC', work, awaited('GetTensorC', option), c, target.tensor, count, part);
     });
   }
 
@@ -82,6 +90,9 @@ export class Matmul extends MatmulBase {
     return this.#waiting('IterateAll', function* () {
       const target = this.#targetFor('IterateAll', c, enAtomic, enSequentialWrite);
       const count = extentOf(this.plan, target, this.shape.m, this.shape.n);
+      const { block, isDirect } = this.#link;
+      if (!isDirect) checkSharedFits(block, this.plan, this.shape);
+      if (isAskedTwice(this)) this.#link.product = productOf(block, this.job('IterateAll'), target);
       yield* this.#link.fetch(
         'IterateAll',
         this.computeAll('IterateAll', target),
@@ -171,7 +182,11 @@ export class Matmul extends MatmulBase {
 
   /** Rounds float32 inputs to HF32, for twice the speed. Ties go to even with `transMode` 0. */
   SetHF32(enable: boolean = false, transMode: number = 0): void {
-    this.blockFor('SetHF32');
+    const block = this.blockFor('SetHF32');
+    if (enable && block.seat.unit === 'vector')
+      reportIgnored(block, 'HF32', () => {
+        return "SetHF32 is supported only on a cube core. From a vector core it sets the mode for the other vector core's products too, from no fixed moment. Use a cube-only Matmul.";
+      });
     this.#link.ask('SetHF32', () => setHf32(enable, transMode));
   }
 

@@ -6,9 +6,12 @@ import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { perCore } from '../cube/state.ts';
+import { ON_REQUEST } from '../race-advice.ts';
+import { reportSetUp } from './checks.ts';
 import { Link } from './link.ts';
 import { Matmul } from './matmul.ts';
 import { serve, takeLeave } from './server.ts';
+import { isAskedTwice } from './sharing.ts';
 import type { TCubeTiling } from './tiling.ts';
 
 const MOST_OBJECTS = 4;
@@ -45,6 +48,9 @@ export function* register(
   registered(block).isDone = true;
   entries.forEach(([object, tiling], number) => object.register(new Link(block, number, workspace), tiling));
   if (!isMixed) return false;
+  ON_REQUEST.add(block);
+  if (new Set(entries.map(([object]) => isAskedTwice(object))).size > 1)
+    reportSetUp(block, 'ibShare', () => 'One Matmul has ibShare on both A and B, so every Matmul of the kernel must.');
   reserveFlagIds(block, [...Array(2 * entries.length).keys()], 'the Matmul object');
   if (seat.unit === 'vector') {
     block.atEnd.push(() => takeLeave(block));

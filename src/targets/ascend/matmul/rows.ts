@@ -34,7 +34,7 @@ export class Rows {
     const { core, profile } = block;
     if (GlobalTensor.is(part)) {
       inL1.take(block, Pipe.MTE2);
-      copyRowIn(inL1.tensor, part, n);
+      copyRowIn(block, inL1.tensor, part, n);
       core.wait(Pipe.MTE1, core.signal(Pipe.MTE2), 'the bias');
     }
     this.table.take(block, Pipe.MTE1);
@@ -51,7 +51,7 @@ export class Rows {
     const halves = new GlobalTensor('int32');
     halves.SetGlobalBuffer(part);
     this.scales.take(block, Pipe.MTE2);
-    copyRowIn(this.scales.tensor.ReinterpretCast('int32'), halves, 2 * n);
+    copyRowIn(block, this.scales.tensor.ReinterpretCast('int32'), halves, 2 * n);
     block.core.wait(Pipe.FIX, block.core.signal(Pipe.MTE2), 'the scales');
     return this.scales.tensor;
   }

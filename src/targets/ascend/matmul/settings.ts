@@ -3,8 +3,9 @@ import { checkInteger } from '../../../numeric/arguments.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor, notATensor } from '../ascendc/local-tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
+import { traitsOf } from '../cube/chip.ts';
 import type { AnyTensor } from '../cube/operands.ts';
-import { checkHostTypes, checkTranspose, reportSetUp } from './checks.ts';
+import { checkHostTypes, checkTranspose, reportIgnored, reportSetUp } from './checks.ts';
 import { CFG_NORM, checkConfig, type MatmulConfig } from './config.ts';
 import { checkBiasType, checkTiling, checkTypes, needsScale } from './constraints.ts';
 import { capacityOf, HOST_TYPES } from './host-tiling.ts';
@@ -16,30 +17,41 @@ import { checkMatmulType, checkSwitch, isInL1, isInUb, type MatmulType, type Mat
 export abstract class MatmulSettings {
   /** @internal */
   readonly types: MatmulTypes;
+  /** @internal Whether the core's share, and not only the base tile, is known at compile time. */
+  isShareConstant: boolean;
   readonly #config: MatmulConfig;
   #owner: { readonly block: Block; readonly plan: Plan; readonly host: MatmulTypes | undefined } | undefined;
   #org = { M: 0, N: 0, Ka: 0, Kb: 0, Kc: 0 };
   #shape = { m: 0, n: 0, k: 0 };
   #operands: Partial<Record<Side, Pick<Operand, 'tensor' | 'isTransposed'>>> = {};
   #extras: Extras = { bias: undefined, scale: undefined };
+  /** The first call since the last product that SetOrgShape must come before. */
+  #earlyCall: string | undefined;
+  /** An Iterate with enPartialSum has switched the bias off, and the kernel has said nothing of it since. */
+  #isBiasLost = false;
 
   /** The arguments are C++'s template arguments. The bias has C's type unless it is given one. */
   constructor(a: MatmulType, b: MatmulType, c: MatmulType, bias: MatmulType = c, config: MatmulConfig = CFG_NORM) {
     const check = (type: MatmulType, name: string): MatmulType => checkMatmulType(type, `The Matmul's ${name}`);
     this.types = { a: check(a, 'A'), b: check(b, 'B'), c: check(c, 'C'), bias: check(bias, 'bias') };
     this.#config = checkConfig(config);
+    this.isShareConstant = this.#config.isConstantTiling;
   }
 
   /** The whole matrices are [M, Ka] and [Kb, N], and C's rows have Kc elements. By default they are the tiling's, and Kc is N. */
   SetOrgShape(M: number, N: number, Ka: number, Kb: number = Ka, Kc: number = 0): void {
-    this.blockFor('SetOrgShape');
+    const block = this.blockFor('SetOrgShape');
     for (const size of [M, N, Ka, Kb, Kc]) checkInteger(size, 'Each size for SetOrgShape');
-    this.#org = { M, N, Ka, Kb, Kc };
+    const org = { M, N, Ka, Kb, Kc };
+    if (this.#earlyCall && Object.values(org).join() !== Object.values(this.#org).join())
+      reportSetUp(block, 'order', () => `SetOrgShape must come before ${this.#earlyCall}. Move it up.`);
+    this.#org = org;
   }
 
   /** This core's share, in place of the tiling's singleCoreM, singleCoreN and singleCoreK. */
   SetSingleShape(m: number, n: number, k: number): void {
     this.#setShape('SetSingleShape', m, n, k);
+    this.#earlyCall ??= 'SetSingleShape';
   }
 
   /** The smaller share of a core at an edge. -1 keeps a size. */
@@ -65,11 +77,14 @@ export abstract class MatmulSettings {
       return reportSetUp(block, 'bias', () => message);
     }
     checkBiasType(block, this.types);
+    this.#earlyCall ??= 'SetBias';
+    this.#isBiasLost = false;
     this.#extras = { ...this.#extras, bias: this.#input('SetBias', bias, this.types.bias.dtype) };
   }
 
   /** Later products have no bias. */
   DisableBias(): void {
+    this.#isBiasLost = false;
     this.#extras = { ...this.#extras, bias: undefined };
   }
 
@@ -102,6 +117,7 @@ export abstract class MatmulSettings {
       { M, N, Ka, Kb, Kc: 0 },
       { m, n, k },
     ];
+    [this.#earlyCall, this.#isBiasLost] = [undefined, false];
     [this.#operands, this.#extras] = [{}, { bias: undefined, scale: undefined }];
     this.restart();
   }
@@ -146,6 +162,18 @@ export abstract class MatmulSettings {
     return this.#extras;
   }
 
+  /** @internal Adding to a sum switches the bias off, as in the vendor's library, and it stays off. */
+  protected beginSum(call: string, continues: boolean): void {
+    if (continues && this.#extras.bias) {
+      this.DisableBias();
+      this.#isBiasLost = true;
+    }
+    if (continues || !this.#isBiasLost) return;
+    reportIgnored(this.blockFor(call), 'lost bias', () => {
+      return `${call} adds no bias, since an earlier Iterate with enPartialSum switched it off. Call SetBias again for each new sum, or DisableBias if it is to have none.`;
+    });
+  }
+
   /** @internal The size of the whole C. */
   protected get result(): Pick<Target, 'rows' | 'columns'> {
     const { M, N, Kc } = this.#org;
@@ -154,9 +182,13 @@ export abstract class MatmulSettings {
 
   /** @internal */
   protected job(call: string): Job {
-    const { core, seat } = this.blockFor(call);
-    const { M, N, Ka, Kb } = this.#org;
-    const of = (side: Side, rows: number, columns: number): Operand => {
+    const { core, seat, profile } = this.blockFor(call);
+    const [{ M, N, Ka, Kb }, { m, n, k }] = [this.#org, this.#shape];
+    this.#earlyCall = undefined;
+    // Otherwise what the kernel has put into L1 is taken to be just the core's share.
+    const isWholeInL1 = this.#config.doMultiDataLoad && (traitsOf(profile).hasNewerForms || this.isShareConstant);
+    const of = (side: Side, whole: number[], share: number[]): Operand => {
+      const [rows, columns] = isInL1(this.types[side]) && !isWholeInL1 ? share : whole;
       const given = this.#operands[side];
       if (!given)
         throw core.fault(
@@ -170,7 +202,7 @@ export abstract class MatmulSettings {
         'matmul-set-up',
         `A is a VECTOR, which has one row, and this core's m is ${this.#shape.m}. Use ND.`,
       );
-    return { ...this.#shape, a: of('a', M, Ka), b: of('b', Kb, N), asker: seat.blockIdx };
+    return { ...this.#shape, a: of('a', [M, Ka], [m, k]), b: of('b', [Kb, N], [k, n]), asker: seat.blockIdx };
   }
 
   #setShape(call: string, ...sizes: [m: number, n: number, k: number]): void {
@@ -191,8 +223,11 @@ export abstract class MatmulSettings {
   }
 
   #setScale(call: string, scale: () => Extras['scale']): void {
-    this.blockFor(call);
-    if (needsScale(this.types)) this.#extras = { ...this.#extras, scale: scale() };
+    const [block, { a, c }] = [this.blockFor(call), this.types];
+    if (needsScale(this.types)) return void (this.#extras = { ...this.#extras, scale: scale() });
+    reportIgnored(block, 'scale', () => {
+      return `${call} has no effect on a Matmul from ${a.dtype} to ${c.dtype}. Only an 8-bit C, or a float16 C from integers, is scaled. Use Muls on the result.`;
+    });
   }
 
   #setOperand(side: Side, given: AnyTensor, transposed: boolean): void {
@@ -212,6 +247,7 @@ export abstract class MatmulSettings {
     const isTransposed = checkSwitch(transposed, `${call}'s second argument`);
     checkTranspose(block, this.types, this.#owner!.host, side, isTransposed);
     this.#operands[side] = { tensor: this.#input(call, given, type.dtype), isTransposed };
+    this.#earlyCall ??= call;
     this.restart();
   }
 }

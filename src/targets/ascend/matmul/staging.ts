@@ -117,18 +117,18 @@ export class Stager {
       ? { row: kStart, column: outerStart, rows: k, columns: outer }
       : { row: outerStart, column: kStart, rows: outer, columns: k };
     const byRow = isPitchTooLong(this.#block, type, operand);
-    copyIn(slot.tensor, type, operand, window, kRows ? units.k : ROWS, byRow);
+    copyIn(this.#block, slot.tensor, type, operand, window, kRows ? units.k : ROWS, byRow);
     const [outerSize, kSize] = [roundUp(outer, units.outer), roundUp(k, units.k)];
     this.#staged.set(slot, { tensor: slot.tensor, outerSize, kSize, outerStart, kStart, kRows, slot });
     this.copies++;
   }
 
-  /** The kernel has put the core's whole share into L1 itself. */
+  /** The kernel has put the operand into L1 itself. */
   #resident(): Staged {
-    const { m, n, k } = this.#job;
+    const { rows, columns } = this.#operand;
     const kRows = hasKRows(this.#side, this.#operand.isTransposed);
     const units = unitsOf(this.#type.dtype, kRows);
-    const [outerSize, kSize] = [roundUp(this.#side === 'a' ? m : n, units.outer), roundUp(k, units.k)];
+    const [outerSize, kSize] = [roundUp(kRows ? columns : rows, units.outer), roundUp(kRows ? rows : columns, units.k)];
     return {
       tensor: this.#operand.tensor as LocalTensor,
       outerSize,

@@ -8,6 +8,7 @@ import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { perCore } from '../cube/state.ts';
 import { Pipe } from '../pipes.ts';
+import type { Runs } from './askers.ts';
 
 const ownImageOf = perCore((): { allocation?: Allocation } => ({}));
 
@@ -53,8 +54,18 @@ export function copyToImage(block: Block, call: string, image: GlobalTensor, ten
   });
 }
 
-/** Copies a result into UB. Later vector work waits for it, and so does the next request, which may overwrite its source. */
-export function copyIntoUb(block: Block, call: string, tensor: LocalTensor, src: GlobalTensor, count: number): void {
+/**
+ * Copies a result of `count` elements into UB, or only its `part` if that is whole blocks. Later vector work waits for
+ * it, and so does the next request, which may overwrite its source.
+ */
+export function copyIntoUb(
+  block: Block,
+  call: string,
+  tensor: LocalTensor,
+  src: GlobalTensor,
+  count: number,
+  part?: Runs,
+): void {
   const { core } = block;
   const padded = roundUp(count, perBlockOf(tensor));
   if (padded > roundUp(tensor.GetSize(), perBlockOf(tensor))) {
@@ -62,7 +73,12 @@ export function copyIntoUb(block: Block, call: string, tensor: LocalTensor, src:
     throw core.fault('out-of-bounds', `${call} has ${count} elements for a tensor of ${tensor.GetSize()}. ${fix}`);
   }
   block.call(call, () => {
-    copyBlocks(tensor, src, padded / perBlockOf(tensor));
+    const unit = perBlockOf(tensor);
+    if (part && [part.start, part.length, part.pitch].every((size) => size % unit === 0)) {
+      const gap = (part.pitch - part.length) / unit;
+      const params = { blockCount: part.count, blockLen: part.length / unit, srcStride: gap, dstStride: gap };
+      DataCopy(tensor.offset(part.start), src.offset(part.start), params);
+    } else copyBlocks(tensor, src, padded / unit);
     const copied = core.signal(Pipe.MTE2);
     for (const pipe of [Pipe.V, Pipe.MTE3]) core.wait(pipe, copied, call);
   });

@@ -15,6 +15,7 @@ import { dataTypeAt, formatAt } from '../matmul/tiling-calls.ts';
 import { TILING_FIELDS, type TCubeTiling } from '../matmul/tiling.ts';
 import { BITS, LayoutMode, MatmulType, type MatmulDType, type MatmulTypes } from '../matmul/types.ts';
 import { notModelled } from '../support.ts';
+import { isPromise, Promises } from './matmul-switches.ts';
 import { blockObjects, elementType, keep } from './objects.ts';
 
 type Matrix = [position: TPosition, format: number, dtype: string, isTrans: boolean, layout: number, ibShare: boolean];
@@ -25,6 +26,7 @@ interface Made {
   readonly constants: number;
   /** One of the vendor's other schedules, for which the plain one stands in. */
   readonly schedule: string | undefined;
+  readonly promises: Promises;
 }
 
 /** A core's objects by their addresses, and those that REGIST_MATMUL_OBJ is gathering. */
@@ -58,7 +60,7 @@ function configOf(
   // It concerns only requests from vector cores.
   const dual = !isOnCube && enableMixDualMaster;
   const given = Object.entries({ ...same, enableMixDualMaster: dual }).filter(
-    ([name, value]) => value || name in CFG_NORM,
+    ([name, value]) => (value || name in CFG_NORM) && !isPromise(name),
   );
   const config = {
     ...Object.fromEntries(given),
@@ -85,7 +87,8 @@ function madeAt(address: number, call: string): Made {
 }
 
 function invoke(address: number, method: string, ...args: unknown[]): unknown {
-  const { object, schedule } = madeAt(address, method);
+  const { object, schedule, promises } = madeAt(address, method);
+  if (!promises.allows(method === 'takeComing' ? String(args[0]) : method, args)) return undefined;
   // These give two tiles at a time.
   if (method === 'Iterate' && (schedule === 'OUTER_PRODUCT' || schedule === 'SpecialMDL'))
     throw currentBlock(method).core.fault('not-modelled', notModelled(`Iterate under the ${schedule} schedule`));
@@ -112,11 +115,13 @@ export function matmulCalls(process: () => Process): Calls {
   }
 
   /** The constants, and for what they leave open the tiling at `address`. */
-  function tilingOf({ constants, schedule }: Made, address: number): TCubeTiling | undefined {
+  function tilingOf({ object, constants, schedule, promises }: Made, address: number): TCubeTiling | undefined {
     if (!address && !constants) return undefined;
     const given = address ? read(address) : undefined;
     const fixed = constants ? Object.entries(read(constants)).filter(([, value]) => value !== -1) : [];
     const tiling = { ...given, ...Object.fromEntries(fixed) } as TCubeTiling;
+    promises.checkTiling(tiling, Object.fromEntries(fixed), given);
+    object.isShareConstant = fixed.some(([name]) => name === 'singleCoreM');
     const types = given && hostTypes.get(keyOf(given));
     if (types) HOST_TYPES.set(tiling, types);
     if (schedule) reportSchedule(schedule, tiling);
@@ -154,7 +159,12 @@ export function matmulCalls(process: () => Process): Calls {
         constants !== 0,
       );
       const object = new (isOnCube ? MatmulImpl : Matmul)(a, b, c, bias, config);
-      stateOf(block).made.set(address, { object, constants, schedule });
+      stateOf(block).made.set(address, {
+        object,
+        constants,
+        schedule,
+        promises: new Promises(block, switches, isOnCube),
+      });
     },
     'matmul.init'(address: number, tilingAddress: number) {
       const made = madeAt(address, 'Init');

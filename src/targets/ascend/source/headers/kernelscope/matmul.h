@@ -93,7 +93,9 @@ public:
         const Argument switches[] = {__KS_SWITCH(doMultiDataLoad), __KS_SWITCH(doSpecialMDL), __KS_SWITCH(enUnitFlag), __KS_SWITCH(intrinsicsCheck),
             __KS_SWITCH(iterateOrder), __KS_SWITCH(scheduleType), __KS_SWITCH(isPartialOutput), __KS_SWITCH(enableKdimReorderLoad),
             __KS_SWITCH(isEnableChannelSplit), __KS_SWITCH(isBiasBatch), __KS_SWITCH(intraBlockPartSum), __KS_SWITCH(enableMixDualMaster),
-            __KS_SWITCH(enableRelu), __KS_SWITCH(enableStaticPadZeros), __KS_SWITCH(bmmOutMode)};
+            __KS_SWITCH(enableRelu), __KS_SWITCH(enableStaticPadZeros), __KS_SWITCH(bmmOutMode), __KS_SWITCH(enableSetBias),
+            __KS_SWITCH(enableSetTail), __KS_SWITCH(enableSetOrgShape), __KS_SWITCH(enableQuantVector), __KS_SWITCH(enableGetTensorC),
+            __KS_SWITCH(iterateMode), __KS_SWITCH(doBasicBlock), __KS_SWITCH(basicM), __KS_SWITCH(basicN), __KS_SWITCH(basicK)};
 #undef __KS_SWITCH
         call("matmul.make", self(), isOnCube, listOf(matrixOf<A>(), matrixOf<B>(), matrixOf<C>(), matrixOf<Bias>()),
             record(switches, sizeof(switches) / sizeof(Argument) / 2), Policy<config>::__name, constantsOf(config));
