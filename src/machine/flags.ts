@@ -19,6 +19,8 @@ export interface Flag {
   readonly receivers?: readonly number[] | 'any';
   /** Its receivers only count its deliveries, so a wait may be ended by a later one that overtakes the oldest. */
   readonly isCounted?: boolean;
+  /** Narrows what a delivery tells its receivers, where a device does not fix the order that the senders' work had here. */
+  tells?(heard: Heard): Heard;
   /** One sentence for a hang in which too few have sent it. */
   readonly fix?: string;
   /** What carries it, where a device has a choice: "the hardware". Senders that choose differently never meet there. */
@@ -118,7 +120,8 @@ function deliveryOf({ delivery, senders, site }: Omit<Gathering, 'flag'>, flag?:
         : hasEnded(order.heardBy(SCALAR_PIPE), sender.index, pipe, clock[pipe]),
     );
   const signals = [...senders.values()].map(({ pipe, clock }) => clock[pipe]);
-  return { index: delivery, heard: pool(senders), flag, signals, site, isKnownTo };
+  const heard = pool(senders);
+  return { index: delivery, heard: flag?.tells?.(heard) ?? heard, flag, signals, site, isKnownTo };
 }
 
 /** How many later deliveries are looked at for one that may overtake the oldest. */

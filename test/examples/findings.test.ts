@@ -82,7 +82,7 @@ it('has one entry for each code, under its check and with its severity', () => {
 it('links each example to the set-up that it names, which is for one of its targets', () => {
   for (const { code, targets, setUp, anchor } of entries.filter((entry) => entry.setUp)) {
     expect(anchor, code).toBe(setUp.toLowerCase().replaceAll(' ', '-').replaceAll('+', ''));
-    expect(targets.split(', '), code).toContain(setUp.replace(/^(Two-core|Cube) /, ''));
+    expect(targets.split(', '), code).toContain(setUp.replace(/^(Two-core|Cube|Mixed) /, ''));
   }
 });
 

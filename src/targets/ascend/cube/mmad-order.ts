@@ -2,7 +2,6 @@
 import type { Signal } from '../../../machine/core.ts';
 import type { Block } from '../block.ts';
 import { Pipe } from '../pipes.ts';
-import { isUsers } from './operands.ts';
 import type { ProductShape } from './product.ts';
 import { perCore } from './state.ts';
 
@@ -22,7 +21,5 @@ export function inTurn(block: Block, { m, n }: ProductShape, issue: () => void):
   }
   issue();
   for (const each of running) each.fractals += padded;
-  // The manual's rule is what a user may rely on. A library's Mmads get all that the pipe really does.
-  const fractals = isUsers(block, Pipe.M) ? whole : padded;
-  running.push({ signal: core.signal(Pipe.M), fractals });
+  running.push({ signal: core.signal(Pipe.M), fractals: whole });
 }

@@ -88,7 +88,7 @@ export class Engine {
     if (!isFlagged || !this.#wasFlagged.has(slot)) slot.take(block, Pipe.M);
 
     const order = tile.slice === undefined ? this.#kOrder(job) : [tile.slice];
-    const isSmall = (rows / ROWS) * Math.ceil(n / ROWS) < SMALL_MMAD;
+    const isSmall = Math.floor(m / ROWS) * Math.floor(n / ROWS) < SMALL_MMAD;
     const kDirectionAlign = plan.types.a.dtype === 'float32' && job.a.isTransposed;
     order.forEach((kTile, at) => {
       const hasBias = at === 0 && !tile.slice && !summing.continues && !!bias;

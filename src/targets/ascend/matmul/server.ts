@@ -1,6 +1,7 @@
 // How a group's vector cores have its cube core work for them. Each request is a flag to the cube core, with the work
 // left in a mailbox, and each reply is a flag back.
 import { Wait } from '../../../machine/flags.ts';
+import type { Heard } from '../../../machine/order.ts';
 import type { Site } from '../../../machine/site.ts';
 import type { Block } from '../block.ts';
 import type { Seating } from '../kernel-type.ts';
@@ -61,9 +62,8 @@ export function takeLeave(from: Block): void {
 export function reply(block: Block, to: Block, call: string, object: number): void {
   const { core } = block;
   const flag = { name: call, id: `matmul reply ${object}`, group: to.core.index, count: 1, receivers: [to.core.index] };
-  core.machine.flags.send(core, Pipe.FIX, flag, MATMUL_COSTS.replyLatency.value);
-  const delivery = core.machine.flags.pending(to.core.index, flag.id).at(-1)!;
-  Object.assign(delivery, { heard: toldOf(block, delivery.heard) });
+  const tells = (heard: Heard): Heard => toldOf(block, heard);
+  core.machine.flags.send(core, Pipe.FIX, { ...flag, tells }, MATMUL_COSTS.replyLatency.value);
 }
 
 export const replyWait = ({ core }: Block, call: string, object: number): Wait =>
