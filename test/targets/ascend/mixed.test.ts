@@ -167,7 +167,11 @@ describe('flags between cores', () => {
     function* kernel(x, y) {
       for (let i = 0; i < 40; i++) {
         if (C.ASCEND_IS_AIV()) yield* C.CrossCoreWaitFlag(0);
-        else (forwardOnCube(y, x), C.PipeBarrier('PIPE_ALL'), C.CrossCoreSetFlag(2, 'PIPE_MTE3', 0));
+        else {
+          forwardOnCube(y, x);
+          C.PipeBarrier('PIPE_ALL');
+          C.CrossCoreSetFlag(2, 'PIPE_MTE3', 0);
+        }
       }
     }
     expect(codes(run('mix(1,1)', 1, kernel, zeros(16, 'float32'), zeros(16, 'float32')))).toEqual([]);
