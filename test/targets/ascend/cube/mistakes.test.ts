@@ -207,7 +207,7 @@ describe('unitFlag', () => {
         });
         if (clear) C.SetFixPipeConfig(local('uint64', 'CO1'), true);
       });
-    expect(messagesOf(leaving(false), 'unit-flag')).toContain("2048 bytes of L0C");
+    expect(messagesOf(leaving(false), 'unit-flag')).toContain('2048 bytes of L0C');
     expect(codes(leaving(true))).toEqual([]);
   });
 });
