@@ -72,3 +72,8 @@ export function checkOptions<T extends object>(options: T, what: string, keys: r
   }
   return options;
 }
+
+export function checkBoolean(value: unknown, what: string): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new TypeError(`${what} must be true or false, but it is ${describe(value)}.`);
+}

@@ -5,7 +5,7 @@ import { checkKernel } from '../../../machine/kernel.ts';
 import { Machine } from '../../../machine/machine.ts';
 import type { Run } from '../../../machine/run.ts';
 import { NO_SITE } from '../../../machine/site.ts';
-import { checkChoice, checkInteger, checkOptions, describe } from '../../../numeric/arguments.ts';
+import { checkBoolean, checkChoice, checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { elementRange } from '../../../numeric/format.ts';
 import { Tensor } from '../../../numeric/tensor.ts';
@@ -72,16 +72,11 @@ export function checkBlocks(numBlocks: unknown): number {
   return checkInteger(numBlocks, 'numBlocks', 1, MOST_BLOCKS);
 }
 
-function checkSwitch(value: unknown, name: string): boolean {
-  if (typeof value === 'boolean') return value;
-  throw new TypeError(`${name} must be true or false, but it is ${describe(value)}.`);
-}
+/** @internal */
+export const checkAutoSync = (autoSync: unknown = true): boolean => checkBoolean(autoSync, 'autoSync');
 
 /** @internal */
-export const checkAutoSync = (autoSync: unknown = true): boolean => checkSwitch(autoSync, 'autoSync');
-
-/** @internal */
-export const checkValues = (values: unknown = true): boolean => checkSwitch(values, 'values');
+export const checkValues = (values: unknown = true): boolean => checkBoolean(values, 'values');
 
 function machineFor({ profile, autoSync, values }: LaunchOptions, seating: Seating): Machine {
   const hasCube = seating.type.cube > 0;

@@ -4,9 +4,7 @@ import { issuePipelined } from '../../../machine/pipelining.ts';
 import { widthOf } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
 import type { Space } from '../spaces.ts';
-
-/** With this many fractals of sums, the first is ready for the next Mmad by the time that the last is begun. */
-const SUMS_THAT_HIDE_LATENCY = 10;
+import { FRACTALS_IN_FLIGHT } from './mmad-order.ts';
 
 /** The manual gives both for A2 and the 950 alike: LoadDataWithTranspose into L0B, and Fixpipe out of L0C. */
 const TRANSPOSED_BYTES_PER_CYCLE = 128;
@@ -30,7 +28,7 @@ export function issueMmad({ core, profile }: Block, row: Row, operands: Operands
   const cycles = mmadHead.value.issue + fractals * (isFullFloat ? floatSlowdown.value : 1);
   const event = issuePipelined(core, row, operands, cycles, m * n * k, mmadHead.value.latency);
   // The checks take a large Mmad to follow the one before, as if behind a barrier. That is no reason to wait for it.
-  if (sums >= SUMS_THAT_HIDE_LATENCY) core.machine.trace.isFenced[event] = 0;
+  if (sums >= FRACTALS_IN_FLIGHT) core.machine.trace.isFenced[event] = 0;
 }
 
 /** A move that stays inside the core: a load of L0, a fill, a copy to a small buffer, or Fixpipe into L1. */

@@ -6,7 +6,7 @@ import type { ProductShape } from './product.ts';
 import { perCore } from './state.ts';
 
 /** The manual asks for a PipeBarrier between Mmads on the same sums when they have fewer whole fractals than this. */
-const FRACTALS_IN_FLIGHT = 10;
+export const FRACTALS_IN_FLIGHT = 10;
 
 /** The Mmads that may still be running, oldest first, each with the fractals issued since it began. */
 const inFlight = perCore((): { signal: Signal; fractals: number }[] => []);

@@ -5,6 +5,7 @@ import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { Mmad } from '../cube/index.ts';
+import { FRACTALS_IN_FLIGHT } from '../cube/mmad-order.ts';
 import { perCore } from '../cube/state.ts';
 import { Pipe } from '../pipes.ts';
 import { reserveL1, Slot, slotsOf } from './buffers.ts';
@@ -30,9 +31,6 @@ export interface Summing {
 
 /** Whose tiles the core's buffers hold. */
 const userOf = perCore((): { engine?: Engine } => ({}));
-
-/** Mmads on fewer fractals of sums than this need a barrier between them. */
-const SMALL_MMAD = 10;
 
 const isSameOperand = (block: Block, x: Operand, y: Operand): boolean => {
   const [one, other] = [x, y].map(({ tensor }) =>
@@ -88,7 +86,7 @@ export class Engine {
     if (!isFlagged || !this.#wasFlagged.has(slot)) slot.take(block, Pipe.M);
 
     const order = tile.slice === undefined ? this.#kOrder(job) : [tile.slice];
-    const isSmall = Math.floor(m / ROWS) * Math.floor(n / ROWS) < SMALL_MMAD;
+    const isSmall = Math.floor(m / ROWS) * Math.floor(n / ROWS) < FRACTALS_IN_FLIGHT;
     const kDirectionAlign = plan.types.a.dtype === 'float32' && job.a.isTransposed;
     order.forEach((kTile, at) => {
       const hasBias = at === 0 && !tile.slice && !summing.continues && !!bias;

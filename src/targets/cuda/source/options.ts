@@ -1,7 +1,7 @@
 // The options that `compile` and `runProgram` share.
 import type { BuildRequest } from '../../../compiler/request.ts';
 import { checkSourceOptions, type SourceOptions } from '../../../compiler/sources.ts';
-import { checkChoice, checkOptions, describe } from '../../../numeric/arguments.ts';
+import { checkBoolean, checkChoice, checkOptions } from '../../../numeric/arguments.ts';
 import { PROFILES, type CudaDevice, type Profile } from '../devices.ts';
 import { ARCHITECTURE_MACRO, FAST_MATH_MACRO, FTZ_MACRO } from './macros.ts';
 
@@ -13,11 +13,6 @@ export type CudaOptions = SourceOptions & {
   /** nvcc's `--ftz=true`: floats that are subnormal count as zero. */
   ftz?: boolean;
 };
-
-function checkSwitch(value: unknown, name: string): boolean {
-  if (typeof value === 'boolean') return value;
-  throw new TypeError(`${name} must be true or false, but it is ${describe(value)}.`);
-}
 
 /** @internal `what` names the options in messages, and `moreNames` are those that the caller checks itself. */
 export function cudaSource(
@@ -34,8 +29,8 @@ export function cudaSource(
     'includes',
   ]);
   const profile = PROFILES[checkChoice(options.device, 'The device', Object.keys(PROFILES) as CudaDevice[])];
-  const isFast = checkSwitch(options.fastMath ?? false, 'fastMath');
-  const flushes = checkSwitch(options.ftz ?? isFast, 'ftz');
+  const isFast = checkBoolean(options.fastMath ?? false, 'fastMath');
+  const flushes = checkBoolean(options.ftz ?? isFast, 'ftz');
   const switches = [...(isFast ? [FAST_MATH_MACRO] : []), ...(flushes ? [FTZ_MACRO] : [])];
   const { defines, includes } = checkSourceOptions(options);
   const own = switches.map((macro): [string, string] => [macro, '1']);
