@@ -321,6 +321,20 @@ describe('values: false', () => {
     expect([timed.cores, timed.counters]).toEqual([checked.cores, checked.counters]);
   });
 
+  it('does not doubt a workspace that the kernel has cleared itself', () => {
+    function* kernel(flags) {
+      const counts = new C.LocalTensor('int32', 'VECCALC', 0, 8);
+      C.Duplicate(counts, 0, 8);
+      order('V_MTE3');
+      C.DataCopy(flags, counts, 8);
+      C.PipeBarrier('PIPE_ALL');
+      yield* C.SyncAll(flags, counts);
+      yield* C.IBSet(flags, counts, 0, 0);
+    }
+    const on = (values) => C.launch({ device: 'atlas-a2', numBlocks: 1, values }, kernel, workspace(8, 'int32'));
+    expect([codes(on(true)), codes(on(false))]).toEqual([[], []]);
+  });
+
   it('has no output, and says where scalar code reads what was not computed', () => {
     expect(() => timed.output).toThrow(/values: false/);
     expect([codes(checked), codes(timed)]).toEqual([[], ['value-not-computed']]);

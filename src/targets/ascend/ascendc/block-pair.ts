@@ -28,7 +28,7 @@ function exchange(call: 'IBSet' | 'IBWait', args: readonly unknown[]): Generator
   const place = cores * checkInteger(eventID, `${call}'s eventID`) + checkInteger(blockIdx, `${call}'s blockIdx`);
   const { memory, address } = gmWorkspace.offset(place * WORDS).view(block, `${call}'s gmWorkspace`, WORDS);
   discard(block, call, ubWorkspace.view(block, call, 'ubWorkspace', WORDS));
-  if (!startsAsZero(memory, address)) {
+  if (!startsAsZero(block, memory, address)) {
     core.report({ code: 'unsure-barrier', subject: 'zeros' }, () => {
       const found = `${call}'s gmWorkspace must start as zeros, and ${memory.info.locate(address, address + BYTES.int32)} does not`;
       return `${found}. On a device, a core would pass early or hang. Pass zeros, and keep no data there.`;

@@ -21,9 +21,9 @@ function hasRoom({ core, count, seating }: Block, role: string, bytes: number, c
   return false;
 }
 
-/** @internal */
-export const startsAsZero = (memory: Memory, at: number): boolean =>
-  !memory.marks.find(at, at + BYTES.int32) && memory.get(at, 'int32') === 0;
+/** @internal A launch that computes no values cannot tell what its own copies have put there, and assumes the best. */
+export const startsAsZero = ({ core }: Block, memory: Memory, at: number): boolean =>
+  core.machine.outdated.has(memory) || (!memory.marks.find(at, at + BYTES.int32) && memory.get(at, 'int32') === 0);
 
 /** @internal From a call's template flags. */
 export function isAIVOnly(call: string, options: object = {}): boolean {
@@ -47,7 +47,7 @@ function checkCounts(block: Block, workspace: GlobalTensor, cores: number): stri
   const { name, bytes } = workspace.allocation;
   const counts = Array.from({ length: cores }, (_, index) => address + index * BLOCK_BYTES);
   const wrong = hasRoom(block, 'gmWorkspace', bytes - address, cores)
-    ? counts.find((at) => !startsAsZero(memory, at))
+    ? counts.find((at) => !startsAsZero(block, memory, at))
     : undefined;
   if (wrong !== undefined) {
     block.core.report({ code: 'unsure-barrier', subject: 'zeros' }, () => {
