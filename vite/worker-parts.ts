@@ -1,6 +1,6 @@
 // In the page's worker, kernelscope/ascendc comes in parts, so that a notebook downloads only the calls that it names.
 // Each part takes some of the `export … from` statements of api/ascendc.ts.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { normalizePath, parseSync, type Plugin } from 'vite';
 import { fromRoot } from './bundle.ts';
@@ -9,11 +9,15 @@ import { exportsOf } from './export-names.ts';
 const MODULE = normalizePath(fromRoot('src/api/ascendc.ts'));
 const CUBE_LINK = normalizePath(fromRoot('workers/cube-link.ts'));
 
+const GROUPS = readdirSync(fromRoot('src/targets/ascend/calls')).filter((name) => !name.endsWith('.ts'));
+
 /** By the files that the statements name. */
 const PARTS: Readonly<Record<string, RegExp>> = {
+  dump: /\/ascendc-dump\.ts$/,
   matmul: /\/ascendc-matmul\.ts$/,
   cube: /\/(ascendc-(cube|layout)|cross-core|block-pair)\.ts$/,
-  more: /\/(activations|allocator|basic|cast|copy-pad|fill|normalisations|reduce(-repeat)?|select|sync-all)\.ts$/,
+  ...Object.fromEntries(GROUPS.map((group) => [group, new RegExp(`/calls/${group}/index\\.ts$`)])),
+  more: /\/(allocator|basic|cast|copy-pad|fill|reduce(-repeat)?|select|sync-all)\.ts$/,
 };
 
 /** DataCopy serves the cube too, and reaches that code through `workers/cube-link.ts`. */

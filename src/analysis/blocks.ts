@@ -1,9 +1,10 @@
 // The things that `show` draws: tensors, runs and the targets' pictures, each cut to what a page can hold.
-import type { Picture } from '../machine/picture.ts';
+import type { MemoryPicture, Picture } from '../machine/picture.ts';
 import { detailsOf, type Run } from '../machine/run.ts';
 import { atLine } from '../machine/site.ts';
 import { compareLines } from '../machine/source-line.ts';
-import { formatShape } from '../numeric/format.ts';
+import { BYTES } from '../numeric/dtype.ts';
+import { formatShape, NO_VALUE } from '../numeric/format.ts';
 import { sizeOf } from '../numeric/shape.ts';
 import type { Tensor } from '../numeric/tensor.ts';
 import { textAt } from './compare/elements.ts';
@@ -18,15 +19,16 @@ function ends(length: number, most: number): number[] {
   );
 }
 
-function summaryOf(tensor: Tensor): string {
+function summaryOf(tensor: Tensor, unset?: Uint8Array): string {
   if (tensor.role !== 'data') return 'uninitialised';
   if (tensor.size < 2) return tensor.size === 0 ? 'no elements' : '';
   const read = tensor.reader();
-  let [lowest, highest, sum, nans, infinities] = [-1, -1, 0, 0, 0];
+  let [lowest, highest, sum, nans, infinities, unknown] = [-1, -1, 0, 0, 0, 0];
   let [low, high] = [Infinity, -Infinity];
   for (let i = 0; i < tensor.size; i++) {
     const value = read(i);
-    if (Number.isNaN(value)) nans++;
+    if (unset?.[i]) unknown++;
+    else if (Number.isNaN(value)) nans++;
     else if (!Number.isFinite(value)) infinities++;
     else {
       if (value < low) [low, lowest] = [value, i];
@@ -34,12 +36,13 @@ function summaryOf(tensor: Tensor): string {
       sum += value;
     }
   }
-  const finite = tensor.size - nans - infinities;
+  const finite = tensor.size - nans - infinities - unknown;
   return [
     finite > 0 &&
       `min ${textAt(tensor, lowest)}, max ${textAt(tensor, highest)}, mean ${formatFigure(sum / finite, 4)}`,
     nans > 0 && `${formatCount(nans)} NaN`,
     infinities > 0 && `${formatCount(infinities)} infinite`,
+    unknown > 0 && `${formatCount(unknown)} with no value (${NO_VALUE})`,
   ]
     .filter(Boolean)
     .join(', ');
@@ -57,6 +60,18 @@ export function tensorBlock(tensor: Tensor): TensorBlock {
   const columns = hasValues ? ends(width, width <= 32 && rows.length === 1 ? 32 : width <= 16 ? 16 : 8) : [];
   const cells = rows.map((row) => columns.map((column) => textAt(tensor, row * width + column)));
   return { kind: 'tensor', dtype, shape: [...shape], summary: summaryOf(tensor), rows, columns, cells };
+}
+
+/** In rows that are short enough to be seen whole, and that divide into 32-byte blocks. */
+export function memoryBlock({ place, values, unset }: MemoryPicture): TensorBlock {
+  const { dtype, size } = values;
+  const width = BYTES[dtype] > 1 ? 8 : 16;
+  const rows = ends(Math.ceil(size / width), 16).map((row) => row * width);
+  const columns = ends(Math.min(size, width), width);
+  const textOf = (index: number): string => (index >= size ? '' : unset[index] ? NO_VALUE : textAt(values, index));
+  const cells = rows.map((row) => columns.map((column) => textOf(row + column)));
+  const summary = [place, size > 0 && summaryOf(values, unset)].filter(Boolean).join(': ');
+  return { kind: 'tensor', dtype, shape: [size], summary, rows, columns, cells, isWrapped: true };
 }
 
 export function cardOf(run: Run): Card {

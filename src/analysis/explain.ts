@@ -6,7 +6,7 @@ import type { Tensor } from '../numeric/tensor.ts';
 import { blameFor, type Suspect } from './explain/blame.ts';
 import { Calculation, Kind, type Node } from './explain/calculation.ts';
 import { causeOf, distance, originOf, ulpsFrom } from './explain/errors.ts';
-import { gapTo } from './explain/gap.ts';
+import { gapTo, losesErrorsInBits } from './explain/gap.ts';
 import { rowsOf, stepOf } from './explain/listing.ts';
 import { Replay } from './explain/replay.ts';
 import { sliceFor } from './explain/slice.ts';
@@ -125,6 +125,7 @@ export function explainElement(run: Run, index: number, output: number, expected
   if (isGapAlone) return { steps, cause: gap.cause, summary: onGap! };
   const last = expected || isSettled ? onGap : wording.NO_REFERENCE;
   if (!finding) {
+    if (losesErrorsInBits(c)) return { steps, cause: 'untraced step', summary: linesOf(wording.LOST_IN_BITS, last) };
     const errs = steps.some(({ ulp }) => ulp > 0);
     const first = errs ? "No step's error reaches the result." : 'No step lost any accuracy.';
     return { steps, cause: 'none', summary: linesOf(first, last) };

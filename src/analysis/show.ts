@@ -1,10 +1,10 @@
 // Any value as a bounded outline. Cycles, throwing getters and huge arrays all come out as a few lines.
-import { PICTURES, type Pictured } from '../machine/picture.ts';
+import { MEMORY, PICTURES, showsMemory, type Pictured } from '../machine/picture.ts';
 import { detailsOf, isRun } from '../machine/run.ts';
 import { describe } from '../numeric/arguments.ts';
 import { formatValue } from '../numeric/format.ts';
 import { Tensor } from '../numeric/tensor.ts';
-import { pictureBlock, runBlock, tensorBlock, tensorText } from './blocks.ts';
+import { memoryBlock, pictureBlock, runBlock, tensorBlock, tensorText } from './blocks.ts';
 import { MOST_ENTRIES, MOST_TABLE_COLUMNS, MOST_TABLE_ROWS, type Block, type Entry } from './schema/values.ts';
 import { counted, formatCount } from './words.ts';
 
@@ -88,13 +88,15 @@ function tableOf(value: unknown): Block | undefined {
   const columns = [...new Set(records.flatMap((record) => Object.keys(record)))];
   if (columns.length === 0 || columns.length > MOST_TABLE_COLUMNS) return undefined;
   const cells = records.map((record) => columns.map((key) => (key in record ? read(record, key) : '')));
-  if (cells.flat().some((cell) => isPictured(cell) || isRun(cell) || cell instanceof Tensor)) return undefined;
+  if (cells.flat().some((cell) => isPictured(cell) || showsMemory(cell) || isRun(cell) || cell instanceof Tensor))
+    return undefined;
   return { kind: 'table', columns, rows: cells.map((row) => row.map((cell) => briefly(cell))), rowCount: value.length };
 }
 
 function blocksOf(value: unknown): Block[] {
   if (value instanceof Tensor) return [tensorBlock(value)];
   if (isRun(value)) return [...(detailsOf(value).pictures?.() ?? []).slice(0, 32).map(pictureBlock), runBlock(value)];
+  if (showsMemory(value)) return [memoryBlock(value[MEMORY]())];
   if (isPictured(value)) return value[PICTURES]().slice(0, 32).map(pictureBlock);
   const table = tableOf(value);
   return table ? [table] : [];

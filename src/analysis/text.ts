@@ -110,8 +110,11 @@ function blockLines(block: Block): string[] {
         ...(block.rowCount > block.rows.length ? [`… ${formatCount(block.rowCount - block.rows.length)} more`] : []),
       ];
     case 'tensor': {
-      const head = ['', ...block.columns.map((column) => `[${column}]`)];
-      const body = block.cells.map((row, i) => [block.shape.length > 1 ? `[${block.rows[i]}]` : '', ...row]);
+      const head = ['', ...block.columns.map((column) => (block.isWrapped ? `+${column}` : `[${column}]`))];
+      const body = block.cells.map((row, i) => [
+        block.isWrapped || block.shape.length > 1 ? `[${block.rows[i]}]` : '',
+        ...row,
+      ]);
       const title = `${block.dtype} ${formatShape(block.shape)} ${block.summary}`.trim();
       return [title, ...table(body.length > 0 ? [head, ...body] : [])];
     }

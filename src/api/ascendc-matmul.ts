@@ -12,6 +12,6 @@ export { MatmulImpl } from '../targets/ascend/matmul/impl.ts';
 export type { BatchOption, SyncOption } from '../targets/ascend/matmul/link.ts';
 export { Matmul } from '../targets/ascend/matmul/matmul.ts';
 export { REGIST_MATMUL_OBJ } from '../targets/ascend/matmul/register.ts';
-export { AlignUp, Ceil, CeilDivision, ConstCeil, DivCeil } from '../targets/ascend/matmul/scalars.ts';
+export { AlignUp, CeilDivision, ConstCeil, DivCeil } from '../targets/ascend/matmul/scalars.ts';
 export type { TCubeTiling } from '../targets/ascend/matmul/tiling.ts';
 export { CubeFormat, LayoutMode, MatmulType, type MatmulDType } from '../targets/ascend/matmul/types.ts';

@@ -70,7 +70,7 @@ export {
   type DataCopyParams,
 } from '../targets/ascend/ascendc/copy.ts';
 export { DataCopyPad, type DataCopyExtParams, type DataCopyPadExtParams } from '../targets/ascend/ascendc/copy-pad.ts';
-export type { BinaryRepeatParams, Mask, UnaryRepeatParams } from '../targets/ascend/ascendc/extent.ts';
+export type { BinaryRepeatParams, Mask, MaskOptions, UnaryRepeatParams } from '../targets/ascend/ascendc/extent.ts';
 export {
   Abs,
   Add,
@@ -102,7 +102,7 @@ export {
   Sub,
 } from '../targets/ascend/ascendc/basic.ts';
 export { Brcb, Duplicate, type BrcbRepeatParams } from '../targets/ascend/ascendc/fill.ts';
-export { Cast, SetDeqScale } from '../targets/ascend/ascendc/cast.ts';
+export { Cast } from '../targets/ascend/ascendc/cast.ts';
 export { Compare, Compares, CompareScalar, Select } from '../targets/ascend/ascendc/select.ts';
 export { ReduceMax, ReduceMin, ReduceSum } from '../targets/ascend/ascendc/reduce.ts';
 export {
@@ -124,14 +124,17 @@ export {
   GetGeluMaxMinTmpSize,
   type GeluModes,
 } from '../targets/ascend/ascendc/gelu.ts';
-export { Erf, GeGLU, Sigmoid, Silu, SwiGLU, Swish, Tanh } from '../targets/ascend/ascendc/activations.ts';
-export {
-  LayerNorm,
-  RmsNorm,
-  SoftMax,
-  type NormShape,
-  type SoftMaxShapeInfo,
-} from '../targets/ascend/ascendc/normalisations.ts';
 export * from './ascendc-cube.ts';
 export * from './ascendc-matmul.ts';
 export * from './ascendc-layout.ts';
+export * from '../targets/ascend/calls/masks/index.ts';
+export * from '../targets/ascend/calls/fused/index.ts';
+export * from '../targets/ascend/calls/quantise/index.ts';
+export * from '../targets/ascend/calls/gather/index.ts';
+export * from '../targets/ascend/calls/sorting/index.ts';
+export * from '../targets/ascend/calls/maths/index.ts';
+export * from '../targets/ascend/calls/norms/index.ts';
+export * from '../targets/ascend/calls/shapes/index.ts';
+export * from '../targets/ascend/calls/utilities/index.ts';
+export * from './ascendc-dump.ts';
+export type { TmpSizes } from '../targets/ascend/calls/tmp-sizes.ts';

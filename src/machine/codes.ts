@@ -104,6 +104,7 @@ const WARNINGS = {
     'failed-call',
     'no-such-core',
     'value-not-computed',
+    'clock-differs',
   ],
 } as const;
 

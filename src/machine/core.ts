@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.ts';
-import { isFloat, type DType } from '../numeric/dtype.ts';
+import type { DType } from '../numeric/dtype.ts';
 import { ambient } from './ambient.ts';
 import type { Code } from './codes.ts';
 import { type DeviceError } from './diagnostic.ts';
@@ -8,6 +8,7 @@ import { fault } from './fault.ts';
 import type { Finding } from './findings.ts';
 import type { Delivery, Wait } from './flags.ts';
 import type { Operands, Row } from './instruction.ts';
+import { loadedValue } from './loaded-value.ts';
 import type { Machine } from './machine.ts';
 import { applyMarks, mark, resultMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
@@ -16,7 +17,7 @@ import { Order, type Clock, type Heard } from './order.ts';
 import { Poller } from './polling.ts';
 import { RaceChecker } from './race-checker.ts';
 import { racingWith, type Access, type Accessor, type Agent } from './races.ts';
-import { onLine, type Site } from './site.ts';
+import type { Site } from './site.ts';
 import { SkippedWork } from './time-only.ts';
 import { EventKind } from './trace.ts';
 import { endOf, forEachRange, viewOf, widthOf, type View } from './view.ts';
@@ -159,6 +160,13 @@ export class Core implements Agent {
     trace.cycles[this.#spentEvent] += cycles;
   }
 
+  /** As `spend`, in an event of its own, which it returns. */
+  spendApart(name: string, cycles: number): number {
+    const event = this.#add(SCALAR_PIPE, EventKind.Work, name);
+    this.machine.trace.cycles[event] = cycles;
+    return event;
+  }
+
   /** A read by scalar code. `mayBeUnset` is for a value that the reader is known to ignore. */
   load(
     name: string,
@@ -173,28 +181,7 @@ export class Core implements Agent {
     this.#scalarAccess('read', name, memory, address, end, cycles);
     this.#isPolling = false;
     this.#loadsInRow++;
-    if (this.#skipped && this.machine.outdated.has(memory)) {
-      this.report({ code: 'value-not-computed' }, () => {
-        const read = `${name} reads ${memory.info.locate(address, end)}, which a launch with values: false does not compute`;
-        return `${read}. The time is right only if no branch, count or address depends on that value.`;
-      });
-      return memory.get(address, dtype);
-    }
-    const origin = mayBeUnset ? undefined : memory.marks.find(address, end);
-    if (origin) {
-      this.report({ code: 'uninitialised-read', subject: `${origin.what} ${origin.site}` }, () => {
-        const where = `${name} on ${this.label} reads ${memory.info.locate(address, end)}`;
-        return `${where}, which is uninitialised: it comes from ${origin.what}${onLine(origin.site)}. ${origin.fix}`;
-      });
-    }
-    const value = memory.get(address, dtype);
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER && !isFloat(dtype) && !origin) {
-      this.report({ code: 'outside-domain' }, () => {
-        const read = `${name} on ${this.label} reads ${memory.info.locate(address, end)}, which is beyond ±2⁵³`;
-        return `${read}. Scalar code is JavaScript here, so it may round what a device keeps exact. Read it as two 32-bit halves.`;
-      });
-    }
-    return value;
+    return loadedValue(this, name, memory, address, dtype, mayBeUnset);
   }
 
   /** A write by scalar code, with a row from `storeRow`. */

@@ -38,6 +38,8 @@ export interface Row {
   readonly feeds?: Feeds;
   /** For a choice: the elements that this execution really took, which is fewer than `feeds`. */
   taken?(operands: Operands): Feeds;
+  /** For `explain`: its work on the parts of the destination that hold another type, such as a sorted pair's index. */
+  retyped?(operands: Operands): Operands & { readonly row: Row };
   /** Gives the destination its marks of uninitialised data, where following `feeds` would be slow or say too little. */
   passMarks?(this: void, operands: Operands): void;
   /** Element `index` in float64, from the values that feed it, in order, and then the immediate. */

@@ -43,6 +43,8 @@ export class Machine {
   readonly atEnd: ((times: Schedule) => void)[] = [];
   /** Set by a front end whose kernel may poll, before any core starts. */
   announcements: Announcements | undefined;
+  /** Set by a front end whose scalar code is no JavaScript, and so keeps 64-bit integers exact. */
+  isCompiled: boolean = false;
   readonly #names: Timeline['cores'];
   readonly #budget = new Budget();
   readonly #memories: Memory[] = [];

@@ -26,7 +26,7 @@ export function isMarked(view: View): boolean {
   return marked;
 }
 
-function marksOf(view: View): Marks {
+export function marksOf(view: View): Marks {
   const marks: Marks = new Array(view.count).fill(undefined);
   const width = widthOf(view.dtype);
   forEachRange(view, (base, end, first) =>

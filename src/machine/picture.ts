@@ -1,4 +1,5 @@
 // What `show` can draw besides plain values and tensors. Targets describe a picture; the page draws it.
+import type { Tensor } from '../numeric/tensor.ts';
 
 /** A compute graph and how it was split. */
 export interface GraphPicture {
@@ -81,6 +82,16 @@ export function offsetAlong({ fractal, fractalStep, step }: FractalAxis, index: 
   return Math.floor(index / fractal) * fractalStep + (index % fractal) * step;
 }
 
+/** A device's elements in the middle of a kernel. */
+export interface MemoryPicture {
+  /** "at UB byte 256 of core 3", or why there is nothing to show. */
+  readonly place: string;
+  /** Flat. */
+  readonly values: Tensor;
+  /** 1 for each element that is uninitialised, or not computed. */
+  readonly unset: Uint8Array;
+}
+
 export type Picture = GraphPicture | SegmentsPicture | BytesPicture | TablePicture | FractalsPicture;
 
 /** A value with a method under this key is drawn by `show`. */
@@ -89,3 +100,9 @@ export const PICTURES: unique symbol = Symbol('pictures');
 export interface Pictured {
   [PICTURES](): Picture[];
 }
+
+/** A kernel's tensor has a method under this key, for `show` and the console. */
+export const MEMORY: unique symbol = Symbol('memory');
+
+export const showsMemory = (value: unknown): value is { [MEMORY](): MemoryPicture } =>
+  value instanceof Object && MEMORY in value;

@@ -52,17 +52,21 @@ export class Poll {
   }
 }
 
+/** One loop that a core is inside. */
+interface Passes {
+  /** What this pass and the one before it have read: the places, and how many writes there had been. */
+  reads: string[];
+  readBefore: string;
+  inVain: number;
+}
+
 /** One core's loops that may be polling. Its front end says where each pass starts, and where a loop ends. */
 export class Poller {
   readonly #core: Core;
   readonly #announcements: Announcements;
-  /** The loops that it is inside. */
-  readonly #loops = new Set<number>();
-  /** What this pass and the one before it have read: the places, and how many writes there had been. */
-  #reads: string[] = [];
-  #readBefore = '';
+  /** The loops that it is inside. A pass of an outer one takes in all that the inner ones read. */
+  readonly #loops = new Map<number, Passes>();
   #place: (() => string) | undefined;
-  #passesInVain = 0;
 
   constructor(core: Core, announcements: Announcements) {
     this.#core = core;
@@ -71,26 +75,25 @@ export class Poller {
 
   /** At the start of each pass. It lets the other cores run if the last pass only repeated the one before. */
   *pass(loop: number): Generator<unknown, void> {
-    const read = this.#reads.join();
-    const isRepeat = this.#loops.has(loop) && read !== '' && read === this.#readBefore;
-    this.#loops.add(loop);
-    if (read !== '') [this.#reads, this.#readBefore] = [[], read];
-    if (!isRepeat) return void (read !== '' && (this.#passesInVain = 0));
-    if (++this.#passesInVain > LIMITS.idlePolls) throw this.#hang();
+    const passes = this.#loops.get(loop);
+    if (!passes) return void this.#loops.set(loop, { reads: [], readBefore: '', inVain: 0 });
+    const read = passes.reads.splice(0).join();
+    if (read === '') return;
+    if (read !== passes.readBefore) return void Object.assign(passes, { readBefore: read, inVain: 0 });
+    if (++passes.inVain > LIMITS.idlePolls) throw this.#hang();
     const { writes } = this.#announcements;
     yield new Poll(this.#core.site, () => this.#announcements.writes !== writes);
   }
 
   leave(loop: number): void {
     this.#loops.delete(loop);
-    if (this.#loops.size === 0) [this.#reads, this.#readBefore] = [[], ''];
   }
 
   /** Before a read. Says whether it is a poll, which then follows the writes that it finds. */
   read(memory: Memory, start: number, end: number): boolean {
     if (this.#loops.size === 0 || !memory.info.shared || end - start > MOST_READ_BYTES) return false;
     const core = this.#core;
-    this.#reads.push(`${start} ${this.#announcements.writes}`);
+    for (const { reads } of this.#loops.values()) reads.push(`${start} ${this.#announcements.writes}`);
     this.#place = () => memory.info.locate(start, end);
     for (const { agent, delivery } of this.#announcements.of(memory, start, end)) {
       if (agent !== core.index && !delivery.isKnownTo(core))

@@ -57,6 +57,11 @@ export class Transfers {
     return record;
   }
 
+  /** The records so far, for a schedule that leaves the launch's counters alone. */
+  copy(): Transfers {
+    return Object.assign(new Transfers({}), { words: this.words, reach: this.reach });
+  }
+
   /** A Run outlives its memories, so it must not hold them through this. */
   release(): void {
     this.#regions.clear();

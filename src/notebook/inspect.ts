@@ -1,8 +1,9 @@
 // Values as console text. The work is bounded by the length of the text, however large or tangled the value.
 import { LIMITS } from '../limits.ts';
+import { MEMORY, showsMemory, type MemoryPicture } from '../machine/picture.ts';
 import { isRun } from '../machine/run.ts';
 import { plural } from '../numeric/arguments.ts';
-import { formatShape, formatValue } from '../numeric/format.ts';
+import { formatShape, formatValue, NO_VALUE } from '../numeric/format.ts';
 import { Tensor } from '../numeric/tensor.ts';
 
 const MAX_ITEMS = 100;
@@ -15,18 +16,25 @@ export function clip(text: string): string {
   return text.length <= limit ? text : `${text.slice(0, limit)}… (cut at the limit of ${limit} characters)`;
 }
 
-function tensorText(tensor: Tensor): string {
-  const head = `Tensor ${tensor.dtype} ${formatShape(tensor.shape)}`;
-  if (tensor.role !== 'data') return `${head} uninitialised`;
+/** `unset` has 1 for each element with no value. */
+function valuesText(tensor: Tensor, unset?: Uint8Array): string {
   const read = tensor.reader();
-  const run = (start: number, length: number): string[] =>
-    Array.from({ length }, (_, i) => formatValue(read(start + i), tensor.dtype));
+  const textAt = (index: number): string => (unset?.[index] ? NO_VALUE : formatValue(read(index), tensor.dtype));
+  const run = (start: number, length: number): string[] => Array.from({ length }, (_, i) => textAt(start + i));
   const values =
     tensor.size <= 4 * TENSOR_EDGE
       ? run(0, tensor.size)
       : [...run(0, TENSOR_EDGE), '…', ...run(tensor.size - TENSOR_EDGE, TENSOR_EDGE)];
-  return `${head} [${values.join(', ')}]`;
+  return `[${values.join(', ')}]`;
 }
+
+function tensorText(tensor: Tensor): string {
+  const head = `Tensor ${tensor.dtype} ${formatShape(tensor.shape)}`;
+  return `${head} ${tensor.role === 'data' ? valuesText(tensor) : 'uninitialised'}`;
+}
+
+const memoryText = ({ place, values, unset }: MemoryPicture): string =>
+  `${values.dtype} ${formatShape(values.shape)} ${place} ${valuesText(values, unset)}`;
 
 function primitiveText(value: unknown): string {
   if (typeof value === 'string') return `'${JSON.stringify(clip(value)).slice(1, -1).replaceAll('\\"', '"')}'`;
@@ -84,6 +92,7 @@ export function inspect(root: unknown): string {
   function leafText(value: unknown): string | undefined {
     if (typeof value !== 'object' || value === null) return primitiveText(value);
     if (value instanceof Tensor) return tensorText(value);
+    if (showsMemory(value)) return memoryText(value[MEMORY]());
     if (value instanceof Error || value instanceof RegExp) return String(value);
     if (value instanceof Date) return value.toJSON() ?? 'Invalid Date';
     if (isRun(value)) {

@@ -54,9 +54,10 @@ export class Session implements Host {
 
   display(display: Display, detail?: DetailSource): void {
     if (this.details.length === LIMITS.displays) {
-      throw new LimitError(
-        `A run shows at most ${LIMITS.displays} displays. Put many runs in one, with tradeoff, timeline or sweep.`,
-      );
+      const fix = ambient.core
+        ? 'A kernel shows one for each core and pass of a loop: put the call under an `if`.'
+        : 'Put many runs in one, with tradeoff, timeline or sweep.';
+      throw new LimitError(`A run shows at most ${LIMITS.displays} displays. ${fix}`);
     }
     this.#emit({ type: 'display', ...this.#here, id: this.details.push(detail) - 1, display });
   }

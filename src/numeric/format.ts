@@ -36,3 +36,6 @@ export function formatShape(shape: readonly number[]): string {
 export function elementRange(first: number, end: number, noun: string = 'element'): string {
   return end - first === 1 ? `${noun} ${first}` : `${noun}s ${first} to ${end - 1}`;
 }
+
+/** Stands for an element that is uninitialised, or not computed. */
+export const NO_VALUE = '?';

@@ -107,7 +107,7 @@ it("shows an element's own lane through a softmax, and counts the rest", () => {
     300,
   );
   expect(steps[0]).toMatchObject({ instruction: 'DataCopy', value: x.toArray()[300] });
-  expect(steps.find(({ instruction }) => instruction === 'ReduceSum').operandCount).toBe(256);
+  expect(steps.find(({ instruction }) => instruction === 'BlockReduceSum').operandCount).toBe(8);
   expect(steps.at(-1).ideal).toBeCloseTo(reference.softmax(x.reshape([2, 256])).toArray()[300], 14);
 });
 

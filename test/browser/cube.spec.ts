@@ -46,16 +46,21 @@ show(fractalLayout({ format: 'NZ', rows: 40, columns: 56, dtype: 'float16' }));`
   expect((await new AxeBuilder({ page }).include('figure').analyze()).violations).toEqual([]);
 });
 
-test("the cube's code is downloaded only for a notebook that can reach it", async ({ page }) => {
+test("the cube's code, or another part of Ascend C, is downloaded only for a notebook that can reach it", async ({
+  page,
+}) => {
   const parts = [];
   page.on('request', (request) => parts.push(...(/ascendc\.(\w+)\.part/.exec(request.url())?.slice(1) ?? [])));
   await page.goto('#example=gelu');
   await ran(page);
   expect(parts).toEqual([]);
+  await runSource(page, `import { Sin } from 'kernelscope/ascendc';\nconsole.log(typeof Sin, 'alone');`);
+  await expect(logs(page)).toContainText('function alone');
+  expect(parts).toEqual(['maths']);
   await runSource(
     page,
     `import * as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Mm' + 'ad'], typeof all['Mat' + 'mul']);`,
   );
   await expect(logs(page)).toContainText('function function');
-  expect(parts.sort()).toEqual(['cube', 'matmul', 'more']);
+  expect(parts).toEqual(expect.arrayContaining(['cube', 'matmul', 'more', 'sorting']));
 });

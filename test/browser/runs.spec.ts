@@ -207,13 +207,13 @@ test("the vendors' names are fetched only after a run has missed a name, and the
   await openSource(page, source);
   expect(requests).toBe(0);
 
-  await runSource(page, `${source} AscendC.Gather();`);
+  await runSource(page, `${source} AscendC.RpSort16();`);
   await ran(page, 'error');
-  await expect(page.getByRole('alert')).toContainText('AscendC.Gather is not a function');
+  await expect(page.getByRole('alert')).toContainText('AscendC.RpSort16 is not a function');
   expect(requests).toBe(1);
 
   await page.unroute(NAMES);
   await page.goto('about:blank');
-  await openSource(page, `${source} AscendC.Scatter();`, 'error');
-  await expect(page.getByRole('alert')).toContainText("Scatter belongs to Ascend C's basic API, and is not modelled");
+  await openSource(page, `${source} AscendC.RpSort16();`, 'error');
+  await expect(page.getByRole('alert')).toContainText("RpSort16 belongs to Ascend C's basic API, and is not modelled");
 });

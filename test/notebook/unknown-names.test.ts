@@ -49,7 +49,7 @@ describe("a vendor's name that is not modelled", () => {
     [`${ASCEND} new Conv3D();`],
     [`${ASCEND} new AscendC.Conv3D();`],
     [`${ASCEND} AscendC['Conv3D']();`],
-    [`${ASCEND} const { Conv3D, Gather } = AscendC; Conv3D();`],
+    [`${ASCEND} const { Conv3D, RpSort16 } = AscendC; Conv3D();`],
     ['new Conv3D();'],
   ])('has the same answer however it is written: %s', async (source) => {
     expect((await run(lines('', source))).error).toMatchObject({ line: 2, message: CONV });
@@ -61,17 +61,17 @@ describe("a vendor's name that is not modelled", () => {
     ['x.SetShapeInfo(0);', /^GlobalTensor.SetShapeInfo belongs to/],
     ["x.ReinterpretCast('int16');", /^GlobalTensor.ReinterpretCast belongs to/],
     ['if (queue.VacantInQue()) return;', /^TQue.VacantInQue belongs to/],
-    ['pipe.InitBufPool();', /^TPipe.InitBufPool belongs to/],
+    ['pipe.InitSpmBuffer();', /^TPipe.InitSpmBuffer belongs to/],
     ['const mode = AscendC.BlockMode.BLOCK_MODE_NORMAL;', /^BlockMode belongs to/],
     ['yield* AscendC.GroupBarrier(0);', /GroupBarrier belongs to/],
     ['AscendC.PipeBarrier(AscendC.PipeMode);', /undefined.* PipeMode belongs to Ascend C's API for the cube unit/],
-    ['const call = AscendC.Acosh; call(tile, tile, 8);', /^call is not a function. Acosh belongs to .*high-level/],
+    ['const call = AscendC.Hypot; call(tile, tile, 8);', /^call is not a function. Hypot belongs to .*high-level/],
     ['AscendC.Reg.LoadAlign();', /^Reg belongs to Ascend C's register-level API/],
     ['AscendC.GetMDLConfig();', /^GetMDLConfig belongs to .* a plain object/],
     ['new AscendC.MmadParams();', /^MmadParams is only a type/],
     ['asc_add();', /^asc_add belongs to Ascend C's C API/],
     ['threadIdx.x;', /^threadIdx belongs to Ascend C's SIMT API/],
-    ['GetTanhMaxMinTmpSize();', /host and tiling API/],
+    ['GetHypotMaxMinTmpSize();', /host and tiling API/],
     ['AscendC.Neg(tile, tile, 8);', /not modelled in Kernelscope. Use Muls with -1.$/],
   ])('is answered inside a kernel: %s', async (statement, message) => {
     expect((await run(inKernel(statement))).error).toMatchObject({ line: 3, message: expect.stringMatching(message) });
@@ -95,13 +95,13 @@ describe("a vendor's name that is not modelled", () => {
   });
 
   it('can still be tested for, and imported without being used', async () => {
-    const head = `${ASCEND} import { Gather } from 'kernelscope/ascendc';`;
-    const { ok, logs } = await run(lines(head, "console.log(typeof AscendC.Gather, 'Gather' in AscendC);"));
+    const head = `${ASCEND} import { RpSort16 } from 'kernelscope/ascendc';`;
+    const { ok, logs } = await run(lines(head, "console.log(typeof AscendC.RpSort16, 'RpSort16' in AscendC);"));
     expect({ ok, logs }).toEqual({ ok: true, logs: ['undefined false'] });
   });
 
   it('is not blamed for a later failure', async () => {
-    expect(await messageOf(ASCEND, "if (!AscendC.Gather) throw new Error('No Gather.');")).toBe('No Gather.');
+    expect(await messageOf(ASCEND, "if (!AscendC.RpSort16) throw new Error('No RpSort16.');")).toBe('No RpSort16.');
   });
 });
 
@@ -130,7 +130,7 @@ describe('a name that is modelled in another form', () => {
 
 describe("a name that is not the vendor's", () => {
   it.each([
-    ['AscendC.Gatherr();', 'AscendC.Gatherr is not a function'],
+    ['AscendC.RpSort166();', 'AscendC.RpSort166 is not a function'],
     [
       'AscendC.gelu();',
       "'kernelscope/ascendc' has no export named gelu. Did you mean Gelu from 'kernelscope/ascendc'?",

@@ -123,6 +123,7 @@ the call's page there. [Ascend C](ascend.md#calls) says what happens to a call o
 - A2 stands for A3 too. \`f\` is a float, \`i\` a signed integer and \`u\` an unsigned one, with its bits.
 - – means that the chip lacks the call. A type in brackets is the chip's, and is not modelled.
 - [The cube's calls](cube.md) are listed only for A2 and the 950, where the cube is modelled. They take int4 as that page says.
+- [Cast and the quantising calls](ascend-vector.md) also take int4. [The 310P's sorts](ascend-sorting.md#not-modelled) are not modelled.
 - ? marks a chip that the page does not speak for, where the vendor's headers have the call. Where they lack it too, it is –.
 - With a mask, the 950 takes only the 16-bit and 32-bit types of the element-wise calls.
 - Two cells for the Kirins follow the vendor's headers, which have more than the manual: Duplicate, and DataCopy inside UB.

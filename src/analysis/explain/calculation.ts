@@ -22,22 +22,45 @@ const dtypeOf = (dtype: ElementType): DType => (dtype === 'bit' ? 'uint8' : dtyp
 /** No arithmetic of one operand leaves both of these as they are. */
 const PROBES = [0.7, -1.3];
 
-/** Device memory during the replay, and which node each address holds. */
+const WIDEST = 8;
+
+/** The node that starts at each byte of an element, where one does. */
+type Contents = readonly (Node | undefined)[];
+
+/** Which node starts at each address of one memory. */
+interface Holdings {
+  readonly written: Map<number, Node>;
+  /** Those that were moved here as another type, such as halves as uint32. */
+  readonly carried: Map<number, Node>;
+}
+
+/** Device memory during the replay, and what it holds. */
 class Memories {
   readonly #fresh = new Map<Memory, Memory>();
-  readonly #nodes = new Map<Memory, Map<number, Node>>();
+  readonly #holdings = new Map<Memory, Holdings>();
 
   viewOf(view: View): View {
     let memory = this.#fresh.get(view.memory);
     if (!memory) {
       this.#fresh.set(view.memory, (memory = view.memory.fresh()));
-      this.#nodes.set(memory, new Map());
+      this.#holdings.set(memory, { written: new Map(), carried: new Map() });
     }
     return { ...view, memory };
   }
 
-  nodesIn({ memory }: View): Map<number, Node> {
-    return this.#nodes.get(memory)!;
+  holdingsOf({ memory }: View): Holdings {
+    return this.#holdings.get(memory)!;
+  }
+
+  write(view: View, address: number, node: Node, contents: Contents | undefined): void {
+    const { written, carried } = this.holdingsOf(view);
+    const width = widthOf(view.dtype);
+    written.set(address, node);
+    for (let byte = 0; (contents || carried.size > 0) && byte < width; byte++) {
+      if (contents?.[byte] === undefined) carried.delete(address + byte);
+      else carried.set(address + byte, contents[byte]!);
+    }
+    view.memory.marks.set(address, address + width, undefined);
   }
 }
 
@@ -65,6 +88,8 @@ export class Calculation {
   readonly #element: Uint32Array;
   readonly #dtypes: DType[] = [];
   readonly #dtypeIndex: Uint8Array;
+  /** Of reinterpreted values and their copies. A read as the first type finds the first node again. */
+  readonly #contents = new Map<Node, Contents>();
 
   constructor({ parts, operations }: Slice, output: View, index: number) {
     const results = parts.reduce((sum, { elements }) => sum + elements.length, 0);
@@ -131,17 +156,31 @@ export class Calculation {
     const address = addressOf(view, element);
     const value = view.memory.get(address, view.dtype);
     const dtype = dtypeOf(view.dtype);
-    const known = memories.nodesIn(view).get(address);
-    if (known !== undefined && this.dtypeOf(known) === dtype && Object.is(this.value[known], value)) return known;
-    const isUnset = view.memory.marks.find(address, address + widthOf(view.dtype)) !== undefined;
-    const node = this.#add(
-      isUnset ? Kind.Unset : known === undefined ? Kind.Input : Kind.Reinterpreted,
-      dtype,
-      value,
-      value,
-    );
+    const width = widthOf(view.dtype);
+    const { written, carried } = memories.holdingsOf(view);
+    const [original, known] = [carried.get(address), written.get(address)];
+    for (const node of [original, known])
+      if (node !== undefined && this.dtypeOf(node) === dtype && Object.is(this.value[node], value)) return node;
+    const isUnset = view.memory.marks.find(address, address + width) !== undefined;
+    const contents: (Node | undefined)[] = [];
+    for (let byte = 0; written.size > 0 && byte < width; byte++) {
+      const inner = carried.get(address + byte) ?? written.get(address + byte);
+      if (inner !== undefined) contents[byte] = inner;
+    }
+    const wasWritten = contents.length > 0 || this.#liesInside(written, address);
+    const node = this.#add(isUnset ? Kind.Unset : wasWritten ? Kind.Reinterpreted : Kind.Input, dtype, value, value);
     if (known !== undefined) this.tainted[node] ||= this.tainted[known];
+    if (contents.length > 0) this.#contents.set(node, contents);
     return node;
+  }
+
+  /** Whether a wider value that starts earlier covers the address. */
+  #liesInside(written: ReadonlyMap<number, Node>, address: number): boolean {
+    for (let back = 1; written.size > 0 && back < WIDEST; back++) {
+      const node = written.get(address - back);
+      if (node !== undefined && widthOf(this.dtypeOf(node)) > back) return true;
+    }
+    return false;
   }
 
   /** An immediate is rounded to the type of the data that it meets. With no data, that rounding is the step itself. */
@@ -189,15 +228,17 @@ export class Calculation {
       const address = addressOf(dst, element);
       const value = dst.memory.get(address, dst.dtype);
       let [node] = operands;
-      if (element === shownElement || !this.#moves(instruction, element, operands, dtype, value)) {
+      const isMoved = this.#moves(instruction, element, operands, dtype, value);
+      const contents = isMoved ? this.#contents.get(node) : undefined;
+      if (element === shownElement || !isMoved) {
         node = this.#add(Kind.Result, dtype, value, value, operands);
         this.#element[node] = element;
         this.exact[node] = this.evaluate(node, this.value);
         this.ideal[node] = this.evaluate(node, this.ideal);
         this.tainted[node] = Number(isTainted);
+        if (contents) this.#contents.set(node, contents);
       }
-      memories.nodesIn(dst).set(address, node);
-      dst.memory.marks.set(address, address + widthOf(dst.dtype), undefined);
+      memories.write(dst, address, node, contents);
       if (element === shownElement) shown = node;
     });
     return shown;

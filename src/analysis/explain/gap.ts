@@ -74,11 +74,28 @@ function quantiserOf(c: Calculation, replay: Replay, reference: number): Node | 
   return lines[costs.indexOf(Math.max(...costs))].at(-1);
 }
 
-/** Whether float64 stood in for a value whose earlier errors it cannot know. */
-function hasUntracedStep(c: Calculation, hasScalarCode: () => boolean): boolean {
+/** Whether the result depends on a value that was written as another type, and not merely moved as one. */
+function usesReinterpreted(c: Calculation): boolean {
+  const isUsed = new Uint8Array(c.size);
+  isUsed[c.result] = 1;
+  for (let node = c.result; node >= 0; node--) {
+    if (!isUsed[node]) continue;
+    if (c.kind[node] === Kind.Reinterpreted) return true;
+    for (let at = c.starts[node]; at < c.starts[node + 1]; at++) isUsed[c.operands[at]] = 1;
+  }
+  return false;
+}
+
+/** Whether an error may have passed through work on bits, where float64 cannot follow it. */
+export function losesErrorsInBits(c: Calculation): boolean {
   const worksOnBits = c.parts.some(({ instruction }) => instruction.row.nature === 'bits');
   const rounds = c.nodesWhere((node) => isInexact(c, node)).length > 0;
-  if (rounds && (worksOnBits || c.kind.includes(Kind.Reinterpreted))) return true;
+  return rounds && (worksOnBits || usesReinterpreted(c));
+}
+
+/** Whether float64 stood in for a value whose earlier errors it cannot know. */
+function hasUntracedStep(c: Calculation, hasScalarCode: () => boolean): boolean {
+  if (losesErrorsInBits(c)) return true;
   return c.parts.some(({ instruction }) => instruction.scalar !== undefined) && hasScalarCode();
 }
 

@@ -60,11 +60,10 @@ export function sliceFor(instructions: readonly Instruction[], output: View, ind
   want(output, index, Want.Directly);
 
   const parts: Part[] = [];
-  for (let i = instructions.length - 1; i >= 0; i--) {
-    const instruction = instructions[i];
+  const follow = (instruction: Instruction): void => {
     const map = wanted.get(instruction.dst.memory);
     const claimed = map && claim(map, instruction.dst);
-    if (!claimed?.size) continue;
+    if (!claimed?.size) return;
     const feeds = feedsOf(instruction.row, instruction);
     let direct: number | undefined;
     for (const [element, how] of claimed) {
@@ -77,6 +76,12 @@ export function sliceFor(instructions: readonly Instruction[], output: View, ind
       feeds(element, (source, at) => want(instruction.sources[source], at, onward));
     }
     parts.push({ instruction, elements: [...claimed.keys()], direct });
+  };
+  for (let i = instructions.length - 1; i >= 0; i--) {
+    const instruction = instructions[i];
+    const retyped = instruction.row.retyped?.(instruction);
+    if (retyped) follow({ ...instruction, ...retyped });
+    follow(instruction);
   }
   return { parts: parts.reverse(), operations };
 }

@@ -180,6 +180,9 @@ export function uninitialisedMessage(c: Calculation, reader: Node): string {
   return `${nameOf(c, reader)} reads memory that nothing had written, and the result depends on it. Rounding is not the cause.`;
 }
 
+export const LOST_IN_BITS =
+  'Some steps round, and their errors may reach the result through work on bits, which explain cannot follow.';
+
 export const NO_REFERENCE =
   'No reference is known, so the formula itself is unchecked. For that, call compare before explain.';
 

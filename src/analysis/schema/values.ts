@@ -22,6 +22,8 @@ const tensorBlock = v.object({
   rows: list(count, 32),
   columns: list(count, 32),
   cells: list(list(text, 32), 32),
+  /** A flat tensor that is broken into lines. `rows` then has the index at which each starts. */
+  isWrapped: v.optional(v.boolean()),
 });
 export type TensorBlock = v.InferOutput<typeof tensorBlock>;
 

@@ -10,7 +10,7 @@ import { canWaitIn, WAIT } from './waits.ts';
 const [PASS, LEAVE] = ['@__ks_pollPass', '@__ks_pollLeave'];
 
 /** The marks of a header's function that reads one element of device memory. */
-const READS = ['calls GetValue', 'calls elementAddress'];
+const READS = ['calls GetValue', 'calls elementAddress', 'calls ReadGmByPassDCache'];
 const CLEANS = ['calls DataCacheCleanAndInvalid'];
 
 /** What a value is computed from, as far back as the loads and calls. */

@@ -4,6 +4,7 @@ import { fault } from '../../machine/fault.ts';
 import type { Memory } from '../../machine/memory.ts';
 import type { Site } from '../../machine/site.ts';
 import type { DType } from '../../numeric/dtype.ts';
+import type { MaskRegister } from './ascendc/mask-register.ts';
 import type { Feature, Profile } from './devices.ts';
 import type { Seat, Seating } from './kernel-type.ts';
 import { Pipe } from './pipes.ts';
@@ -33,8 +34,12 @@ export class Block {
   /** The site of each EnQue whose flag nothing has waited for, by its tensor. */
   readonly enqueued: Map<object, Site> = new Map();
   atomic: { readonly mode: AtomicMode; readonly dtype: DType | undefined } | undefined;
-  /** From SetDeqScale. */
-  deqScale: number | undefined;
+  /** From SetDeqScale: a half, or what CastDequant takes. */
+  deqScale: number | object | undefined;
+  /** @internal Undefined in normal mode with every bit set. */
+  mask: MaskRegister | undefined;
+  /** From SetPadValue. */
+  padBytes: Uint8Array | undefined;
   #ub: Memory | undefined;
   /** The vector instructions that the running library call has issued. Undefined outside one. */
   #steps: number | undefined;
@@ -103,11 +108,23 @@ export class Block {
     this.#steps = 0;
     try {
       body();
+      if (this.#steps > 0) this.restoreMask(name);
       if (this.#steps > 0 && !lacksLastBarrier) this.#vectorBarrier();
     } finally {
       this.#steps = undefined;
       this.core.leave(true);
     }
+  }
+
+  /** A chip that works in vector registers has the mask register only in software, and needs none for a count. */
+  get emulatesMask(): boolean {
+    return this.profile.libraryInRegisters;
+  }
+
+  /** A count form or a library call works in counter mode, and then goes to normal mode with every bit set. */
+  restoreMask(call: string): void {
+    if (!this.mask || this.emulatesMask) return;
+    this.mask = this.mask.countsFrom === undefined ? undefined : { endedBy: { call, site: this.core.site } };
   }
 
   beforeVectorStep(): void {

@@ -83,6 +83,7 @@ export function cardOf(profile: Profile): DeviceCard {
       ),
       ...memoryRows(profile.memory),
       ...costs,
+      worded('Gather; Sort32, MrgSort', profile.pickRates, ({ gather, sort }) => `${gather}; ${sort} elements a cycle`),
       cardRow('GetValue', profile.getValueCycles, 'cycles'),
       cardRow('SetValue', profile.setValueCycles, 'cycles'),
       cardRow('SyncAll', profile.syncAllCycles, 'cycles'),
@@ -94,6 +95,7 @@ export function cardOf(profile: Profile): DeviceCard {
     notModelled: [
       profile.cube ? 'Bank conflicts in L1 and L0.' : 'The cube unit and its buffers.',
       'What L2 holds from earlier launches: each starts with it empty.',
+      'The bank conflicts of gathers and sorts, and their fixed cycles: they get Add’s.',
       'The queueing of many cores that read one address at once.',
       'The time to issue instructions and to do scalar arithmetic, and misses of the scalar unit’s caches.',
       ...(profile.family === 'Kirin' ? [KIRIN_CALLS] : []),

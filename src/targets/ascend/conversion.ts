@@ -1,6 +1,6 @@
 // Cast: how each mode rounds.
 import type { Operands } from '../../machine/instruction.ts';
-import { readValues, writeValues } from '../../machine/view.ts';
+import { readValues, writeValues, type ElementType } from '../../machine/view.ts';
 import { BYTES, FLOAT_FORMATS, isFloat, rangeOf, type DType, type FloatType } from '../../numeric/dtype.ts';
 import { ROUND, roundHalfEven, spacing, toBigInt } from '../../numeric/rounding.ts';
 import { Operation } from '../../numeric/simd/operations.ts';
@@ -98,6 +98,22 @@ export function castRow(profile: Profile, to: DType, from: DType, mode: RoundMod
       const convert = converter(profile, to, from, mode);
       const values = readValues(operands.sources[0]);
       writeValues(operands.dst, (i) => convert(values[i]));
+    },
+  };
+}
+
+/** @internal From int4, which is exact, or to it. */
+export function int4Row(to: ElementType, mode: RoundMode): VectorRow {
+  const convert = (value: number): number =>
+    to === 'int4' ? Math.max(-8, Math.min(7, TO_INTEGER[mode](value))) || 0 : value;
+  return {
+    name: 'Cast',
+    pipe: Pipe.V,
+    cost: 'cast',
+    ideal: ([value]) => (to === 'int4' ? TO_INTEGER[mode](value) : value),
+    run({ dst, sources }) {
+      const values = readValues(sources[0]);
+      writeValues(dst, (i) => convert(values[i]));
     },
   };
 }

@@ -6,7 +6,11 @@ import { Pipe } from './pipes.ts';
 import { privateMemory, SPACES, type Space } from './spaces.ts';
 
 /** Stands in for the vector registers of the chips whose library calls work in them. Their number is not modelled. */
-const REGISTERS = { bytes: Infinity, info: privateMemory('register', 'a copy or with Duplicate') };
+const REGISTERS = {
+  bytes: Infinity,
+  // Only the compare register outlives a call, so no message is about any other.
+  info: { ...privateMemory('register', 'SetCmpMask'), locate: () => 'the compare register' },
+};
 
 /** Two bits for each int8 of L0B. No tensor lies there: only the sparse calls reach it. */
 const INDICES = { bytes: 16384, info: privateMemory('sparse index buffer', 'LoadDataWithSparse') };

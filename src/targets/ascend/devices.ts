@@ -44,6 +44,8 @@ export interface Profile {
   readonly setValueCycles: Figure;
   readonly syncAllCycles: Figure;
   readonly vectorCosts: Figure<Readonly<Record<CostClass, VectorCost>>>;
+  /** What Gather and the sorts move in a cycle, in elements, and Gatherb and GatherMask, in bytes. */
+  readonly pickRates: Figure<typeof PICK_RATES>;
   /** Half results become ±65504 for ±inf, and 0 for NaN. */
   readonly saturates: Figure<boolean>;
   /** Exp, Ln, Sqrt and Div take and give no subnormals. */
@@ -62,9 +64,9 @@ export interface Profile {
   readonly ordersVectorPipe: boolean;
   /** Select works in the UB from this KiB to its end, where that lies inside what a kernel can allocate (Select.md). */
   readonly selectScratchKiB?: number;
-  /** The Gelu calls keep their temporaries in registers, and have no highPerformance form. */
-  readonly geluInRegisters: boolean;
-  /** So do the library's forms of Exp and ReduceSum. */
+  /** Most library calls keep their temporaries in registers, and the Gelu calls have no highPerformance form. */
+  readonly libraryInRegisters: boolean;
+  /** So do the library's Exp and its reductions. */
   readonly mathsInRegisters: boolean;
   /** The library's form of Axpy is the instruction, with no steps in float. */
   readonly plainLibraryAxpy: boolean;
@@ -77,6 +79,7 @@ export interface Profile {
 // The sources that several figures share. docs/fidelity.md says where each kind of source is published.
 const platformFile = (chip: string): string => `CANN platform file ${chip}.ini`;
 const ADD_TIMES = 'Fitted to Ascend C sample add_high_performance';
+const VECTOR_RATES = 'Ascend C manual, Vector指令理论性能汇总.md';
 const OVERFLOW_MODES = 'CANN runtime manual, aclrtFloatOverflowMode';
 const FILE_310P = platformFile('Ascend310P3');
 const FILE_910 = platformFile('Ascend910A');
@@ -101,6 +104,8 @@ const A2_COSTS: Record<CostClass, VectorCost> = {
   sum: { fixed: 46, perRepeat: 7 },
 };
 
+const PICK_RATES = { gather: 5, sort: 2, gatherbBytes: 84, gatherMaskBytes: 128 };
+
 /** The profiler shows 0.5 µs and the part for each core outside the cores' own time. The rest is as on the 950. */
 const A2_LAUNCH = { fixedNs: 1250, perCoreNs: 40 };
 const LAUNCH_950 = { fixedNs: 1500, perCoreNs: 0 };
@@ -112,6 +117,7 @@ const DEFAULTS = {
   setValueCycles: assumed(12),
   syncAllCycles: assumed(1000),
   vectorCosts: assumed(A2_COSTS),
+  pickRates: assumed(PICK_RATES),
   saturates: documented(true, OVERFLOW_MODES),
   flushes: assumed(false),
   estimates: inferred(true, 'Fitted to the examples of vec_rec and vec_rsqrt (TIK manual) and Rsqrt (CANN Kit guide)'),
@@ -120,7 +126,7 @@ const DEFAULTS = {
   fillsEmptyGroups: false,
   comparesByMask: false,
   ordersVectorPipe: false,
-  geluInRegisters: false,
+  libraryInRegisters: false,
   mathsInRegisters: false,
   plainLibraryAxpy: false,
   sigmoidInFloat: false,
@@ -132,10 +138,8 @@ const DEFAULTS = {
 const A3 = {
   ...DEFAULTS,
   memory: A2_MEMORY,
-  vectorCosts: inferred(
-    A2_COSTS,
-    'Rates: Ascend C manual, Vector指令理论性能汇总.md. Fixed parts: near CANN pto-isa’s cost model',
-  ),
+  vectorCosts: inferred(A2_COSTS, `Rates: ${VECTOR_RATES}. Fixed parts: near CANN pto-isa’s cost model`),
+  pickRates: documented(PICK_RATES, VECTOR_RATES),
   saturates: documented(false, OVERFLOW_MODES),
   sumsInSequence: true,
   selectScratchKiB: 184,
@@ -145,10 +149,11 @@ const A3 = {
 
 const ASCEND_950 = {
   ...DEFAULTS,
+  pickRates: inferred({ ...PICK_RATES, gather: 32, gatherbBytes: 128 }, `${VECTOR_RATES}, and its page for registers`),
   saturates: documented(false, OVERFLOW_MODES),
   flushes: documented(true, 'Ascend C manual, Exp.md, Ln.md, Sqrt.md and Div.md'),
   estimates: documented(false, 'Ascend C header dav_3510/kernel_operator_vec_unary_impl.h'),
-  geluInRegisters: true,
+  libraryInRegisters: true,
   plainLibraryAxpy: true,
   sigmoidInFloat: true,
   repeatsSummedByLane: 4,
@@ -166,7 +171,7 @@ const KIRIN = {
   memory: memoryLike(A2_MEMORY, assumed(60), 4),
   saturates: assumed(false),
   estimates: assumed(false),
-  geluInRegisters: true,
+  libraryInRegisters: true,
   plainLibraryAxpy: true,
   family: 'Kirin' as const,
 };

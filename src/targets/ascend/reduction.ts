@@ -27,11 +27,26 @@ export interface ReductionPlan {
 
 const IDENTITIES: Record<Reduction, number> = { sum: 0, max: -Infinity, min: Infinity };
 
-/** Adds neighbouring leaves, then neighbouring sums, and so on. `leaves` gives each term's leaf. */
-function treeSum(terms: Float64Array, leaves: number[], width: number, round: (value: number) => number): number {
+/** A group's terms in the order of their leaves, and those leaves. */
+interface Tree {
+  readonly order: readonly number[];
+  readonly leaves: readonly number[];
+}
+
+function treeOf(leaves: readonly number[]): Tree {
   const order = [...leaves.keys()].sort((a, b) => leaves[a] - leaves[b]);
-  const values = Float64Array.from(order, (i) => terms[i]);
-  const positions = order.map((i) => leaves[i]);
+  return { order, leaves: order.map((i) => leaves[i]) };
+}
+
+/** Adds neighbouring leaves, then neighbouring sums, and so on. */
+function treeSum(
+  terms: Float64Array,
+  { order, leaves }: Tree,
+  width: number,
+  round: (value: number) => number,
+): number {
+  const values = order.map((i) => terms[i]);
+  const positions = [...leaves];
   let count = values.length;
   for (let span = 1; span < width && count > 1; span *= 2) {
     let kept = 0;
@@ -45,7 +60,7 @@ function treeSum(terms: Float64Array, leaves: number[], width: number, round: (v
     }
     count = kept;
   }
-  return values.subarray(0, count).reduce((sum, value) => round(sum + value));
+  return values.slice(0, count).reduce((sum, value) => round(sum + value));
 }
 
 /** The first of the largest or smallest, or the first NaN. */
@@ -87,6 +102,7 @@ export function reductionRow(profile: Profile, plan: ReductionPlan): VectorRow {
       const source = readValues(sources[0]);
       const bytes = new Uint8Array(dst.count * BYTES[dtype]);
       const view = dataViewOf(bytes);
+      const trees: Tree[] = [];
       for (let index = 0; index < dst.count; index++) {
         const { base, first, count } = groupOf(index);
         const values = source.subarray(base + first, base + first + count);
@@ -95,8 +111,8 @@ export function reductionRow(profile: Profile, plan: ReductionPlan): VectorRow {
         if (part === 'zero') continue;
         if (count === 0) CODECS[dtype].set(view, at, round(IDENTITIES[reduction]));
         else if (reduction === 'sum') {
-          const positions = Array.from(values, (_, i) => plan.position(first + i));
-          CODECS[dtype].set(view, at, treeSum(values, positions, plan.treeWidth, round));
+          const tree = (trees[first] ??= treeOf(Array.from(values, (_, i) => plan.position(first + i))));
+          CODECS[dtype].set(view, at, treeSum(values, tree, plan.treeWidth, round));
         } else if (part === 'value') {
           CODECS[dtype].set(view, at, round(values[extremeAt(values, reduction)]));
         } else CODECS[indexType].set(view, at, plan.position(first + extremeAt(values, reduction)));

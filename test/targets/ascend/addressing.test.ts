@@ -65,7 +65,10 @@ describe('the mask form', () => {
     [(t) => C.Abs(t, t, [2 ** 60, 0], 1, {}), /bigints/],
     [(t) => C.Abs(t, t, 64, 1, { srcStride: 1 }), /Unknown name 'srcStride'/],
     [(t) => C.Abs(t, t, 64, 2, { srcRepStride: 9 }), /src needs 544 bytes/],
-    [(t) => C.Abs(t, t, 64, 1), /Write Abs\(dst, src, mask, repeatTime, params\) or Abs\(dst, src, count\)/],
+    [
+      (t) => C.Abs(t, t, 64, 1),
+      /Write Abs\(dst, src, mask, repeatTime, params, \[options\]\) or Abs\(dst, src, count\)/,
+    ],
   ])('refuses a bad mask or stride: %#', (body, message) => {
     expect(() => inUb([counting(128)], body)).toThrow(message);
   });

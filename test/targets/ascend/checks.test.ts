@@ -160,7 +160,7 @@ it.each([
   [(t, x) => C.DataCopy(t, x[16], 16), /src must be.*x\.offset\(n\)/],
   [(_, x) => new C.GlobalTensor('float16').SetGlobalBuffer(x + 16), /x\.offset\(n\)/],
   [() => new C.LocalTensor('float16', null, 0, 16), /position must be/],
-  [(t) => C.ReduceSum(t, t, t, 128, 2), /1 argument too many.*mask, repeatTime, srcRepStride/],
+  [(t) => C.ReduceSum(t, t, t, 128, 2), /no form for these 5 arguments.*mask, repeatTime, srcRepStride/],
   [(t) => C.ReduceMax(t, t, t, 128, 2), /no form for these 5 arguments.*srcRepStride.*count, \[calIndex\]/],
   [(t) => C.Select(t, t.ReinterpretCast('uint8'), t, t, 'VSEL_CMPMASK_SPR', 2 ** 40), /Select's dst needs/],
 ])('a slip in porting a call is refused with its cause: %#', (body, message) => {

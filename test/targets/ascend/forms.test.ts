@@ -91,7 +91,7 @@ describe("the library's ReduceSum", () => {
           ? range(height, (row) => total(length, (column) => at(row, column)))
           : range(length, (column) => total(height, (row) => at(row, column)));
       const body = (dst, src) =>
-        C.ReduceSum(C.Pattern.Reduce[pattern], dst, src, [height, length], true, { isReuseSource });
+        C.ReduceSum(C.Pattern.Reduce[pattern], dst, src, [height, length], device !== V950, { isReuseSource });
       const { run, values } = inUb([zeros(sums.length, 'float32'), x], body, device);
       expect(values[0]).toEqual(sums);
       // Copying the source out is a fault only if the call was allowed to use it up, or the 950 folds ragged rows in it.

@@ -1,7 +1,7 @@
 import { f16round } from '@petamoriken/float16';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compare, full, linspace, randn, reference, zeros } from 'kernelscope';
+import { compare, full, linspace, randn, reference, tensor, zeros } from 'kernelscope';
 import * as C from 'kernelscope/ascendc';
 import { inUb, range } from './kernels.ts';
 
@@ -74,6 +74,8 @@ describe.each(['float16', 'float32'])('in %s', (dtype) => {
         const run = check(
           ([d, s, g, b, m, v], tmp) => C.LayerNorm(d, m, v, s, g, b, ...tmp, 0.01, shape),
           reference.layerNorm(data, ...weights, { epsilon: 0.01 }),
+          // A device would sum the padding.
+          length < pitch ? ['outside-domain'] : [],
         );
         for (let row = 0; row < rows; row++) {
           const values = data.slice(row, row + 1).toArray();
@@ -146,17 +148,25 @@ describe('the calls along rows', () => {
 });
 
 it.each([
-  ['Tanh(dst, src, [count])', (d, s) => C.Tanh(d, s, 32, { highPrecision: true })],
-  ['Erf(dst, src, sharedTmpBuffer, [count])', (d, s, _, ub) => C.Erf(d, s, ub.Alloc('uint8', 1024), 32, 1)],
+  ['Tanh(dst, src, [count], [modes])', (d, s) => C.Tanh(d, s, 32, {}, true)],
+  [
+    'Erf(dst, src, sharedTmpBuffer, [count], [modes])',
+    (d, s, _, ub) => C.Erf(d, s, ub.Alloc('uint8', 1024), 32, {}, 1),
+  ],
   ['Silu(dst, src, dataSize)', (d, s) => C.Silu(d, s, 32, 1.5)],
   ['Swish(dst, src, dataSize, beta)', (d, s) => C.Swish(d, s, 32, 1.5, true)],
   ['Gelu(dst, src, dataSize, [modes])', (d, s) => C.Gelu(d, s, 32, {}, true)],
-  ['GeGLU(dst, src0, src1, [count])', (d, s, g) => C.GeGLU(d, s, g, 1, 32)],
-  ['SwiGLU(dst, src0, src1, beta, [count])', (d, s, g) => C.SwiGLU(d, s, g, 1, 32, 1)],
-  ['SoftMax(dst, src, shape)', (d, s) => C.SoftMax(d, s, {}, { srcM: 1, srcK: 32 })],
-  ['RmsNorm(dst, src, gamma, epsilon, shape)', (d, s, g) => C.RmsNorm(d, s, g, 0.01, [1, 1, 32], {})],
+  ['GeGLU(dst, src0, src1, [count], [modes])', (d, s, g) => C.GeGLU(d, s, g, 32, {}, 1)],
+  ['SwiGLU(dst, src0, src1, beta, [count], [modes])', (d, s, g) => C.SwiGLU(d, s, g, 1, 32, {}, 1)],
 ])('%s refuses a further argument', (form, body) => {
   const tensors = range(3, () => zeros(32, 'float32'));
   expect(() => inUb(tensors, body)).toThrow(/is given 1 argument too many\. Write /);
   expect(() => inUb(tensors, body)).toThrow(form);
+});
+
+it.each(['atlas-a2', 'ascend-950pr'])('GeGLU in place on %s is a finding, and keeps its result', (device) => {
+  const [x, gate] = [1, 2].map((seed) => randn(64, 'float32', { seed }));
+  const { run, values } = inUb([x, gate], (a, b) => C.GeGLU(a, a, b, 64), device);
+  expect(run.diagnostics.map(({ code }) => code)).toEqual(['overlapping-operands']);
+  expect(compare(tensor(values[0], 'float32'), reference.geglu(x, gate)).maxAbs).toBeLessThan(1e-5);
 });

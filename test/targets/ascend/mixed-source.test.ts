@@ -51,7 +51,7 @@ int main() {
 describe('polling', () => {
   const SOURCE = `#include "kernel_operator.h"
 using namespace AscendC;
-enum Way { SCALAR, COPY, COUNTER, TRIES, NO_CLEAN, TOO_EARLY, NEVER, COUNTED, LONG, FOR };
+enum Way { SCALAR, COPY, COUNTER, TRIES, NO_CLEAN, TOO_EARLY, NEVER, COUNTED, LONG, FOR, NESTED, PAST_CACHE };
 __aicore__ inline void Clean(GlobalTensor<int32_t> at) { DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(at); }
 __aicore__ inline int32_t Fetch(GlobalTensor<int32_t> at) { Clean(at); return at.GetValue(0); }
 __aicore__ inline void Write(GlobalTensor<int32_t> to, int32_t value, int32_t count) {
@@ -69,6 +69,7 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
     LocalTensor<int32_t> ub(TPosition::VECCALC, 1024, 256);
     if (way != TOO_EARLY) Write(parts[256 * own], own, 256);
     if (way == COUNTER) { SetAtomicAdd<int32_t>(); Write(flags, 1, 8); SetAtomicNone(); }
+    else if (way == PAST_CACHE) WriteGmByPassDCache(flagsAt + own, 1);
     else if (way == COPY) Write(flags[16 * own], 1, 8);
     else { flags.SetValue(16 * own, 1); Clean(flags[16 * own]); }
     if (way == TOO_EARLY) Write(parts[256 * own], own, 256);
@@ -85,6 +86,13 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
         while (Fetch(flags[16 * next]) != 1 && ++tries < 1000000) {}
     } else if (way == FOR) {
         for (int i = 0; i < 100000; i++) { const int flag = Fetch(flags[16 * next]); if (flag == 1) break; }
+    } else if (way == NESTED) {
+        for (bool isReady = false; !isReady;) {
+            isReady = true;
+            for (int i = 0; i < GetBlockNum(); i++) if (Fetch(flags[16 * i]) != 1) { isReady = false; break; }
+        }
+    } else if (way == PAST_CACHE) {
+        while (ReadGmByPassDCache(flagsAt + next) != 1) {}
     } else if (way == NO_CLEAN) {
         while (flags.GetValue(16 * next) != 1) {}
     } else if (way == COUNTED) {
@@ -115,11 +123,14 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
       WAYS.indexOf(way),
     );
 
-  it.each(['SCALAR', 'COPY', 'COUNTER', 'TRIES', 'LONG', 'FOR'])('orders the cores: %s', (way) => {
-    const result = run(way);
-    expect(result.diagnostics).toEqual([]);
-    expect(result.outputs.at(-1).toArray()).toEqual([1, 2, 3, 0].flatMap((value) => Array(256).fill(value)));
-  });
+  it.each(['SCALAR', 'COPY', 'COUNTER', 'TRIES', 'LONG', 'FOR', 'NESTED', 'PAST_CACHE'])(
+    'orders the cores: %s',
+    (way) => {
+      const result = run(way);
+      expect(result.diagnostics).toEqual([]);
+      expect(result.outputs.at(-1).toArray()).toEqual([1, 2, 3, 0].flatMap((value) => Array(256).fill(value)));
+    },
+  );
 
   it('finds a poll that never leaves the cache', () => expect(codes(run('NO_CLEAN'))).toContain('stale-cache-line'));
 

@@ -181,7 +181,7 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
             for (int j = 0; j < 50; j++) zero = j;
         }
     }
-    if (test == 8) { AscendC::LocalTensor<float> a; AscendC::CreateVecIndex(a, 0.0f, 8); }
+    if (test == 8) { AscendC::LocalTensor<float> a; AscendC::Hypot(a, a, a, 8); }
     if (test == 9) assert(zero > 0);
     if (test == 10) out[AscendC::GetBlockIdx()] = 1; // one cache line
     if (test == 11) {
@@ -209,7 +209,7 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
         AscendC::Duplicate(a, __builtin_bit_cast(float, 0x7fffffff), 8);
         out[0] = a.ReinterpretCast<int32_t>().GetValue(7);
     }
-    if (test == 12) { AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 64}; AscendC::Abs<float, false>(a, a, 64, 1, {}); }
+    if (test == 12) { AscendC::LocalTensor<float> a{AscendC::TPosition::VECIN, 0, 64}; AscendC::Abs<float, true, 1>(a, a, 64, 1, {}); }
     if (test == 13) { AscendC::GlobalTensor<float> g; g.SetGlobalBuffer(t.extra + 100000); if (t.flag) g.GetValue(0); }
 }`;
   const HELPER =
@@ -260,7 +260,7 @@ extern "C" __global__ __aicore__ void div(__gm__ double* out, __gm__ int64_t* in
     [5, 'out-of-bounds', '// wraps'],
     [6, 'out-of-bounds', 'local[4]'],
     [14, 'out-of-bounds', 'GetPhyAddr())[8]'],
-    [8, 'not-modelled', 'CreateVecIndex'],
+    [8, 'not-modelled', 'Hypot'],
     [9, 'assertion-failed', 'assert('],
     [12, 'not-modelled', 'Abs<float'],
     [13, 'null-pointer', 't.extra + 100000'],
@@ -356,10 +356,10 @@ it('a call that is not modelled leaves the code around it as it is, even inside 
 __global__ void k(__gm__ int32_t* out, int32_t op) {
     LocalTensor<float> t(TPosition::VECIN, 0, 8);
     int32_t n = 0;
-    if (op == 9) APPLY(Sin)
-    n += op == 9 ? GetSystemCycle() : 100;
-    if (op == 9) { auto pool = GetSortLen<float>(8); pool.Use(); }
-    switch (op) { CASE(0, Abs) CASE(1, Sin) CASE(2, Exp) }
+    if (op == 9) APPLY(Rint)
+    n += op == 9 ? GetProgramCounter() : 100;
+    if (op == 9) { auto pool = GetHcclContext<0>(); pool.Use(); }
+    switch (op) { CASE(0, Abs) CASE(1, Rint) CASE(2, Exp) }
     *out = n;
 }`);
   const run = (op) => launch(1, kernel, empty(1, 'int32'), op).output.toArray();
@@ -422,7 +422,7 @@ describe('source that does not build', () => {
   });
 
   it.each([
-    ['struct A {\n  AscendC::TBufPool<AscendC::TPosition::VECIN> pool;\n};', 'not-modelled', /TBufPool/],
+    ['struct A {\n  AscendC::GroupBarrier<AscendC::PipeMode::MTE3_MODE> gate;\n};', 'not-modelled', /GroupBarrier/],
     ['\n#include "gone.h"', 'compile-error', /'gone.h' file not found\. Put the header beside/],
     ['int f();\n__global__ void k() { f(); }', 'compile-error', /'f' is declared, but none of the files defines it/],
     ['\ntemplate <int N> struct A : A<N + 1> {};\nA<0> a;', 'compiler-limit', /depth of 128/],

@@ -128,14 +128,9 @@ describe('what the vendor has and the simulator lacks', () => {
   it.each([
     ['Adds with its scalar first, as on the 950,', (t) => C.Adds(t('float16'), 1, t('float16'), 16)],
     ['Muls with its scalar in a tensor, as on the 950,', (t) => C.Muls(...half(t, 3), 16)],
-    ['Compare into a register', (t) => C.Compare(...half(t, 2), 'LT', 128, {})],
-    ['Select with its mask in a register', (t) => C.Select(...half(t, 3), 1, {})],
-    ['Select of the library', (t) => C.Select(...half(t, 2), 0, t('uint8'), t('uint8'), {})],
-    ['ReduceMax along an axis', (t) => C.ReduceMax('AR', ...half(t, 2), [2, 16], true)],
     ['WholeReduceSum on int16', (t) => C.WholeReduceSum(t('int32'), t('int16'), 128, 1, 1, 1, 8)],
     ['DataCopy from ND to NZ into UB', (t, gm) => C.DataCopy(t('int32'), gm, { ndNum: 1, nValue: 16 })],
     ['Cast of a scalar', () => C.Cast(1.5)],
-    ["Add's template flag isSetMask", (t) => C.Add(...half(t, 3), 128, 1, {}, { isSetMask: false })],
     ["Tanh's template flag config", (t) => C.Tanh(...half(t, 2), 16, { config: {} })],
     ['DataCopy between ND and NZ', (t, gm) => C.DataCopy(gm, t('int32'), { ndNum: 1, nValue: 16 })],
     ['TPosition.SPM', () => new C.TBuf('SPM')],
@@ -165,10 +160,8 @@ describe('what the vendor has and the simulator lacks', () => {
 
 it('every call that the module exports has an entry, and every entry a call', () => {
   const isCall = (name) => /^[A-Z]/.test(name) && typeof C[name] === 'function' && !/^class/.test(String(C[name]));
-  const onHost = ['GetGeluMaxMinTmpSize'];
-  const ofMatmul = 'AlignUp Ceil CeilDivision ConstCeil DivCeil InitGlobalMemory MatmulType REGIST_MATMUL_OBJ'.split(
-    ' ',
-  );
+  const onHost = Object.keys(C).filter((name) => /^Get\w+(TmpSize|TmpBufferFactorSize)$|^IsBasicBlockIn/.test(name));
+  const ofMatmul = 'AlignUp CeilDivision ConstCeil DivCeil InitGlobalMemory MatmulType REGIST_MATMUL_OBJ'.split(' ');
   const ofLaunch = ['ASCEND_IS_AIC', 'ASCEND_IS_AIV', 'GetSysWorkSpacePtr', 'GetUserWorkspace', 'SetSysWorkspace'];
   expect(Object.keys(C).filter(isCall).sort()).toEqual(
     [...Object.keys(CALLS), ...onHost, ...ofMatmul, ...ofLaunch].sort(),

@@ -6,43 +6,24 @@ const FLOATS: Record<string, string> = { half: 'float16', float: 'float32' };
 
 export const ASCEND_C: Vendor = {
   instead: {
-    AddRelu: 'Use Add and then Relu.',
-    SubRelu: 'Use Sub and then Relu.',
-    AddReluCast: 'Use Add, Relu and Cast.',
-    SubReluCast: 'Use Sub, Relu and Cast.',
-    MulCast: 'Use Mul and then Cast.',
     MulsCast: 'Use Muls and then Cast.',
     AbsSub: 'Use Sub and then Abs.',
     ExpSub: 'Use Sub and then Exp.',
     Subs: 'Use Adds with the negated scalar.',
     Neg: 'Use Muls with -1.',
     Divs: 'Use Duplicate and then Div.',
-    Log: 'Use Ln.',
-    'Log2 Log10': 'Use Ln and then Muls.',
-    Clamp: 'Use Maxs and then Mins.',
-    ClampMax: 'Use Mins.',
-    ClampMin: 'Use Maxs.',
+    Clamp: 'Use ClampMin and then ClampMax.',
     Fma: 'Use MulAddDst or FusedMulAdd.',
     BitwiseAnd: 'Use And.',
     BitwiseOr: 'Use Or.',
     BitwiseNot: 'Use Not.',
     Where: 'Use Select.',
-    Sum: 'Use ReduceSum.',
-    'Mean ReduceMean': 'Use ReduceSum and then Muls.',
     RepeatReduceSum: 'Use ReduceRepeat.',
-    Copy: 'Use DataCopy.',
-    Broadcast: 'Use Brcb or Duplicate.',
-    SimpleSoftMax: 'Its sum and max are inputs: use Sub, Exp and Div.',
-    LogSoftMax: 'Its logarithm is to base 10: use SoftMax, Ln, and Muls with Math.LOG10E.',
-    ReGlu: 'Use Relu and then Mul.',
-    'SetVectorMask ResetMask SetMaskCount SetMaskNorm': 'Give each call its mask or count as an argument.',
-    TBufPool: 'Use TPipe.InitBuffer.',
     TQueSync: 'Use SetFlag and WaitFlag.',
     'ScalarCast ToBfloat16 ToFloat': "Use cast from 'kernelscope'.",
     CeilDiv: 'Use CeilDivision.',
     'printf PRINTF': 'Use console.log.',
-    'DumpTensor LocalTensor.Print': 'Use console.log with GetValue.',
-    'SoftMaxTiling RmsNormTiling LayerNormTiling': 'The call takes a plain shape in its place.',
+    'LocalTensor.Print': 'Use show or DumpTensor.',
     'LocalTensor.SetBufferLen': 'Use SetSize.',
     'LocalTensor.GetLength': 'Multiply GetSize() by the size of the type.',
     'LocalTensor.SetAddrWithOffset': 'Use offset(elements).',
@@ -69,6 +50,27 @@ export const ASCEND_C: Vendor = {
       part: "Ascend C's API for the cube unit",
       written: () => 'Here it is written as a plain object, which the hover text of its call describes.',
       names: 'LoadData2dParams LoadDataRepeatParamWithStride',
+    },
+    {
+      part: "Ascend C's library",
+      written: () => 'Only C++ has it. In TypeScript, the call takes a plain shape and plain options in its place.',
+      names: `
+        AscendQuantConfig BatchNormTiling ConfusionTransposeTiling DeepNormTiling GetBatchNormNDTilingInfo
+        GetConfusionTransposeOnlyTilingInfo GetDeepNormTilingInfo GetGroupNormNDTilingInfo
+        GetLayerNormGradBetaNDTilingInfo GetLayerNormGradNDTilingInfo GetLayerNormNDTilingInfo GetLayerNormNDTillingInfo
+        GetRmsNormTilingInfo GetTransposeTilingInfo GroupNormTiling LayerNormConfig LayerNormGradBetaTiling
+        LayerNormGradShapeInfo LayerNormGradTiling LayerNormSeparateTiling LayerNormTiling LogSoftMaxTiling
+        LogSoftMaxTilingFunc NormalizeConfig PadTilingFunc RmsNormTiling SoftMaxFlashTilingFunc SoftMaxFlashV2TilingFunc
+        SoftMaxFlashV3TilingFunc SoftMaxGradTilingFunc SoftMaxTiling SoftMaxTilingFunc SoftmaxConfig TopKTilingFunc
+        TopkTiling UnPadTilingFunc WelfordFinalizeConfig WelfordUpdateConfig`,
+    },
+    {
+      part: 'Ascend C',
+      written: () => 'Kernelscope has it only for C++ source.',
+      names: `
+        GetAscendAntiQuantTmpBufferFactorSize GetAscendDequantTmpBufferFactorSize GetAscendQuantTmpBufferFactorSize
+        GetGeluMaxTmpSize GetGeluMinTmpSize GetMeanTmpBufferFactorSize GetUnPadMaxMinTmpSize IsBasicBlockInSoftMax
+        ListTensorDesc Nz2NdParamsFull PopStackBuffer SetNextTaskStart SliceInfo WaitPreTaskEnd`,
     },
     {
       part: "Ascend C's API",

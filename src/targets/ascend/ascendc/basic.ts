@@ -2,15 +2,25 @@
 import { BYTES, isFloat, type DType } from '../../../numeric/dtype.ts';
 import { bytesOf, readValues, type View } from '../../../machine/view.ts';
 import type { VectorName } from '../instructions.ts';
-import type { BinaryRepeatParams, Mask, UnaryRepeatParams } from './extent.ts';
+import type { BinaryRepeatParams, Mask, MaskOptions, UnaryRepeatParams } from './extent.ts';
 import { issueElementwise } from './issue.ts';
 import type { LocalTensor } from './local-tensor.ts';
 import { axpyInFloat, taylorExp, type ExpModes } from './precise.ts';
 import type { CallName } from './table/index.ts';
-import { resolve } from './table/resolve.ts';
+import { ELEMENTWISE_CALLS } from './table/elementwise.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(ELEMENTWISE_CALLS);
 
 export interface Unary {
-  (dst: LocalTensor, src: LocalTensor, mask: Mask, repeatTime: number, params: UnaryRepeatParams): void;
+  (
+    dst: LocalTensor,
+    src: LocalTensor,
+    mask: Mask,
+    repeatTime: number,
+    params: UnaryRepeatParams,
+    options?: MaskOptions,
+  ): void;
   (dst: LocalTensor, src: LocalTensor, count: number): void;
 }
 
@@ -22,13 +32,22 @@ export interface Binary {
     mask: Mask,
     repeatTime: number,
     params: BinaryRepeatParams,
+    options?: MaskOptions,
   ): void;
   (dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, count: number): void;
 }
 
 export interface WithScalar {
-  (dst: LocalTensor, src: LocalTensor, scalar: number, mask: Mask, repeatTime: number, params: UnaryRepeatParams): void;
-  (dst: LocalTensor, src: LocalTensor, scalar: number, count: number): void;
+  (
+    dst: LocalTensor,
+    src: LocalTensor,
+    scalar: number,
+    mask: Mask,
+    repeatTime: number,
+    params: UnaryRepeatParams,
+    options?: MaskOptions,
+  ): void;
+  (dst: LocalTensor, src: LocalTensor, scalar: number, count: number, options?: MaskOptions): void;
 }
 
 export interface ExpCall extends Unary {
@@ -38,7 +57,17 @@ export interface ExpCall extends Unary {
   (dst: LocalTensor, src: LocalTensor, count: number, modes: ExpModes): void;
 }
 
-export interface AxpyCall extends WithScalar {
+export interface AxpyCall {
+  (
+    dst: LocalTensor,
+    src: LocalTensor,
+    scalar: number,
+    mask: Mask,
+    repeatTime: number,
+    params: UnaryRepeatParams,
+    options?: MaskOptions,
+  ): void;
+  (dst: LocalTensor, src: LocalTensor, scalar: number, count: number): void;
   /** The library's form. With a half `src` it multiplies and adds in float, and so rounds once. Not in place. */
   (dst: LocalTensor, src: LocalTensor, scalar: number, sharedTmpBuffer: LocalTensor, count: number): void;
 }
@@ -53,8 +82,9 @@ export interface ShiftRightCall {
     repeatTime: number,
     params: UnaryRepeatParams,
     roundEn?: boolean,
+    options?: MaskOptions,
   ): void;
-  (dst: LocalTensor, src: LocalTensor, scalar: number, count: number): void;
+  (dst: LocalTensor, src: LocalTensor, scalar: number, count: number, options?: MaskOptions): void;
 }
 
 /** The call that is the instruction of the same name. */

@@ -12,7 +12,10 @@ import type { GlobalTensor } from './global-tensor.ts';
 import { discard } from './library.ts';
 import type { LocalTensor } from './local-tensor.ts';
 import { checkAllRunAtOnce, isAIVOnly, startsAsZero } from './sync-all.ts';
-import { resolve } from './table/resolve.ts';
+import { CROSS_CORE_CALLS } from './table/cross-core.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(CROSS_CORE_CALLS);
 
 const WORDS = BLOCK_BYTES / BYTES.int32;
 

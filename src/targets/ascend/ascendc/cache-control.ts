@@ -2,7 +2,10 @@ import { checkOptions } from '../../../numeric/arguments.ts';
 import { CacheLine, checkEnum } from './enums.ts';
 import type { GlobalTensor } from './global-tensor.ts';
 import { cacheOf } from './scalar-cache.ts';
-import { resolve } from './table/resolve.ts';
+import { SYSTEM_CALLS } from './table/system.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(SYSTEM_CALLS);
 
 /**
  * Writes the 64-byte cache line that holds the tensor's first element back to global memory, and drops it from the

@@ -6,14 +6,12 @@ import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { Pipe } from '../pipes.ts';
 import type { CopyName } from '../transfer.ts';
-import { GlobalTensor } from './global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from './global-tensor.ts';
 import { LocalTensor } from './local-tensor.ts';
 import { checkField, structOf, UINT16_MAX } from './parameters.ts';
 import { cacheOf } from './scalar-cache.ts';
 import { checkSupport } from './table/chip-support.ts';
-import { CALLS } from './table/index.ts';
-
-type AnyTensor = LocalTensor | GlobalTensor;
+import { SYSTEM_CALLS } from './table/system.ts';
 
 export const MOST_ROWS = 4095;
 const ROW_FIELDS = ['blockCount', 'blockLen', 'srcStride', 'dstStride'] as const;
@@ -33,7 +31,7 @@ export function checkAtomic(block: Block, call: string, { dtype }: GlobalTensor)
     const message = `${set} was given ${atomic.dtype}, but ${call} copies ${dtype}. Use one type, or call SetAtomicNone first.`;
     throw core.fault('type-mismatch', message);
   }
-  checkSupport(block, `An atomic ${call}`, CALLS[set], dtype);
+  checkSupport(block, `An atomic ${call}`, SYSTEM_CALLS[set], dtype);
 }
 
 export function operandOf(

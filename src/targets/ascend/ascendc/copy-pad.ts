@@ -2,7 +2,8 @@ import { fillRow } from '../../../machine/instruction.ts';
 import { mark } from '../../../machine/marks.ts';
 import { rows, viewOf, type Stretch, type View } from '../../../machine/view.ts';
 import { checkInteger, checkNumber } from '../../../numeric/arguments.ts';
-import { BYTES } from '../../../numeric/dtype.ts';
+import { decode, encode } from '../../../numeric/codec.ts';
+import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
@@ -12,7 +13,10 @@ import { checkAtomic, MOST_ROWS, operandOf, refuseGlobalToGlobal, rowFields } fr
 import { GlobalTensor } from './global-tensor.ts';
 import { LocalTensor } from './local-tensor.ts';
 import { checkField, structOf, UINT32_MAX } from './parameters.ts';
-import { resolve } from './table/resolve.ts';
+import { SYSTEM_CALLS } from './table/system.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(SYSTEM_CALLS);
 
 /** Rows to copy. A gap runs from one row's end to the next one's start. */
 export interface DataCopyExtParams {
@@ -30,7 +34,7 @@ export interface DataCopyExtParams {
 
 /** What fills the rest of each row's slot in UB. */
 export interface DataCopyPadExtParams {
-  /** Whether `paddingValue` is used. It is not when both paddings are 0: the row's first element fills the slot. */
+  /** Whether `paddingValue` is used, and not the one from SetPadValue. Neither is when both paddings are 0: the row's first element fills the slot. */
   isPad: boolean;
   /** Elements before each row, at most 32 bytes. */
   leftPadding: number;
@@ -81,6 +85,12 @@ function paddingOf(block: Block, pad: unknown, width: number): DataCopyPadExtPar
   };
 }
 
+/** @internal The register holds bits, which a copy takes as its own type. */
+export function setPadValue(block: Block, dtype: DType, value: number): void {
+  block.padBytes = new Uint8Array(8);
+  block.padBytes.set(encode(1, dtype, () => value));
+}
+
 function padIn(block: Block, dst: LocalTensor, src: GlobalTensor, params: Rows, pad: DataCopyPadExtParams): void {
   const { blockCount, blockLen, srcStride, dstStride } = params;
   const width = BYTES[dst.dtype];
@@ -94,13 +104,15 @@ function padIn(block: Block, dst: LocalTensor, src: GlobalTensor, params: Rows, 
     const period = stretches.reduce((sum, { count }) => sum + count, 0);
     return viewOf(block.ub, slots.address, dst.dtype, blockCount * period, { period, stride: pitch, stretches });
   };
+  if (pad.isPad && block.padBytes) setPadValue(block, dst.dtype, pad.paddingValue);
   const left = pad.leftPadding;
   copyIn(block, inSlots({ offset: left * width, count: length }), from, CALL);
 
   const filler = inSlots({ offset: 0, count: left }, { offset: (left + length) * width, count: slot - left - length });
   if (filler.count === 0) return;
   const asked = left + pad.rightPadding > 0;
-  if (asked && pad.isPad) return block.core.alsoIssue(PAD, { dst: filler, sources: [], scalar: pad.paddingValue });
+  const scalar = pad.isPad ? pad.paddingValue : block.padBytes && decode(block.padBytes, dst.dtype)[0];
+  if (asked && scalar !== undefined) return block.core.alsoIssue(PAD, { dst: filler, sources: [], scalar });
   const firsts = inSlots(...Array.from({ length: slot - length }, () => ({ offset: left * width, count: 1 })));
   block.core.alsoIssue(copyRowOn(block.core.route('GM', 'UB', CALL), CALL), {
     dst: filler,

@@ -9,7 +9,10 @@ import { copyOnCube, isCubeCopy } from './cube-link.ts';
 import { GlobalTensor } from './global-tensor.ts';
 import type { LocalTensor } from './local-tensor.ts';
 import { checkOverlap } from './overlap.ts';
-import { resolve } from './table/resolve.ts';
+import { SYSTEM_CALLS } from './table/system.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(SYSTEM_CALLS);
 
 /** Rows to copy. Lengths and gaps are in 32-byte blocks; a gap runs from one row's end to the next one's start. */
 export interface DataCopyParams {

@@ -8,7 +8,10 @@ import type { Seating } from '../kernel-type.ts';
 import { Pipe, PIPE_NAMES, type PipeName } from '../pipes.ts';
 import { notModelled } from '../support.ts';
 import { countersOf, IDS, keyOf } from './flag-counters.ts';
-import { resolve } from './table/resolve.ts';
+import { CROSS_CORE_CALLS } from './table/cross-core.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(CROSS_CORE_CALLS);
 
 const UNSET = 'Give each wait its own CrossCoreSetFlag with that id. In mode 2, the other kind of core sets it.';
 

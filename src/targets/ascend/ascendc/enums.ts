@@ -6,8 +6,8 @@ import { notModelled } from '../support.ts';
 
 export type Enum<T extends string> = { readonly [K in T]: K };
 
-/** Reading one of the vendor's other members is refused by name, where it would otherwise be undefined. */
-function enumOf<const T extends string>(names: T[], unmodelled: string = '', type: string = ''): Enum<T> {
+/** @internal Reading one of the vendor's other members is refused by name, where it would otherwise be undefined. */
+export function enumOf<const T extends string>(names: T[], unmodelled: string = '', type: string = ''): Enum<T> {
   const members = Object.fromEntries(names.map((name) => [name, name]));
   for (const name of unmodelled.match(/\w+/g) ?? []) {
     Object.defineProperty(members, name, {

@@ -1,13 +1,23 @@
 // The two ways to say which elements a vector call works on: a count, or a mask with repeats and strides.
-import { widthOf, type ElementType, type Layout, type Stretch, type View } from '../../../machine/view.ts';
-import { checkInteger, describe } from '../../../numeric/arguments.ts';
+import { viewOf, widthOf, type ElementType, type Layout, type Stretch, type View } from '../../../machine/view.ts';
+import { checkInteger } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../cost.ts';
-import type { LocalTensor } from './local-tensor.ts';
+import { LocalTensor } from './local-tensor.ts';
+import {
+  activeLanes,
+  checkRepeats,
+  firstLanes,
+  repeatsOfCount,
+  setsMask,
+  takeRepeats,
+  usesOwnCount,
+  type MaskArguments,
+  type Repeats,
+} from './mask-register.ts';
 import { checkField, structOf, UINT16_MAX, UINT8_MAX } from './parameters.ts';
 
-/** The lanes that each 256-byte repeat works on: how many from the first, or two 64-bit words with a bit for each. */
-export type Mask = number | readonly (number | bigint)[];
+export type { Mask, MaskOptions } from './mask-register.ts';
 
 /** Strides in 32-byte blocks: from block to block (default 1), and from repeat to repeat (default 8). */
 export type UnaryRepeatParams =
@@ -25,27 +35,6 @@ export type BinaryRepeatParams =
     }
   | readonly number[];
 
-function maskWord(word: unknown, what: string): bigint {
-  const exact = typeof word === 'bigint' || Number.isSafeInteger(word);
-  if (exact && BigInt.asUintN(64, BigInt(word as bigint)) === BigInt(word as bigint)) return BigInt(word as bigint);
-  throw new RangeError(
-    `${what} needs words from 0 to UINT64_MAX, but one is ${describe(word)}. A number has only 53 bits: ` +
-      'write wide words as bigints, such as 0x5555555555555555n.',
-  );
-}
-
-/** @internal The lanes that a mask switches on, ascending. */
-export function activeLanes(block: Block, call: string, mask: unknown, lanes: number): number[] {
-  const what = `${call}'s mask`;
-  const fix = `A repeat is 256 bytes, which is ${lanes} of these elements.`;
-  if (!Array.isArray(mask)) return Array.from({ length: checkField(block, mask, what, lanes, fix) }, (_, lane) => lane);
-  if (mask.length > 2) throw new RangeError(`${what} has two words at most, but it is ${describe(mask)}.`);
-  const bits = mask.reduce<bigint>((all, word, i) => all | (maskWord(word, what) << BigInt(64 * i)), 0n);
-  if (bits >> BigInt(lanes) > 0n)
-    throw block.core.fault('invalid-value', `${what} has bits past lane ${lanes - 1}. ${fix}`);
-  return [...bits.toString(2)].reverse().flatMap((bit, lane) => (bit === '1' ? [lane] : []));
-}
-
 /** @internal `offsetOf` gives a lane's byte offset in its repeat. */
 export function laneLayout(
   lanes: readonly number[],
@@ -62,99 +51,142 @@ export function laneLayout(
   return { period: lanes.length, stride, stretches };
 }
 
-/** @internal */
+/** @internal `placeOf` gives a lane's byte offset in a repeat whose blocks follow each other. */
 export function stridedLayout(
   lanes: readonly number[],
   width: number,
   blockStride: number,
   repeatStride: number,
+  placeOf: (lane: number) => number = (lane) => lane * width,
 ): Layout {
   const offsetOf = (lane: number): number =>
-    Math.floor((lane * width) / BLOCK_BYTES) * blockStride * BLOCK_BYTES + ((lane * width) % BLOCK_BYTES);
+    Math.floor(placeOf(lane) / BLOCK_BYTES) * blockStride * BLOCK_BYTES + (placeOf(lane) % BLOCK_BYTES);
   return laneLayout(lanes, width, repeatStride * BLOCK_BYTES, offsetOf);
 }
 
-/** @internal */
-export function checkRepeats(block: Block, call: string, repeatTime: unknown): number {
-  const fix = 'It is a uint8: split the work into several calls, or use the count form.';
-  return checkField(block, repeatTime, `${call}'s repeatTime`, UINT8_MAX, fix);
-}
-
-/** @internal A call has either `count` or the other three. */
-export interface ExtentArguments {
-  readonly block: Block;
-  readonly name: string;
+/** @internal A call has either `count`, or `mask`, `repeatTime` and `params`. */
+export interface ExtentArguments extends MaskArguments {
   readonly count?: number;
-  readonly mask?: Mask;
-  readonly repeatTime?: number;
   readonly params?: object;
+  /** The instruction neither writes the mask register nor heeds it. */
+  readonly ignoresRegister?: boolean;
+  /** The count form's operands have the mask form's default strides, and so need not be contiguous. */
+  readonly isStrided?: boolean;
 }
 
-/** @internal The operands of one vector call. */
+/** @internal In counter mode the last repeat may be short. Such an operand is one long period, and has these two parts. */
+export interface Operand extends View {
+  readonly parts?: readonly [whole: View, tail: View];
+}
+
+/** Undefined for a plain count. */
+function repeatsOf(call: ExtentArguments, lanes: number): Repeats | undefined {
+  const { block, name, mask, count, ignoresRegister } = call;
+  if (mask === undefined && usesOwnCount(call)) {
+    if (!ignoresRegister) block.restoreMask(name);
+    return call.isStrided ? repeatsOfCount(checkInteger(count, `${name}'s count`), lanes) : undefined;
+  }
+  if (!ignoresRegister) return takeRepeats(call, lanes);
+  const active = setsMask(call) ? activeLanes(block, name, mask, lanes) : firstLanes(lanes);
+  return { active, repeats: checkRepeats(block, name, call.repeatTime), tail: 0 };
+}
+
+/** @internal The operands of one vector call. Making it does to the mask register what the call does. */
 export class Extent {
   readonly count: number;
   /** Elements in a full repeat. */
   readonly lanes: number;
   readonly #block: Block;
   readonly #call: string;
-  readonly #active: number[] | undefined;
-  readonly #repeats: number = 0;
+  readonly #repeats: Repeats | undefined;
   readonly #strides: Partial<Record<string, unknown>> = {};
 
   /** `roles` are the operands that `params` has strides for. */
-  constructor(
-    { block, name: call, count, mask, repeatTime, params }: ExtentArguments,
-    widest: number,
-    roles: readonly string[],
-  ) {
-    this.#block = block;
-    this.#call = call;
+  constructor(call: ExtentArguments, widest: number, roles: readonly string[]) {
+    this.#block = call.block;
+    this.#call = call.name;
     this.lanes = REPEAT_BYTES / widest;
-    if (mask === undefined) {
-      this.count = checkInteger(count, `${call}'s count`);
+    this.#repeats = repeatsOf(call, this.lanes);
+    if (!this.#repeats) {
+      this.count = checkInteger(call.count, `${call.name}'s count`);
       return;
     }
-    this.#active = activeLanes(block, call, mask, this.lanes);
-    this.#repeats = checkRepeats(block, call, repeatTime);
-    this.count = this.#active.length * this.#repeats;
+    const { active, repeats, tail } = this.#repeats;
+    this.count = active.length * repeats + tail;
     const keys = ['BlkStride', 'RepStride'].flatMap((kind) => roles.map((role) => role + kind));
-    this.#strides = structOf(params, `${call}'s params`, keys);
+    this.#strides = structOf(call.params ?? [], `${call.name}'s params`, keys);
   }
 
-  view(tensor: LocalTensor, role: string): View {
-    const layout = this.#active && this.#layoutOf(this.#active, tensor.dtype, role);
-    return tensor.view(this.#block, this.#call, role, this.count, layout);
+  /** The lane of an operand's element. */
+  laneOf(index: number): number {
+    const active = this.#repeats?.active;
+    return active ? active[index % active.length] : index % this.lanes;
+  }
+
+  /** `placeOf` is as for `stridedLayout`. */
+  view(tensor: LocalTensor, role: string, dtype: ElementType = tensor.dtype, placeOf?: (lane: number) => number): View {
+    if (!this.#repeats) return tensor.view(this.#block, this.#call, role, this.count, undefined, dtype);
+    return this.#operand(
+      (lanes) => this.#layoutOf(lanes, dtype, role, placeOf),
+      (layout) => tensor.view(this.#block, this.#call, role, this.count, layout, dtype),
+    );
   }
 
   /** What `view` or `bits` gave, on a chip that ignores the call's mask. */
   withoutMask(view: View, tensor: LocalTensor, role: string): View {
-    if (!this.#active) return view;
-    const layout = this.#layoutOf([...Array(this.lanes).keys()], view.dtype, role);
+    if (!this.#repeats) return view;
+    const layout = this.#layoutOf(firstLanes(this.lanes), view.dtype, role);
     const reason = 'ignores the mask and works on whole repeats';
-    return tensor.widen(view, this.lanes * this.#repeats, layout, `${this.#call}'s ${role}`, reason);
+    return tensor.widen(view, this.lanes * this.#repeats.repeats, layout, `${this.#call}'s ${role}`, reason);
   }
 
   /** The bits that `bits` leaves out, for the lanes that the mask switches off. Undefined if there are none. */
   maskedBits(bits: View, tensor: LocalTensor, role: string): View | undefined {
-    const idle = [...Array(this.lanes).keys()].filter((lane) => this.#active?.includes(lane) === false);
+    const idle = firstLanes(this.lanes).filter((lane) => this.#repeats?.active.includes(lane) === false);
     if (idle.length === 0 || this.count === 0) return undefined;
     const [layout, reason] = [this.#layoutOf(idle, 'bit', role), 'writes a bit for every lane'];
-    return tensor.widen(bits, idle.length * this.#repeats, layout, `${this.#call}'s ${role}`, reason);
+    return tensor.widen(bits, idle.length * this.#repeats!.repeats, layout, `${this.#call}'s ${role}`, reason);
   }
 
-  /** One bit for each lane, repeat after repeat. */
-  bits(tensor: LocalTensor, role: string, sameEachRepeat: boolean = false): View {
-    const moving = this.#active && this.#layoutOf(this.#active, 'bit', role);
-    const layout = moving && sameEachRepeat ? { ...moving, stride: 0 } : moving;
-    if (layout || !sameEachRepeat) return tensor.view(this.#block, this.#call, role, this.count, layout, 'bit');
+  /** One bit for each lane, repeat after repeat. They lie in a tensor, or from the start of a view on. */
+  bits(place: LocalTensor | View, role: string, sameEachRepeat: boolean = false): View {
+    const viewWith = (layout?: Layout): View =>
+      LocalTensor.is(place)
+        ? place.view(this.#block, this.#call, role, this.count, layout, 'bit')
+        : viewOf(place.memory, place.address, 'bit', this.count, layout);
+    if (this.#repeats) {
+      const stride = sameEachRepeat ? 0 : this.lanes / 8;
+      return this.#operand((lanes) => ({ ...this.#layoutOf(lanes, 'bit', role), stride }), viewWith);
+    }
+    if (!sameEachRepeat) return viewWith();
     const stretches = Array.from({ length: Math.ceil(this.count / this.lanes) }, (_, repeat) => ({
       offset: 0,
       count: Math.min(this.lanes, this.count - repeat * this.lanes),
     }));
-    return tensor.view(this.#block, this.#call, role, this.count, { period: this.count, stride: 0, stretches }, 'bit');
+    return viewWith({ period: this.count, stride: 0, stretches });
   }
 
-  #layoutOf(lanes: readonly number[], dtype: ElementType, role: string): Layout {
+  #operand(layoutOf: (lanes: readonly number[]) => Layout, viewWith: (layout: Layout) => View): Operand {
+    const { active, repeats, tail } = this.#repeats!;
+    const whole = layoutOf(active);
+    if (tail === 0) return viewWith(whole);
+    const last = layoutOf(firstLanes(tail));
+    const stretches = Array.from({ length: repeats + 1 }, (_, repeat) =>
+      (repeat < repeats ? whole : last).stretches.map(({ offset, count }) => ({
+        offset: repeat * whole.stride + offset,
+        count,
+      })),
+    ).flat();
+    const view = viewWith({ period: this.count, stride: 0, stretches });
+    const { memory, address, dtype } = view;
+    const parts = [
+      viewOf(memory, address, dtype, this.count - tail, whole),
+      viewOf(memory, address + repeats * whole.stride, dtype, tail, last),
+    ] as const;
+    return { ...view, parts };
+  }
+
+  #layoutOf(lanes: readonly number[], dtype: ElementType, role: string, placeOf?: (lane: number) => number): Layout {
     const width = widthOf(dtype);
     if (dtype === 'bit') return laneLayout(lanes, width, this.lanes * width, (lane) => lane * width);
     const stride = (key: string, contiguous: number, most: number): number =>
@@ -164,6 +196,7 @@ export class Extent {
       width,
       stride(`${role}BlkStride`, 1, UINT16_MAX),
       stride(`${role}RepStride`, 8, UINT8_MAX),
+      placeOf,
     );
   }
 }

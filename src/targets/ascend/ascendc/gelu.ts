@@ -4,7 +4,10 @@ import { checkChoice, checkOptions } from '../../../numeric/arguments.ts';
 import { checkShape, sizeOf, type Shape } from '../../../numeric/shape.ts';
 import { checkFlag, runRecipe, type Issue } from './library.ts';
 import type { LocalTensor } from './local-tensor.ts';
-import { resolve } from './table/resolve.ts';
+import { LIBRARY_CALLS } from './table/library.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(LIBRARY_CALLS);
 
 export interface GeluModes {
   /** Half only: casts to float, does the same steps, and casts back. More accurate, and slower. */
@@ -28,7 +31,7 @@ function geluCall(name: 'Gelu' | 'FasterGelu' | 'FasterGeluV2', sliceCount: numb
     const { block, src, modes: given = {} } = call;
     const modes = checkOptions(given as GeluModes, `${name}'s modes`, ['highPrecision', 'highPerformance']);
     const flag = (key: keyof GeluModes): boolean => checkFlag(modes[key], `${name}'s ${key}`);
-    const inRegisters = block.profile.geluInRegisters;
+    const inRegisters = block.profile.libraryInRegisters;
     const estimates = flag('highPerformance') && !inRegisters;
     const dividerOf =
       (v: Issue): Divide =>

@@ -1,5 +1,6 @@
 import { fault } from '../../../machine/fault.ts';
 import type { Machine } from '../../../machine/machine.ts';
+import { MEMORY, type MemoryPicture } from '../../../machine/picture.ts';
 import { endOf, viewOf, widthOf, type Layout, type View } from '../../../machine/view.ts';
 import { checkInteger, checkNumber, plural } from '../../../numeric/arguments.ts';
 import { BYTES, isFloat, type DType } from '../../../numeric/dtype.ts';
@@ -9,8 +10,9 @@ import { currentBlock, type Block } from '../block.ts';
 import { notModelled } from '../support.ts';
 import { checkTensorType, storageOf, type TensorType } from './element.ts';
 import { CacheMode, checkEnum } from './enums.ts';
-import { notATensor, SET_VALUE } from './local-tensor.ts';
+import { notATensor, SET_VALUE, type LocalTensor } from './local-tensor.ts';
 import { cacheOf, type CachedMemory } from './scalar-cache.ts';
+import { snapshot } from './snapshot.ts';
 import { reportSubscripts } from './subscripts.ts';
 
 /** @internal A tensor argument in global memory, from address 0 of a memory of its own. */
@@ -24,6 +26,8 @@ export interface Allocation extends CachedMemory {
    */
   admit?(block: Block, view: View, writes: boolean, touches: () => string): boolean;
 }
+
+export type AnyTensor = LocalTensor | GlobalTensor;
 
 interface Place {
   readonly allocation: Allocation;
@@ -141,6 +145,16 @@ export class GlobalTensor {
   /** @internal */
   get allocation(): Allocation {
     return this.#placed('This call').allocation;
+  }
+
+  /** @internal */
+  [MEMORY](): MemoryPicture {
+    if (!this.#place) return snapshot(this.element, undefined);
+    const { allocation, address } = this.#place;
+    const width = widthOf(this.element);
+    const count = Math.min(this.GetSize(), Math.max(0, Math.floor((allocation.bytes - address) / width)));
+    const place = `from element ${address / width} of ${allocation.name}`;
+    return snapshot(this.element, { ...allocation, address, count, place });
   }
 
   /** @internal */

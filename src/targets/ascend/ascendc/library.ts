@@ -5,6 +5,7 @@ import { checkChoice, checkInteger } from '../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { type Block } from '../block.ts';
+import type { RoundMode } from '../conversion.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { VectorName } from '../instructions.ts';
 import { convert, vector } from '../vector.ts';
@@ -50,6 +51,10 @@ export function temporarySpace(
   return space;
 }
 
+/** Stands in for temporary space, where a chip works in registers. */
+export const registerSpace = ({ core }: Block, call: string, bytes: number): View =>
+  viewOf(core.memory('registers', call), 0, 'uint8', bytes);
+
 export function tooLittleSpace(block: Block, call: string, given: boolean, bytes: number, needed: number): Error {
   const oneBufferWillDo = bytes + block.extraBufferBytes >= needed;
   const has = given
@@ -72,10 +77,21 @@ export interface Recipe {
   readonly slices: number;
   /** Half input is cast to float, and the result is cast back. */
   readonly inFloat: boolean;
+  /** The result of that has a slice of its own, and is not worked out over the first input. */
+  readonly resultApart?: boolean;
+  /** How it is cast back. By default, to nearest even. */
+  readonly narrowing?: RoundMode;
+  /** Further slices that the vendor's code makes room for, and does not touch. */
+  readonly spareSlices?: number;
+  /** Bytes before the first slice. */
+  readonly reservedBytes?: number;
+  readonly chunkUnit?: number;
+  /** Runs once, with slices as long as a full chunk, and gives what it has written. */
+  prepare?(space: View, slices: readonly View[]): View[];
   /** By default, the type that it works in. */
   readonly sliceType?: DType;
   readonly inRegisters?: boolean;
-  /** `dst` may be an input, so only the last step writes it, unless `dstIsScratch`. */
+  /** Where half is cast to float, or the call may work in place, `dst` may be the first input. */
   steps(v: Issue, dst: View, inputs: readonly View[], slices: readonly View[]): void;
   readonly dstIsScratch?: boolean;
   /** The vendor's code has no PipeBarrier after the last step. */
@@ -91,10 +107,26 @@ export interface LibraryCall extends Call {
   readonly dataSize?: number;
 }
 
+export const countOf = (call: LibraryCall, inputs: Record<string, LocalTensor>): number =>
+  checkInteger(call.count ?? call.dataSize ?? Object.values(inputs)[0].GetSize(), `${call.name}'s count`);
+
+/** The elements that fit in `bytes` of temporary space at a time. */
+export function chunkOf(
+  { block, name, sharedTmpBuffer }: Omit<LibraryCall, 'dst'>,
+  bytes: number,
+  elementBytes: number,
+  unit: number = CHUNK_UNIT,
+  reserved: number = 0,
+): number {
+  const chunk = Math.floor((bytes - reserved) / elementBytes / unit) * unit;
+  if (chunk <= 0) throw tooLittleSpace(block, name, !!sharedTmpBuffer, bytes, reserved + unit * elementBytes);
+  return chunk;
+}
+
 export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<string, LocalTensor>): void {
   const { block, name, constraints, dst, sharedTmpBuffer: tmp } = call;
   const { dtype } = dst;
-  const count = checkInteger(call.count ?? call.dataSize ?? Object.values(inputs)[0].GetSize(), `${name}'s count`);
+  const count = countOf(call, inputs);
   const views = Object.fromEntries(
     Object.entries({ dst, ...inputs }).map(([role, tensor]) => [role, tensor.view(block, name, role, count)]),
   );
@@ -108,33 +140,40 @@ export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<stri
   if (constraints.inPlace) checkOverlap(block, name, to, sources);
   else checkApart(block, name, ['dst', to], Object.entries(views).slice(1));
 
-  const working = recipe.inFloat ? 'float32' : dtype;
-  const sliceCount = recipe.slices + (working === dtype ? 0 : sources.length);
-  const { sliceType = working } = recipe;
-  const elementBytes = sliceCount * BYTES[sliceType];
+  const { slices: own, resultApart, spareSlices = 0, reservedBytes = 0, chunkUnit = CHUNK_UNIT } = recipe;
+  const widens = recipe.inFloat && dtype !== 'float32';
+  const { sliceType = widens ? 'float32' : dtype } = recipe;
+  const sliceCount = own + (widens ? sources.length + Number(!!resultApart) : 0);
+  const elementBytes = (sliceCount + spareSlices) * BYTES[sliceType];
   const inUb = temporarySpace(block, name, tmp, views);
-  const space = recipe.inRegisters
-    ? viewOf(block.core.memory('registers', name), 0, 'uint8', roundUp(count || 1, CHUNK_UNIT) * elementBytes)
-    : inUb;
-  const chunk = sliceCount === 0 ? count : Math.floor(space.count / elementBytes / CHUNK_UNIT) * CHUNK_UNIT;
-  if (sliceCount > 0 && chunk === 0) throw tooLittleSpace(block, name, !!tmp, space.count, CHUNK_UNIT * elementBytes);
+  const forOneChunk = reservedBytes + roundUp(count || 1, chunkUnit) * elementBytes;
+  const space = recipe.inRegisters ? registerSpace(block, name, forOneChunk) : inUb;
+  const chunk = elementBytes === 0 ? count : chunkOf(call, space.count, elementBytes, chunkUnit, reservedBytes);
   const slicesOf = (length: number): View[] =>
     Array.from({ length: sliceCount }, (_, i) =>
-      viewOf(space.memory, space.address + i * chunk * BYTES[sliceType], sliceType, length),
+      viewOf(space.memory, space.address + reservedBytes + i * chunk * BYTES[sliceType], sliceType, length),
     );
 
+  // A forbidden overlap has been reported. Working aside, the call still gives the result that was meant.
+  const isForbidden = !constraints.inPlace && sources.some((source) => spansMeet(to, source));
+  const asideAt = recipe.inRegisters ? forOneChunk : 0;
+  const aside = isForbidden && viewOf(block.core.memory('registers', name), asideAt, dtype, count);
+
   const v = issuerOf(block);
+  const used = slicesOf(Math.min(chunk, count));
   const body = (): void => {
+    used.push(...(recipe.prepare?.(space, slicesOf(chunk)) ?? []));
     for (let at = 0; at < count; at += chunk) {
       const length = Math.min(chunk, count - at);
       const [result, ...parts] = [to, ...sources].map((view) => partOf(view, at, length));
       const slices = slicesOf(length);
-      const widened = slices.slice(recipe.slices);
-      widened.forEach((slice, i) => convert(block, slice, parts[i]));
-      recipe.steps(v, widened[0] ?? result, widened.length > 0 ? widened : parts, slices);
-      if (widened.length > 0) convert(block, result, widened[0]);
+      const inputs = widens ? slices.slice(own, own + parts.length) : parts;
+      const worked = widens ? slices.at(resultApart ? -1 : own)! : aside ? partOf(aside, 0, length) : result;
+      if (widens) inputs.forEach((slice, i) => convert(block, slice, parts[i]));
+      recipe.steps(v, worked, inputs, slices.slice(0, own));
+      if (worked !== result) convert(block, result, worked, widens ? recipe.narrowing : undefined);
     }
   };
   block.call(name, body, recipe.lacksLastBarrier);
-  for (const slice of slicesOf(Math.min(chunk, count))) discard(block, name, slice);
+  for (const view of used) discard(block, name, view);
 }

@@ -1,6 +1,7 @@
 import { fault } from '../../../machine/fault.ts';
 import { storeRow } from '../../../machine/instruction.ts';
 import type { Memory } from '../../../machine/memory.ts';
+import { MEMORY, type MemoryPicture } from '../../../machine/picture.ts';
 import { NO_SITE, onLine, type Site } from '../../../machine/site.ts';
 import { endOf, viewOf, widthOf, type ElementType, type Layout, type View } from '../../../machine/view.ts';
 import { checkChoice, checkInteger, checkNumber, describe, plural } from '../../../numeric/arguments.ts';
@@ -11,6 +12,7 @@ import { SPACE_OF, type LocalPosition, type Space } from '../spaces.ts';
 import { notModelled } from '../support.ts';
 import { checkTensorType, storageOf, type TensorType } from './element.ts';
 import { TPosition } from './enums.ts';
+import { snapshot } from './snapshot.ts';
 import { reportSubscripts } from './subscripts.ts';
 
 /** @internal The part of a core's memory that a tensor may touch. */
@@ -168,6 +170,15 @@ export class LocalTensor {
     return this.#at(dtype, this.#address);
   }
 
+  /** @internal */
+  [MEMORY](): MemoryPicture {
+    if (!this.#place) return snapshot(this.element, undefined);
+    const { block, space } = this.#place;
+    const [{ machine, label }, address] = [block.core, this.#address];
+    const place = `at ${space} byte ${address} of ${label}`;
+    return snapshot(this.element, { machine, memory: block.memory(space), address, count: this.GetSize(), place });
+  }
+
   #at(dtype: TensorType, address: number): LocalTensor {
     const tensor = new LocalTensor(dtype, this.#region, address);
     tensor.#sizeEnd = this.#sizeEnd;
@@ -184,7 +195,8 @@ export class LocalTensor {
     dtype?: ElementType,
     alignment?: number,
   ): View {
-    if (this.element === 'int4') throw block.core.fault('not-modelled', notModelled(`${call} on int4`));
+    if (this.element === 'int4' && dtype !== 'int4')
+      throw block.core.fault('not-modelled', notModelled(`${call} on int4`));
     if (this.space === 'UB') return this.viewInPlace(block, call, role, count, layout, dtype, alignment);
     const message = `${call} works in UB, and its ${role} lies in ${this.space}. Use a tensor of VECIN, VECOUT or VECCALC.`;
     throw block.core.fault('wrong-memory', message);

@@ -5,6 +5,7 @@ import { endOf, forEachRange, partOf, shareBytes, spansMeet, widthOf, type View 
 import type { Block } from '../block.ts';
 import type { VectorRow } from '../rows.ts';
 import { issueVector } from '../vector.ts';
+import type { Operand } from './extent.ts';
 
 /** `origin` is where element 0 would lie if the range went back that far. */
 function rangesOf(view: View): { start: number; end: number; origin: number }[] {
@@ -85,11 +86,25 @@ function checkRepeatsApart({ core }: Block, call: string, dst: View, sources: re
 }
 
 /** Issues a user's element-wise call. Where a repeat may read what an earlier one wrote, they run one by one. */
-export function issueChecked(block: Block, call: string, row: VectorRow, operands: Operands): void {
+export function issueChecked(
+  block: Block,
+  call: string,
+  row: VectorRow,
+  operands: Operands,
+  continues?: boolean,
+): void {
   const { dst, sources, scalar } = operands;
+  const { parts } = dst as Operand;
+  if (parts) {
+    return parts.forEach((part, i) => {
+      const inputs = sources.map((source: Operand) => source.parts![i]);
+      issueChecked(block, call, row, { ...operands, dst: part, sources: inputs }, i > 0);
+    });
+  }
   const meeting = sources.filter((source) => spansMeet(dst, source));
   if (!dst.layout) checkOverlap(block, call, dst, meeting);
-  if (!dst.layout || meeting.every((source) => staysInPlace(dst, source))) return issueVector(block, row, operands);
+  if (!dst.layout || meeting.every((source) => staysInPlace(dst, source)))
+    return issueVector(block, row, operands, { continues });
   checkRepeatsApart(block, call, dst, meeting);
   const { period } = dst.layout;
   for (let first = 0; first < dst.count; first += period) {
@@ -99,6 +114,6 @@ export function issueChecked(block: Block, call: string, row: VectorRow, operand
       scalar,
     };
     checkOverlap(block, call, repeat.dst, repeat.sources);
-    issueVector(block, row, repeat, { continues: first > 0 });
+    issueVector(block, row, repeat, { continues: continues || first > 0 });
   }
 }

@@ -1,16 +1,26 @@
-import { checkInteger, describe } from '../../../numeric/arguments.ts';
+import { describe } from '../../../numeric/arguments.ts';
 import { currentBlock, type Block } from '../block.ts';
+import type { TBufPool } from '../calls/utilities/pool.ts';
 import { SPACE_OF, type Space } from '../spaces.ts';
-import { notModelled } from '../support.ts';
 import { SpaceLayout } from './allocator.ts';
-import { TBuf } from './buffer.ts';
+import { bufferRequest } from './buffer-request.ts';
+import type { TBuf } from './buffer.ts';
 import { checkEnum, HardEvent } from './enums.ts';
 import { TQueBind, type TQue } from './queue.ts';
-import { resolve } from './table/resolve.ts';
+import { SYSTEM_CALLS } from './table/system.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(SYSTEM_CALLS);
 
 const BUFFERS_PER_KERNEL = 64;
 
 const PIPES = new WeakMap<Block, TPipe>();
+
+/** @internal It goes by a method, so that a kernel with no pool does not download the class. */
+export function checkPool({ core }: Block, pool: TBufPool): TBufPool {
+  if (pool instanceof Object && 'place' in pool) return pool;
+  throw core.fault('bad-arguments', `InitBufPool takes a TBufPool, not ${describe(pool)}.`);
+}
 
 /** Divides the core's memories among queues and buffers. A kernel has one. */
 export class TPipe {
@@ -41,20 +51,9 @@ export class TPipe {
     const block = currentBlock('InitBuffer');
     const { core, profile } = block;
     const isQueue = target instanceof TQueBind;
-    if (!isQueue && !(target instanceof TBuf)) {
-      throw core.fault('bad-arguments', `InitBuffer takes a TQue or a TBuf, not ${describe(target)}.`);
-    }
-    if (isQueue && Array.isArray(sizes[0])) throw core.fault('not-modelled', notModelled('InitBuffer with addresses'));
-    if (sizes.length !== (isQueue ? 2 : 1)) {
-      throw core.fault(
-        'bad-arguments',
-        `Write InitBuffer(${isQueue ? 'queue, num, bytes) for a TQue' : 'buffer, bytes) for a TBuf'}.`,
-      );
-    }
+    const { num, bytes, what } = bufferRequest(block, target, sizes);
     if (this.#buffers.has(target))
       throw core.fault('tpipe-set-up', 'InitBuffer was already called for this. Call it once, before the loop.');
-    const num = isQueue ? checkInteger(sizes[0], "InitBuffer's number of buffers", 1) : 1;
-    const bytes = checkInteger(sizes.at(-1), "InitBuffer's bytes");
 
     const total = (counts: (owner: TQueBind | TBuf) => boolean): number =>
       [...this.#buffers].reduce((sum, [owner, count]) => sum + (counts(owner) ? count : 0), num);
@@ -73,8 +72,18 @@ export class TPipe {
       );
     }
     const layout = this.layoutOf(SPACE_OF[target.position]);
-    target.bind(layout.take(block, 'InitBuffer', isQueue ? `a ${target.position} queue` : 'a TBuf', bytes, num));
+    target.bind(layout.take(block, 'InitBuffer', what, bytes, num));
     this.#buffers.set(target, num);
+  }
+
+  /** Gives a pool `bytes`, rounded up to 32. With `shared`, it gets that pool's bytes, and none of its own. */
+  InitBufPool(pool: TBufPool, bytes: number, shared?: TBufPool): void {
+    const block = currentBlock('InitBufPool');
+    checkPool(block, pool).place(
+      bytes,
+      shared,
+      (space) => this.layoutOf(space).take(block, 'InitBufPool', 'a TBufPool', bytes)[0],
+    );
   }
 
   /** A flag id that AllocEventID has not handed out, to set and wait for at once. It is not reserved. */

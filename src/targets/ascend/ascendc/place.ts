@@ -1,6 +1,9 @@
 // Where a core sits in a launch with more than one kind of core.
 import { currentBlock } from '../block.ts';
-import { resolve } from './table/resolve.ts';
+import { CROSS_CORE_CALLS } from './table/cross-core.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(CROSS_CORE_CALLS);
 
 /** Whether this core is a cube core. In C++ it is `if ASCEND_IS_AIC`. */
 export function ASCEND_IS_AIC(): boolean {

@@ -30,6 +30,10 @@ interface Operands extends LibraryCall {
 /** The table's constraint is that of the plain instruction. */
 const apart = (call: Operands): Operands => ({ ...call, constraints: { inPlace: false } });
 
+/** Where the library's form is only the instruction, no barrier follows it. */
+const runPlain = (call: Operands, steps: Recipe['steps']): void =>
+  runRecipe(apart(call), { slices: 0, inFloat: false, lacksLastBarrier: true, steps }, { src: call.src });
+
 /** Working in registers, Exp still keeps the series' factors in one repeat of its temporary space. */
 function keepFactors({ block, name, sharedTmpBuffer }: Operands): void {
   const space = temporarySpace(block, name, sharedTmpBuffer, {});
@@ -45,8 +49,7 @@ export function taylorExp(call: Operands, given: object): void {
   const inRegisters = block.profile.mathsInRegisters;
   const isHalf = src.dtype === 'float16';
   const reusesSource = checkFlag(modes.isReuseSource, "Exp's isReuseSource") && !isHalf && !inRegisters;
-  if (level === 0)
-    return runRecipe(apart(call), { slices: 0, inFloat: false, steps: (v, dst, [x]) => v('Exp', dst, x) }, { src });
+  if (level === 0) return runPlain(call, (v, dst, [x]) => v('Exp', dst, x));
 
   const steps: Recipe['steps'] = (v, dst, [x], [whole, term, third, ...inRegistersOnly]) => {
     // Half input has been widened into a slice, which is also `dst`.
@@ -82,13 +85,8 @@ export function taylorExp(call: Operands, given: object): void {
 /** @internal With a half source, the product and the sum are made in float. The 950 and the Kirins use the plain instruction. */
 export function axpyInFloat(call: Operands, scalar: number): void {
   const { block, dst, src } = call;
-  if (src.dtype === 'float32' || block.profile.plainLibraryAxpy) {
-    return runRecipe(
-      apart(call),
-      { slices: 0, inFloat: false, steps: (v, sum, [x]) => v('Axpy', sum, x, scalar) },
-      { src },
-    );
-  }
+  if (src.dtype === 'float32' || block.profile.plainLibraryAxpy)
+    return runPlain(call, (v, sum, [x]) => v('Axpy', sum, x, scalar));
   const steps: Recipe['steps'] = (v, result, [x], [product, sum = result]) => {
     convert(block, product, x);
     if (sum !== result) convert(block, sum, result);

@@ -84,6 +84,14 @@ export class TQueBind {
     this.#next = 0;
   }
 
+  /** @internal The pipe that fills its buffers waits until those that were freed have been read. */
+  awaitFreed(block: Block, call: string): void {
+    for (const slot of this.#slots) {
+      if (slot.freed) block.core.wait(this.#producer, slot.freed, call);
+      slot.freed = undefined;
+    }
+  }
+
   /** Takes a free buffer, once the work that last used it has ended. Its contents are arbitrary. */
   AllocTensor(dtype: TensorType): LocalTensor;
   /** For a queue of depth 0: points `tensor`, from `new LocalTensor(dtype)`, at a free buffer. */

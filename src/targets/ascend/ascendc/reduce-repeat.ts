@@ -5,16 +5,43 @@ import { BLOCK_BYTES, REPEAT_BYTES, walkOf } from '../cost.ts';
 import { reductionRow, type Reduction, type ReductionPlan } from '../reduction.ts';
 import { issueVector } from '../vector.ts';
 import type { ReduceOrder, ReduceType } from './enums.ts';
-import { activeLanes, checkRepeats, laneLayout, stridedLayout, type Mask } from './extent.ts';
+import { laneLayout, stridedLayout, type Mask, type MaskOptions } from './extent.ts';
 import type { LocalTensor } from './local-tensor.ts';
+import { firstLanes, takeRepeats } from './mask-register.ts';
 import { checkField, UINT16_MAX } from './parameters.ts';
-import { resolve, type Resolved } from './table/resolve.ts';
+import { keepReduction, unsupportedStrides } from './reduction-registers.ts';
+import { REPEAT_REDUCTION_CALLS } from './table/repeat-reductions.ts';
+import { resolverOf, type Resolved } from './table/resolve.ts';
+
+const resolve = resolverOf(REPEAT_REDUCTION_CALLS);
 
 /** `dstRepStride` counts whole results of one repeat, so 1 is contiguous. The source's strides are in 32-byte blocks. */
 type Strides = [dstRepStride: number, srcBlkStride: number, srcRepStride: number];
-export type MaskFirst = [dst: LocalTensor, src: LocalTensor, mask: Mask, repeatTime: number, ...Strides];
-export type RepeatsFirst = [dst: LocalTensor, src: LocalTensor, repeatTime: number, mask: Mask, ...Strides];
-export type WithOrder = [...MaskFirst, order?: ReduceOrder];
+export type MaskFirst = [
+  dst: LocalTensor,
+  src: LocalTensor,
+  mask: Mask,
+  repeatTime: number,
+  ...Strides,
+  options?: MaskOptions,
+];
+export type RepeatsFirst = [
+  dst: LocalTensor,
+  src: LocalTensor,
+  repeatTime: number,
+  mask: Mask,
+  ...Strides,
+  options?: MaskOptions,
+];
+export type WithOrder = [
+  dst: LocalTensor,
+  src: LocalTensor,
+  mask: Mask,
+  repeatTime: number,
+  ...Strides,
+  order?: ReduceOrder,
+  options?: MaskOptions,
+];
 
 const PARTS: Record<ReduceOrder, ReductionPlan['parts']> = {
   ORDER_VALUE_INDEX: ['value', 'index'],
@@ -25,12 +52,20 @@ const PARTS: Record<ReduceOrder, ReductionPlan['parts']> = {
 
 type InRepeats = Resolved<'WholeReduceMax' | 'BlockReduceMax'>;
 
-function reduce(reduction: Reduction, over: 'repeat' | 'block' | 'pair', call: InRepeats): void {
-  const { block, name, dst, src, mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride } = call;
+type Over = 'repeat' | 'block' | 'pair';
+
+/** Reduces `repeats` repeats of these lanes, from repeat `first` on. */
+function reduceRepeats(
+  reduction: Reduction,
+  over: Over,
+  call: InRepeats,
+  lanes: readonly number[],
+  first: number,
+  repeats: number,
+): void {
+  const { block, name, dst, src, dstRepStride, srcBlkStride, srcRepStride } = call;
   const { dtype } = src;
   const width = BYTES[dtype];
-  const lanes = activeLanes(block, name, mask, REPEAT_BYTES / width);
-  const repeats = checkRepeats(block, name, repeatTime);
   const stride = (value: number, key: string): number => checkField(block, value, `${name}'s ${key}`, UINT16_MAX);
   const asked =
     over === 'repeat' && reduction !== 'sum' ? PARTS[call.order ?? 'ORDER_VALUE_INDEX'] : PARTS.ORDER_ONLY_VALUE;
@@ -54,7 +89,9 @@ function reduce(reduction: Reduction, over: 'repeat' | 'block' | 'pair', call: I
     stride(srcBlkStride, 'srcBlkStride'),
     stride(srcRepStride, 'srcRepStride'),
   );
-  const from = src.view(block, name, 'src', repeats * lanes.length, srcLayout);
+  const from = src
+    .offset((first * srcLayout.stride) / width)
+    .view(block, name, 'src', repeats * lanes.length, srcLayout);
   const resultsAt = (written: readonly number[], { length }: ReductionPlan['parts']): Layout =>
     laneLayout(
       written.flatMap((place) => Array.from({ length }, (_, part) => place * length + part)),
@@ -65,7 +102,7 @@ function reduce(reduction: Reduction, over: 'repeat' | 'block' | 'pair', call: I
   const [least, all] = [resultsAt(occupied, asked), resultsAt(places, parts)];
   const alignment = over === 'pair' ? BLOCK_BYTES : groupsPerRepeat * asked.length * width;
   const to = dst.widen(
-    dst.view(block, name, 'dst', repeats * least.period, least, dtype, alignment),
+    dst.offset((first * all.stride) / width).view(block, name, 'dst', repeats * least.period, least, dtype, alignment),
     repeats * all.period,
     all,
     `${name}'s dst`,
@@ -84,7 +121,20 @@ function reduce(reduction: Reduction, over: 'repeat' | 'block' | 'pair', call: I
     treeWidth: Infinity,
     parts,
   });
-  issueVector(block, row, { dst: to, sources: [from] }, { walk: walkOf([from]) });
+  if (over === 'repeat' && reduction !== 'sum') {
+    const counts = block.mask?.countsFrom !== undefined;
+    keepReduction(block, reduction, from, {
+      indexOf: (i) => Math.floor(i / lanes.length) * groupLanes + lanes[i % lanes.length],
+      unsupported: counts ? 'in counter mode' : unsupportedStrides(repeats, srcRepStride, srcBlkStride),
+    });
+  }
+  issueVector(block, row, { dst: to, sources: [from] }, { walk: walkOf([from]), continues: first > 0 });
+}
+
+function reduce(reduction: Reduction, over: Over, call: InRepeats): void {
+  const { active, repeats, tail } = takeRepeats(call, REPEAT_BYTES / BYTES[call.src.dtype]);
+  reduceRepeats(reduction, over, call, active, 0, repeats);
+  if (tail > 0) reduceRepeats(reduction, over, call, firstLanes(tail), repeats, 1);
 }
 
 const reductionOf = (type: ReduceType): Reduction => type.toLowerCase() as Reduction;

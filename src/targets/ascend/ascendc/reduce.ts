@@ -1,19 +1,23 @@
 // Reductions of a whole tensor to one value.
+import { partOf } from '../../../machine/view.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
+import { reduceAlongAxis, type ReduceAlongAxis } from '../calls/shapes/along-axis.ts';
 import { REPEAT_BYTES } from '../cost.ts';
 import type { Reduction } from '../reduction.ts';
 import { reduceRows, takesPasses } from '../vector.ts';
-import type { ReducePattern } from './enums.ts';
-import { activeLanes, stridedLayout, type Mask } from './extent.ts';
+import { stridedLayout, type Mask, type MaskOptions } from './extent.ts';
 import type { LocalTensor } from './local-tensor.ts';
+import { activeLanes, countOfSum, needNormalMode } from './mask-register.ts';
 import { checkField, UINT16_MAX } from './parameters.ts';
-import { sumAlongAxis, type ReduceModes } from './reduce-axis.ts';
-import { resolve, type Resolved } from './table/resolve.ts';
+import { keepReduction, unsupportedStrides } from './reduction-registers.ts';
+import { REDUCTION_CALLS } from './table/reductions.ts';
+import { resolverOf, type Resolved } from './table/resolve.ts';
 
-type WholeTensor = Extract<Resolved<'ReduceSum' | 'ReduceMax'>, { tmp: LocalTensor }>;
+const resolve = resolverOf(REDUCTION_CALLS);
 
-function reduce(reduction: Reduction, args: WholeTensor): void {
+function reduce(reduction: Reduction, args: Resolved<'ReduceSum' | 'ReduceMax'>): void {
+  if (args.pattern) return reduceAlongAxis(args);
   const { block, name: call, constraints, dst, src, tmp, mask } = args;
   const { dtype } = src;
   const width = BYTES[dtype];
@@ -22,7 +26,10 @@ function reduce(reduction: Reduction, args: WholeTensor): void {
   const lanes = masked ? activeLanes(block, call, mask, REPEAT_BYTES / width) : undefined;
   const count = lanes
     ? lanes.length * checkInteger(args.repeatTime, `${call}'s repeatTime`)
-    : checkInteger(args.count, `${call}'s count`);
+    : reduction === 'sum'
+      ? countOfSum(args)
+      : checkInteger(args.count, `${call}'s count`);
+  if (masked || reduction !== 'sum') needNormalMode(args);
   const layout =
     lanes && stridedLayout(lanes, width, 1, checkField(block, args.srcRepStride, `${call}'s srcRepStride`, UINT16_MAX));
   if (count === 0) return;
@@ -46,52 +53,28 @@ function reduce(reduction: Reduction, args: WholeTensor): void {
     src.view(block, call, 'src', count, layout),
   ];
   reduceRows(block, reduction, to, from, { withIndex, lanes, byLane, scratch });
+  const unsupported = masked ? unsupportedStrides(repeats, args.srcRepStride) : undefined;
+  if (reduction !== 'sum' || !masked) keepReduction(block, reduction, partOf(to, 0, 1), { unsupported });
 }
 
-/** Sums the masked lanes of `repeatTime` repeats into dst[0], as one tree. `tmp` needs an element for each repeat. */
-export function ReduceSum(
-  dst: LocalTensor,
-  src: LocalTensor,
-  tmp: LocalTensor,
-  mask: Mask,
-  repeatTime: number,
-  srcRepStride: number,
-): void;
+export interface ReduceSumCall extends ReduceAlongAxis {
+  /** Sums the masked lanes of `repeatTime` repeats into dst[0], as one tree. `tmp` needs an element for each repeat. */
+  (dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, mask: Mask, repeatTime: number, srcRepStride: number): void;
+  (dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, count: number, options?: MaskOptions): void;
+}
+
 /**
  * Sums `count` elements into dst[0], rounding at each step: a tree of adjacent pairs inside each 256 bytes, and across
  * them in sequence on A2 and A3, else a tree. Up to 1024 bytes, the 950 first adds the repeats lane by lane. `tmp` needs
  * an element for each 256 bytes, and may overlap dst.
+ *
+ * With a pattern first, it is the library's form: it sums each row (`Pattern.Reduce.AR`) or each column (`RA`) of a
+ * `[rows, columns]` matrix. On A2 and A3 each row is padded to 32 bytes, and `srcInnerPad` is true. On the 950 the rows
+ * follow each other without a gap.
  */
-export function ReduceSum(dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, count: number): void;
-/** As the plain form along an axis, working in `sharedTmpBuffer` (uint8). */
-export function ReduceSum(
-  pattern: ReducePattern,
-  dst: LocalTensor,
-  src: LocalTensor,
-  sharedTmpBuffer: LocalTensor,
-  srcShape: readonly number[],
-  srcInnerPad: boolean,
-  modes?: ReduceModes,
-): void;
-/**
- * The library's form: sums each row (`Pattern.Reduce.AR`) or each column (`RA`) of a `[rows, columns]` matrix. On A2 and
- * A3 each row is padded to 32 bytes, and `srcInnerPad` is true. On the 950 the rows follow each other without a gap.
- */
-export function ReduceSum(
-  pattern: ReducePattern,
-  dst: LocalTensor,
-  src: LocalTensor,
-  srcShape: readonly number[],
-  srcInnerPad: boolean,
-  modes?: ReduceModes,
-): void;
-export function ReduceSum(...args: unknown[]): void {
-  const call = resolve('ReduceSum', args);
-  if (call.pattern) sumAlongAxis(call);
-  else reduce('sum', call);
-}
+export const ReduceSum: ReduceSumCall = (...args: unknown[]) => reduce('sum', resolve('ReduceSum', args));
 
-export interface ReduceExtreme {
+export interface ReduceExtreme extends ReduceAlongAxis {
   (
     dst: LocalTensor,
     src: LocalTensor,
@@ -104,8 +87,14 @@ export interface ReduceExtreme {
   (dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, count: number, calIndex?: boolean): void;
 }
 
-/** The largest element, into dst[0]. With `calIndex`, dst[1] holds the bits of its first index: use ReinterpretCast. */
+/**
+ * The largest element, into dst[0]. With `calIndex`, dst[1] holds the bits of its first index: use ReinterpretCast. With a
+ * pattern first, it is the library's form: the largest of each row (`Pattern.Reduce.AR`) or column (`RA`), by A2's steps.
+ */
 export const ReduceMax: ReduceExtreme = (...args: unknown[]) => reduce('max', resolve('ReduceMax', args));
 
-/** The smallest element, into dst[0]. With `calIndex`, dst[1] holds the bits of its first index: use ReinterpretCast. */
+/**
+ * The smallest element, into dst[0]. With `calIndex`, dst[1] holds the bits of its first index: use ReinterpretCast. With a
+ * pattern first, it is the library's form: the smallest of each row (`Pattern.Reduce.AR`) or column (`RA`), by A2's steps.
+ */
 export const ReduceMin: ReduceExtreme = (...args: unknown[]) => reduce('min', resolve('ReduceMin', args));

@@ -27,6 +27,8 @@ interface Knowledge {
   readonly others: Heard;
   /** The core's own copies out before this event. */
   readonly copies: number;
+  /** And its scalar writes that go round the cache. */
+  readonly scalars: number;
 }
 
 /** A core's SetValue calls on one cache line, from the first until the line is written back. */
@@ -74,7 +76,7 @@ function forEachWriter(
 ): void {
   memory.history.forEach(start, end, (history, from, to) => {
     const writer = lastWrite(history);
-    if (writer) visit(writer, writer.pipe === Pipe.S ? stores!.find(from, to) : undefined);
+    if (writer) visit(writer, writer.pipe === Pipe.S ? stores?.find(from, to) : undefined);
   });
 }
 
@@ -197,11 +199,13 @@ class ScalarCache {
     return {
       others: order.heardBy(Pipe.S),
       copies: waitsByItself ? machine.trace.count : order.lastKnown(Pipe.S, Pipe.MTE3) + 1,
+      scalars: machine.trace.count,
     };
   }
 
-  #covers({ others, copies }: Knowledge, { agent, pipe }: Party, event: number): boolean {
-    return this.#isOwn(agent) ? event < copies : hasEnded(others, agent.index, pipe, event);
+  #covers({ others, copies, scalars }: Knowledge, { agent, pipe }: Party, event: number): boolean {
+    if (!this.#isOwn(agent)) return hasEnded(others, agent.index, pipe, event);
+    return event < (pipe === Pipe.S ? scalars : copies);
   }
 
   /** Whether memory may still lack the store's values, for all that this core knows. */

@@ -4,24 +4,33 @@ import { spansMeet, viewOf, writeValues, type View } from '../../../machine/view
 import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { type Block } from '../block.ts';
+import { selectByBytes, type MaskShapeInfo, type SelectModes } from '../calls/quantise/filters.ts';
 import { Pipe } from '../pipes.ts';
 import { vectorRow } from '../rows.ts';
+import { compareIntoRegister, passThroughRegister, selectByRegister } from './compare-register.ts';
 import type { CMPMODE, SELMODE } from './enums.ts';
-import { Extent, type BinaryRepeatParams, type Mask, type UnaryRepeatParams } from './extent.ts';
+import { Extent, type BinaryRepeatParams, type Mask, type MaskOptions, type UnaryRepeatParams } from './extent.ts';
 import { checkScalar } from './issue.ts';
 import type { LocalTensor } from './local-tensor.ts';
+import { setsMask } from './mask-register.ts';
 import { issueChecked } from './overlap.ts';
-import { resolve, type Resolved } from './table/resolve.ts';
+import { ELEMENTWISE_CALLS } from './table/elementwise.ts';
+import { resolverOf, type Resolved } from './table/resolve.ts';
+
+const resolve = resolverOf(ELEMENTWISE_CALLS);
 
 const CLEAR_BITS: Omit<Row, 'name'> = { pipe: Pipe.V, ideal: () => 0, run: ({ dst }) => writeValues(dst, () => 0) };
 
-function compare(call: Resolved<'Compare' | 'Compares'>): void {
+function compare(call: Extract<Resolved<'Compare' | 'Compares'>, { dst: LocalTensor }>): void {
   const { block, dst, mode, scalar, constraints } = call;
   const name = `Compare ${mode}` as const;
   const inputs: Record<string, LocalTensor> = call.src ? { src: call.src } : { src0: call.src0, src1: call.src1 };
   const roles = Object.keys(inputs);
   const { dtype } = inputs[roles[0]];
-  const extent = new Extent(call, BYTES[dtype], ['dst', ...roles]);
+  const extent = new Extent({ ...call, ignoresRegister: !block.profile.comparesByMask }, BYTES[dtype], [
+    'dst',
+    ...roles,
+  ]);
   if (constraints.wholeRepeats && call.count !== undefined && extent.count % extent.lanes !== 0) {
     throw block.core.fault(
       'invalid-value',
@@ -53,11 +62,23 @@ export function Compare(
   mask: Mask,
   repeatTime: number,
   params: BinaryRepeatParams,
+  options?: MaskOptions,
 ): void;
 /** Sets bit i of the uint8 `dst` where the relation holds for element i. `count` is whole 256-byte groups. */
 export function Compare(dst: LocalTensor, src0: LocalTensor, src1: LocalTensor, mode: CMPMODE, count: number): void;
+/** Compares one repeat into the compare register, for GetCmpMask or for Select without a mask. */
+export function Compare(
+  src0: LocalTensor,
+  src1: LocalTensor,
+  mode: CMPMODE,
+  mask: Mask,
+  params: BinaryRepeatParams,
+  options?: MaskOptions,
+): void;
 export function Compare(...args: unknown[]): void {
-  compare(resolve('Compare', args));
+  const call = resolve('Compare', args);
+  if (call.dst) compare(call);
+  else compareIntoRegister(call);
 }
 
 export interface CompareWithScalar {
@@ -69,6 +90,7 @@ export interface CompareWithScalar {
     mask: Mask,
     repeatTime: number,
     params: UnaryRepeatParams,
+    options?: MaskOptions,
   ): void;
   (dst: LocalTensor, src: LocalTensor, scalar: number, mode: CMPMODE, count: number): void;
 }
@@ -107,6 +129,7 @@ export function Select(
   mask: Mask,
   repeatTime: number,
   params: BinaryRepeatParams,
+  options?: MaskOptions,
 ): void;
 /** dst[i] is src0[i] where bit i of `selMask` is set, else src1[i], or src1 itself in VSEL_TENSOR_SCALAR_MODE. */
 export function Select(
@@ -117,8 +140,47 @@ export function Select(
   mode: SELMODE,
   count: number,
 ): void;
+/** After SetVectorMask and SetCmpMask: src0 where the bit of `selMask` is set, else the scalar in the compare register. */
+export function Select(
+  dst: LocalTensor,
+  selMask: LocalTensor,
+  src0: LocalTensor,
+  repeatTime: number,
+  params: BinaryRepeatParams,
+): void;
+/** After SetVectorMask. The compare register holds the bits in VSEL_CMPMASK_SPR, and their address in VSEL_TENSOR_TENSOR_MODE. */
+export function Select(
+  dst: LocalTensor,
+  src0: LocalTensor,
+  src1: LocalTensor,
+  repeatTime: number,
+  params: BinaryRepeatParams,
+  modes: { selMode: SELMODE },
+): void;
+/** The library's form: src0 where the element of `mask` is 0, else the scalar. See SelectWithBytesMask. */
+export function Select(
+  dst: LocalTensor,
+  src0: LocalTensor,
+  src1: number,
+  mask: LocalTensor,
+  sharedTmpBuffer: LocalTensor,
+  info: MaskShapeInfo,
+  modes?: SelectModes,
+): void;
+/** The library's form: the scalar where the element of `mask` is 0, else src1. See SelectWithBytesMask. */
+export function Select(
+  dst: LocalTensor,
+  src0: number,
+  src1: LocalTensor,
+  mask: LocalTensor,
+  sharedTmpBuffer: LocalTensor,
+  info: MaskShapeInfo,
+  modes?: SelectModes,
+): void;
 export function Select(...args: unknown[]): void {
   const call = resolve('Select', args);
+  if (call.info) return selectByBytes(call);
+  if (!call.mode) return selectByRegister(call);
   const { block, dst, selMask, src0, src1, mode } = call;
   if ((mode === 'VSEL_TENSOR_SCALAR_MODE') !== (typeof src1 === 'number')) {
     throw block.core.fault(
@@ -128,7 +190,14 @@ export function Select(...args: unknown[]): void {
     );
   }
   const inputs: Record<string, LocalTensor> = typeof src1 === 'number' ? { src0 } : { src0, src1 };
-  const extent = new Extent(call, BYTES[dst.dtype], ['dst', 'src0', 'src1']);
+  const alwaysSets = !block.emulatesMask;
+  if (!setsMask(call) && alwaysSets) {
+    block.core.report({ code: 'ignored-mode' }, () => {
+      const fix = 'Pass the real mask, or use the form of Select that has no mask, after SetCmpMask.';
+      return `Select ignores isSetMask on ${block.profile.id}, and always sets the mask that it is given. ${fix}`;
+    });
+  }
+  const extent = new Extent({ ...call, alwaysSets }, BYTES[dst.dtype], ['dst', 'src0', 'src1']);
   const to = extent.view(dst, 'dst');
   const bits = extent.bits(selMask, 'selMask', mode === 'VSEL_CMPMASK_SPR');
   issueChecked(block, 'Select', vectorRow(block.profile, 'Select'), {
@@ -137,4 +206,5 @@ export function Select(...args: unknown[]): void {
     scalar: typeof src1 === 'number' ? checkScalar(call, src1, dst.dtype) : undefined,
     scratch: scratchOf(block, mode, to),
   });
+  passThroughRegister(block, mode, bits);
 }

@@ -11,7 +11,10 @@ import { checkHasFlags, reserveFlagIds } from './cross-core.ts';
 import type { GlobalTensor } from './global-tensor.ts';
 import { discard } from './library.ts';
 import type { LocalTensor } from './local-tensor.ts';
-import { resolve } from './table/resolve.ts';
+import { CROSS_CORE_CALLS } from './table/cross-core.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(CROSS_CORE_CALLS);
 
 function hasRoom({ core, count, seating }: Block, role: string, bytes: number, cores: number): boolean {
   if (bytes >= cores * BLOCK_BYTES) return true;

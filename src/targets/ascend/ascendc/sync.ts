@@ -5,7 +5,10 @@ import { resetCube } from '../cube/state.ts';
 import type { Profile } from '../devices.ts';
 import { Pipe } from '../pipes.ts';
 import type { BarrierPipe, HardEvent } from './enums.ts';
-import { resolve } from './table/resolve.ts';
+import { SYSTEM_CALLS } from './table/system.ts';
+import { resolverOf } from './table/resolve.ts';
+
+const resolve = resolverOf(SYSTEM_CALLS);
 
 /** This core's number among the launch's cores of its kind, from 0. */
 export function GetBlockIdx(...args: []): number {
@@ -20,7 +23,7 @@ export function GetBlockNum(...args: []): number {
 /** Starts a kernel in the static style: switches atomic copies off, and clears LoadData's boundary and padding value. */
 export function InitSocState(...args: []): void {
   const { block } = resolve('InitSocState', args);
-  block.atomic = undefined;
+  block.atomic = block.mask = undefined;
   resetCube(block);
 }
 

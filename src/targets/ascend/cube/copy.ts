@@ -70,8 +70,9 @@ function copyToSmallBuffer(call: Call, space: SmallBuffer, dst: LocalTensor, src
   const length = (field('blockLen') * burst) / srcWidth;
   const count = field('blockCount', MOST_ROWS) * length;
   if (count === 0) return;
-  if (count > dst.GetSize()) {
-    const copies = `DataCopy puts ${count} elements into a tensor of ${dst.GetSize()} in the ${space}`;
+  const room = (dst.region.end - dst.GetPhyAddr()) / dstWidth;
+  if (count > room) {
+    const copies = `DataCopy puts ${count} elements into a tensor of ${room} in the ${space}`;
     const unit = `On ${block.profile.id}, blockLen counts ${burst} bytes of the source here`;
     throw block.core.fault('out-of-bounds', `${copies}. ${unit}, and the ${space} has ${block.bytesOf(space)} bytes.`);
   }

@@ -2,18 +2,21 @@
 import { checkOptions } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { checkEnum, CO2Layout, QuantMode_t } from '../ascendc/enums.ts';
-import type { GlobalTensor } from '../ascendc/global-tensor.ts';
+import type { AnyTensor, GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { UINT16_MAX, UINT32_MAX } from '../ascendc/parameters.ts';
-import { resolve, type Resolved } from '../ascendc/table/resolve.ts';
+import { CUBE_CALLS } from '../ascendc/table/cube.ts';
+import { resolverOf, type Resolved } from '../ascendc/table/resolve.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { traitsOf } from './chip.ts';
 import { flag, IGNORED, INNER, OFF, oneOf, structOfFields, upTo, WORD, type Field } from './fields.ts';
 import { issueDrain, type DrainRequest } from './issue-drain.ts';
-import { checkSpace, SUM_FRACTAL_BYTES, type AnyTensor } from './operands.ts';
+import { checkSpace, SUM_FRACTAL_BYTES } from './operands.ts';
 import { stateOf } from './state.ts';
 import type { BraceList, FixpipeConfig, FixpipeParamsArch3510, FixpipeParamsV220 } from './structs.ts';
+
+const resolve = resolverOf(CUBE_CALLS);
 
 const MODE: Field<QuantMode_t> = {
   initial: 'NoQuant',

@@ -1,7 +1,7 @@
 // The loads that move whole fractals, and may transpose them.
 import { copyRow } from '../../../machine/instruction.ts';
 import { grid, widthOf, type Axis, type Layout } from '../../../machine/view.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { checkField, UINT16_MAX, UINT32_MAX, UINT8_MAX } from '../ascendc/parameters.ts';
 import type { Block } from '../block.ts';
@@ -12,7 +12,7 @@ import { traitsOf } from './chip.ts';
 import { issueInside } from './cost.ts';
 import { flag, IGNORED, structOfFields, upTo } from './fields.ts';
 import { noteLoad, noteWrite } from './lineage.ts';
-import { FRACTAL_BYTES, operand, spaceOf, type AnyTensor } from './operands.ts';
+import { FRACTAL_BYTES, operand, spaceOf } from './operands.ts';
 import { rearrangingRow, type Arrangement } from './rearrange.ts';
 
 /** A load whose tensors are known to lie where it can use them. */

@@ -4,7 +4,8 @@ import { grid } from '../../../machine/view.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
-import { resolve } from '../ascendc/table/resolve.ts';
+import { CUBE_CALLS } from '../ascendc/table/cube.ts';
+import { resolverOf } from '../ascendc/table/resolve.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { Pipe } from '../pipes.ts';
 import { traitsOf } from './chip.ts';
@@ -24,6 +25,8 @@ import type {
   LoadData3DParamsV2,
   LoadData3DParamsV2Pro,
 } from './structs.ts';
+
+const resolve = resolverOf(CUBE_CALLS);
 
 /** Whether this core carries the load out. */
 function admits({ block, name, dst, src }: Load): boolean {

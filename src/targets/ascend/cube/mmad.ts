@@ -3,7 +3,8 @@ import { viewOf, widthOf, type View } from '../../../machine/view.ts';
 import { isFloat } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
-import { resolve, type Resolved } from '../ascendc/table/resolve.ts';
+import { CUBE_CALLS } from '../ascendc/table/cube.ts';
+import { resolverOf, type Resolved } from '../ascendc/table/resolve.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { traitsOf } from './chip.ts';
@@ -17,6 +18,8 @@ import { stateOf } from './state.ts';
 import type { BraceList, MmadParams } from './structs.ts';
 import { checkStart } from './sums.ts';
 import { markFull, waitUntilEmpty } from './unit-flag.ts';
+
+const resolve = resolverOf(CUBE_CALLS);
 
 const SHAPE = { m: upTo(4095), n: upTo(4095), k: upTo(4095) };
 const UNUSED = { fmOffset: IGNORED, enSsparse: IGNORED, enWinogradA: IGNORED, enWinogradB: IGNORED };

@@ -1,13 +1,10 @@
 // The operands of the cube's instructions: which memory each must lie in, and on which boundary.
 import { forEachRange, type ElementType, type Layout, type View } from '../../../machine/view.ts';
 import { listOf } from '../../../numeric/arguments.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
-import type { LocalTensor } from '../ascendc/local-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import { cacheOf } from '../ascendc/scalar-cache.ts';
 import type { Block } from '../block.ts';
 import { SPACE_OF, type LocalPosition, type Space } from '../spaces.ts';
-
-export type AnyTensor = LocalTensor | GlobalTensor;
 
 /** A fractal is 16 rows of 32 bytes. In L0C it is 16 rows of 16 sums. */
 export const FRACTAL_BYTES = 512;

@@ -4,7 +4,8 @@ import type { DType } from '../../../numeric/dtype.ts';
 import type { FmatrixMode, HF32Mode, HF32TransMode } from '../ascendc/enums.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import { checkField, UINT16_MAX, UINT32_MAX, UINT8_MAX } from '../ascendc/parameters.ts';
-import { resolve } from '../ascendc/table/resolve.ts';
+import { CUBE_CALLS } from '../ascendc/table/cube.ts';
+import { resolverOf } from '../ascendc/table/resolve.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { traitsOf } from './chip.ts';
@@ -13,6 +14,8 @@ import { checkSpace } from './operands.ts';
 import { stateOf, type FeatureMap } from './state.ts';
 import type { BraceList, LoadDataRepeatParam } from './structs.ts';
 import { clearUnitFlags } from './unit-flag.ts';
+
+const resolve = resolverOf(CUBE_CALLS);
 
 /** @internal */
 export function featureMapOf(block: Block, call: string, l1H: number, l1W: number, padList: unknown): FeatureMap {

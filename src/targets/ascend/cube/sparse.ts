@@ -3,7 +3,8 @@ import { copyRow, type Feeds, type Row } from '../../../machine/instruction.ts';
 import { readValues, viewOf, writeValues, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
-import { resolve } from '../ascendc/table/resolve.ts';
+import { CUBE_CALLS } from '../ascendc/table/cube.ts';
+import { resolverOf } from '../ascendc/table/resolve.ts';
 import type { Block } from '../block.ts';
 import { Pipe } from '../pipes.ts';
 import { issueInside } from './cost.ts';
@@ -13,6 +14,8 @@ import { checkOperands, factorOf, issueProduct, paramsOf, shapeOf } from './mmad
 import { checkSpace, FRACTAL_BYTES, operand } from './operands.ts';
 import { elementAt, inRows, placeOfSum, type ProductShape } from './product.ts';
 import type { BraceList, LoadData2DParams, MmadParams } from './structs.ts';
+
+const resolve = resolverOf(CUBE_CALLS);
 
 /** The indices of B's elements lie in a buffer of their own, at a quarter of their address in L0B. */
 const indicesOf = ({ core }: Block, call: string, { address, count }: View): View =>

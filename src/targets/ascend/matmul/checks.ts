@@ -1,7 +1,6 @@
 // The mistakes in using a Matmul that a device passes over in silence.
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { extentOf, pitchOf, placeOf } from './copy-out.ts';
 import type { Job, Plan, Target, Tile } from './job.ts';
 import { isPitchTooLong } from './staging.ts';

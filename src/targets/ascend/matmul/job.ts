@@ -1,6 +1,5 @@
 // What a Matmul object asks of the cube core: its fixed plan, its current settings, and the tiles that follow from them.
-import type { GlobalTensor } from '../ascendc/global-tensor.ts';
-import type { AnyTensor } from '../cube/operands.ts';
+import type { AnyTensor, GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { MatmulConfig } from './config.ts';
 import type { Tiling } from './tiling.ts';
 import type { MatmulTypes } from './types.ts';

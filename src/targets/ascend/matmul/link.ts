@@ -1,9 +1,8 @@
 // One Matmul object's way to the cube core: by requests and replies from a vector core, or directly on a cube core.
 import { checkOptions } from '../../../numeric/arguments.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { notModelled } from '../support.ts';
 import type { Runs } from './askers.ts';
 import type { Work } from './base.ts';

@@ -1,10 +1,9 @@
 // The Matmul object that vector cores call, and whose work the group's cube core does.
 import { waiting } from '../../../machine/kernel.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import { traitsOf } from '../cube/chip.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { notModelled } from '../support.ts';
 import { MatmulBase } from './base.ts';
 import { countOf, resultSize } from './batch.ts';

@@ -1,11 +1,10 @@
 // The two rows that go with a tile: its bias, and its columns' scales.
 import { roundUp } from '../../../numeric/partition.ts';
 import { DataCopy } from '../ascendc/copy.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { traitsOf } from '../cube/chip.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { Pipe } from '../pipes.ts';
 import { reserveL1, Slot, slotsOf } from './buffers.ts';
 import { partsOfL1 } from './constraints.ts';

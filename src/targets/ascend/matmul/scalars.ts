@@ -1,20 +1,12 @@
 // Ascend C's helpers for whole numbers, which JavaScript's `/` is no substitute for.
-import { fault } from '../../../machine/fault.ts';
 import { checkInteger } from '../../../numeric/arguments.ts';
-import { LocalTensor } from '../ascendc/local-tensor.ts';
-import { notModelled } from '../support.ts';
 
-const roundedUp = (call: string, a: number, b: number): number =>
+/** @internal */
+export const roundedUp = (call: string, a: number, b: number): number =>
   Math.ceil(checkInteger(a, `${call}'s first argument`) / checkInteger(b, `${call}'s second argument`, 1));
 
 /** `a / b`, rounded up. It is 0 where `b` is 0. */
 export const CeilDivision = (a: number, b: number): number => (b === 0 ? 0 : roundedUp('CeilDivision', a, b));
-
-/** `a / b`, rounded up. */
-export function Ceil(a: number, b: number): number {
-  if (LocalTensor.is(a)) throw fault('not-modelled', notModelled('Ceil of a tensor'));
-  return roundedUp('Ceil', a, b);
-}
 
 /** `a / b`, rounded up. */
 export const ConstCeil = (a: number, b: number): number => roundedUp('ConstCeil', a, b);

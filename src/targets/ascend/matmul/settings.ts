@@ -1,10 +1,9 @@
 // The settings of a Matmul object: its types and tiling, and the shapes and tensors that it has been given since.
 import { checkInteger } from '../../../numeric/arguments.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor, notATensor } from '../ascendc/local-tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { traitsOf } from '../cube/chip.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { checkHostTypes, checkTranspose, reportIgnored, reportSetUp } from './checks.ts';
 import { CFG_NORM, checkConfig, type MatmulConfig } from './config.ts';
 import { checkBiasType, checkTiling, checkTypes, needsScale } from './constraints.ts';

@@ -1,8 +1,7 @@
 // The rules of ibShare, with which a group's two vector cores use one copy of an operand in L1.
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type AnyTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
 import { traitsOf } from '../cube/chip.ts';
-import type { AnyTensor } from '../cube/operands.ts';
 import { notModelled } from '../support.ts';
 import { reportSetUp } from './checks.ts';
 import { stepsOf } from './constraints.ts';

@@ -3,6 +3,7 @@ import type { SourceFile } from '../../../compiler/request.ts';
 import { applyEdits, bracketPairs, tokenise } from '../../../compiler/tokens.ts';
 import { fault } from '../../../machine/fault.ts';
 import { listOf } from '../../../numeric/arguments.ts';
+import { TILING_NAMES } from '../source/tiling-structs.ts';
 import type { Struct } from './fields.ts';
 import { sharedInput } from './infer.ts';
 import { argumentsOf, type Project } from './project.ts';
@@ -75,14 +76,12 @@ export function withoutLaunchers({ name, text }: SourceFile): SourceFile {
   return { name, text: applyEdits(text, edits) };
 }
 
-/** The kernel has these already, from kernel_tiling.h. */
-const LIBRARY_STRUCTS = ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling', 'TCubeTiling'];
-
 const unqualified = (type: string): string => type.replace(/^.*(::| )/, '');
 
 /** Each comes after those that it contains. They are global in the kernel, whatever their namespace on the host. */
 function structDefinitions(structs: Iterable<Struct>): string[] {
-  const definitions = new Map(LIBRARY_STRUCTS.map((name) => [name, '']));
+  // The kernel has the library's already, from kernel_tiling.h.
+  const definitions = new Map(TILING_NAMES.map((name) => [name, '']));
   function define({ type, fields }: Struct): string {
     const name = unqualified(type);
     if (definitions.has(name)) return name;

@@ -7,7 +7,7 @@ import type { AscendDevice, Profile } from '../devices.ts';
 import { tilingCalls } from '../matmul/tiling-calls.ts';
 import { notModelled } from '../support.ts';
 import { sizeOfType } from './data-types.ts';
-import { reductionBytes, temporaryBytes, temporaryFactor } from './temporary-space.ts';
+import { ANSWER_CALLS } from './answers.ts';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
@@ -109,15 +109,13 @@ export function platformCalls(profile: Profile): Calls {
   const figures = { ...platform, vectorCores, cubeCores: vectorCores / platform.vectorsPerCube };
   return {
     ...tilingCalls(profile),
+    ...ANSWER_CALLS,
     'platform.figure': (name: Exclude<keyof typeof figures, 'chip' | 'memories'>) => figures[name],
     'platform.memory': (index: number) => memoryBytes(profile, index),
     'platform.usableMemory': (index: number) =>
       memoryBytes(profile, index) - (['UB', 'L1'].includes(MEMORIES[index]) ? platform.heldBack : 0),
     'platform.blocksFor': blocksFor,
     'ge.sizeOfType': sizeOfType,
-    'library.temporaryBytes': temporaryBytes,
-    'library.temporaryFactor': temporaryFactor,
-    'library.reductionBytes': reductionBytes,
     'tiling.bufferTooSmall'(capacity: number, bytes: number): never {
       throw fault(
         'invalid-value',

@@ -3,8 +3,9 @@
 import * as enums from '../ascendc/enums.ts';
 import { CROSS_CORE_CALLS } from '../ascendc/table/cross-core.ts';
 import { CUBE_CALLS, CUBE_COPIES } from '../ascendc/table/cube.ts';
-import type { Entry, Parameter, ParameterList } from '../ascendc/table/entry.ts';
+import type { Entry, Parameter, ParameterList, Templates } from '../ascendc/table/entry.ts';
 import { CALLS } from '../ascendc/table/index.ts';
+import { ofAllGroups } from '../calls/index.ts';
 import { notModelled } from '../support.ts';
 
 /** With the members that are refused when used. */
@@ -26,6 +27,7 @@ const ENUMS: Record<string, string[]> = {
   HF32TransMode: membersOf(enums.HF32TransMode),
   CO2Layout: membersOf(enums.CO2Layout),
   DcciDst: ['CACHELINE_ALL', 'CACHELINE_UB', 'CACHELINE_OUT', 'CACHELINE_ATOMIC'],
+  ...Object.fromEntries(Object.entries(ofAllGroups('enums')).map(([type, members]) => [type, membersOf(members)])),
 };
 
 /** The simulator is given a member by its name. */
@@ -67,20 +69,15 @@ const CPP_TYPES: Record<string, string> = {
   Mask: '__ks::Mask',
   boolean: 'bool',
   'readonly number[]': '__ks::Shape',
-  NormShape: '__ks::NormShape',
 };
 
 /** One C++ parameter, and what is passed on for it. Undefined for a struct of the vendor's that we lack. */
-function cppParameter(
-  [name, { type, isOptional }]: ParameterList[number],
-  source: string,
-): [declared: string, passed: string] | undefined {
+function cppParameter([name, { type, isOptional, cpp }]: ParameterList[number]):
+  readonly [declared: string, passed: string] | undefined {
+  if (cpp) return cpp;
   const declared = (cpp: string, absent: string = '{}'): string => `${cpp} ${name}${isOptional ? ` = ${absent}` : ''}`;
-  if (type === 'number' && isOptional) return [declared('__ks::Scalar'), `${source}.countOr(${name})`];
+  if (type === 'number' && isOptional) return [declared('__ks::Scalar'), name];
   if (type === 'number') return [declared(SCALARS.includes(name) ? '__ks::Scalar' : 'int64_t'), name];
-  if (type === 'SoftMaxShapeInfo') {
-    return ['const tiling::SoftMaxTiling&, const SoftMaxShapeInfo& shape = {}', 'src.shapeOr(shape)'];
-  }
   if (type === 'ReduceOrder') return [declared('__ks::Order'), name];
   if (Object.hasOwn(CPP_TYPES, type)) return [declared(CPP_TYPES[type]), name];
   if (Object.hasOwn(ENUMS, type)) return [declared(type), `__ks::named(${name})`];
@@ -94,7 +91,6 @@ const isFlags = ([name]: ParameterList[number]): boolean => name === 'modes' || 
 /** Where the table's first parameter is a template argument in C++: the template's heads, and what is passed on for it. */
 function templateParameter({ type }: Parameter): [heads: string[], passed: string] | undefined {
   if (type === 'DType') return [['typename T = void'], '__ks::dtypeOf<T>()'];
-  if (type === 'ReducePattern') return [['typename T, typename Pattern'], 'Pattern::name'];
   if (!/^(HardEvent|BarrierPipe|ReduceType|'SUM')$/.test(type)) return undefined;
   return [['auto mode, typename T = void', 'auto mode, typename T, typename U'], '__ks::named(mode)'];
 }
@@ -105,7 +101,7 @@ function overloadsOf(name: string, list: ParameterList, refusal?: string): [sign
   const parameters = list
     .slice(leading ? 1 : 0)
     .filter((parameter) => !isFlags(parameter))
-    .map((parameter) => cppParameter(parameter, list[1]?.[0]));
+    .map(cppParameter);
   if (!parameters.every((parameter) => parameter !== undefined)) return [];
   const declared = [...parameters.map(([text]) => text), ...(refusal ? ['const Rest&...'] : [])].join(', ');
   const passed = [
@@ -122,13 +118,36 @@ function overloadsOf(name: string, list: ParameterList, refusal?: string): [sign
   });
 }
 
+/** For an overload that states its templates. */
+function templatesOf(
+  name: string,
+  list: ParameterList,
+  templates: Templates,
+): [signature: string, declaration: string][] {
+  return templates.map((head, index) => {
+    const heads = head.split(/,\s*/).filter(Boolean);
+    const isType = (text: string): boolean => /^(typename|class) /.test(text);
+    const flags = heads.filter((text) => !isType(text)).map((text) => /(\w+)\s*(=|$)/.exec(text)![1]);
+    const modes = `__ks::recordOf(${flags.map((flag) => `"${flag}", __ks::named(${flag})`).join(', ')})`;
+    const parameters = list.map((each) => (isFlags(each) && !each[1].cpp ? ['', modes] : cppParameter(each)));
+    const [declared, passed] = [0, 1].map((side) => parameters.map((texts) => texts![side]).filter(Boolean));
+    const defaulted = heads.map((text) =>
+      index === 0 && isType(text) && !text.includes('=') ? `${text} = void` : text,
+    );
+    const signature = `template <${defaulted.join(', ') || 'typename = void'}> inline void ${name}(${declared.join(', ')})`;
+    return [signature, `${signature} { __ks::call(${[`"${name}"`, '__ks::listOf()', ...passed].join(', ')}); }`];
+  });
+}
+
 export function callDeclarations(): string {
   const declarations = Object.entries<Entry>(CALLS)
     .filter(([name]) => !HANDWRITTEN.includes(name))
-    .flatMap(([name, { overloads, unmodelled = {} }]) => [
+    .flatMap(([name, { overloads, templates: usual, unmodelled = {} }]) => [
       ...overloads
         .filter((each) => !CUBE_COPIES.includes(each as never))
-        .flatMap(({ list }) => overloadsOf(name, list)),
+        .flatMap(({ list, templates = usual }) =>
+          templates ? templatesOf(name, list, templates) : overloadsOf(name, list),
+        ),
       ...Object.entries(unmodelled).flatMap(([title, leading]) =>
         overloadsOf(name, Object.entries(leading), notModelled(`${name} ${title}`)),
       ),

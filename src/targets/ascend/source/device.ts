@@ -12,19 +12,23 @@ import { Announcements } from '../../../machine/polling.ts';
 import type { Run } from '../../../machine/run.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { LocalMemAllocator } from '../ascendc/allocator.ts';
+import { notePointer } from '../ascendc/compare-register.ts';
 import type { CacheMode, Hardware, TPosition } from '../ascendc/enums.ts';
-import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
+import { GlobalTensor, type Allocation, type AnyTensor } from '../ascendc/global-tensor.ts';
 import { runBlocks, type LaunchOptions } from '../ascendc/launch.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
-import { firstOf, readElement, UbRegion, writeElement, type AnyTensor } from './elements.ts';
+import { transposeLists } from '../calls/shapes/block-lists.ts';
+import { firstOf, readElement, UbRegion, writeElement } from './elements.ts';
 import { GlobalRegion } from './global-memory.ts';
 import { declaredType, deducedType } from './kernel-types.ts';
 import { matmulCalls } from './matmul-calls.ts';
 import { blockObjects, elementType, keep, UnusableTensor } from './objects.ts';
+import { setOverflow } from './overflow-mode.ts';
 import { QUEUE_CALLS } from './queue-calls.ts';
 import { inCpp } from './spelling.ts';
 import { TABLE_CALLS } from './table-calls.ts';
+import { utilityCalls } from './utility-calls.ts';
 import { markWorkspace, workspaceCalls } from './workspace-calls.ts';
 
 export const HOST_MEMORY = new Unusable((use) => {
@@ -47,6 +51,7 @@ const SPECIAL_CALLS: Calls = {
       'SoftMax does not take its shape from the tiling. Pass a SoftMaxShapeInfo, or call SetShapeInfo on src.',
     );
   },
+  SetOverflow: setOverflow,
   Trap() {
     throw currentBlock('Trap').core.fault('assertion-failed', 'The kernel calls Trap.');
   },
@@ -66,6 +71,7 @@ export class Device {
       ...QUEUE_CALLS,
       ...matmulCalls(() => this.process),
       ...workspaceCalls(() => this.process),
+      ...utilityCalls(() => this.process),
       ...SPECIAL_CALLS,
       ...this.#tensorCalls(),
     }).map(([name, call]) => [
@@ -103,6 +109,7 @@ export class Device {
     try {
       return runBlocks({ ...options, kernelType }, (machine) => {
         machine.findings.reword = inCpp;
+        machine.isCompiled = true;
         if (info.marks.includes('polls')) machine.announcements = new Announcements();
         prepare(machine);
         return runBlock;
@@ -125,11 +132,21 @@ export class Device {
       SetGlobalBuffer: (type: string, address: number, count?: number) =>
         keep(this.#globalTensor(type, address, count)),
       GetSize: (tensor: AnyTensor) => tensor.GetSize(),
+      SetSize(tensor: LocalTensor, count: number) {
+        const copy = tensor.offset(0);
+        copy.SetSize(count);
+        return keep(copy);
+      },
       GetValue: (element: AnyTensor, result: number) =>
         this.process.bytes(result, BYTES[element.dtype]).set(readElement(element)),
       SetValue: (element: AnyTensor, value: number) =>
         writeElement(element, this.process.bytes(value, BYTES[element.dtype])),
       address: (tensor: AnyTensor) => this.#addressOf(tensor),
+      TransDataTo5HD: (...args: unknown[]) =>
+        transposeLists(args, (block, address, dtype) => {
+          const found = this.process.addresses.find(address);
+          return found?.region instanceof UbRegion ? found.region.tensorAt(block, found.offset, dtype) : undefined;
+        }),
       elementAddress: (element: AnyTensor) => {
         blockObjects('operator()').noteReference(firstOf(element));
         return this.#addressOf(element);
@@ -167,6 +184,9 @@ export class Device {
     const { address, offset } = LocalTensor.is(tensor)
       ? this.#bufferOf(tensor)
       : this.#pointers.get(tensor.allocation)!;
-    return this.process.addresses.move(address, firstOf(tensor).address - offset);
+    const first = firstOf(tensor).address;
+    const pointer = this.process.addresses.move(address, first - offset);
+    if (LocalTensor.is(tensor)) notePointer(tensor.region.block, pointer, first);
+    return pointer;
   }
 }

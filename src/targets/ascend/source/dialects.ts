@@ -8,9 +8,10 @@ import { formsOf } from '../ascendc/table/overloads.ts';
 import { notModelled } from '../support.ts';
 import { callDeclarations, enumDeclarations } from './declarations.ts';
 import { cubeMacros } from './macros.ts';
+import { hostTilings, kernelTilings, TILING_NAMES } from './tiling-structs.ts';
 
 const WRITTEN = headersIn(
-  import.meta.glob<string>(['./headers/**/*.h', '../operator/headers/**/*.h'], {
+  import.meta.glob<string>(['./headers/**/*.h', '../operator/headers/**/*.h', '../calls/*/headers/**/*.h'], {
     query: '?raw',
     import: 'default',
     eager: true,
@@ -40,8 +41,11 @@ const MATMUL_TILING_HEADERS = `
   tiling/matmul/bmm_tiling.h tiling/matmul/matmul_tiling_base.h tiling/matmul/matmul_tilingdata.h
   lib/matmul/matmul_tiling.h lib/matmul/bmm_tiling.h adv_api/matmul/matmul_tiling.h adv_api/matmul/bmm_tiling.h`;
 
-/** Source with none of these words is spared the time that the Matmul library takes to compile, and its global names. */
-const NAMES_MATMUL = /\b(Matmul(Type|Impl|Config)|REGIST_MATMUL_OBJ|CFG_(NORM|MDL))\b|\bMatmul\s*</;
+/** Source with none of a header's words is spared the time that it takes to compile, and its global names. */
+const ON_DEMAND = {
+  'kernelscope/matmul.h': /\b(Matmul(Type|Impl|Config)|REGIST_MATMUL_OBJ|CFG_(NORM|MDL))\b|\bMatmul\s*</,
+  'kernelscope/tuples.h': /\bStd::(\w*tuple|tie|get|forward|\w*index_sequence)/,
+};
 
 const each = (names: string, text: string): (readonly [string, string])[] =>
   names
@@ -60,6 +64,8 @@ function allHeaders(): Map<string, string> {
     ...WRITTEN,
     ['kernelscope/enums.h', enumDeclarations()],
     ['kernelscope/calls.h', callDeclarations()],
+    ['kernelscope/kernel_tilings.h', kernelTilings()],
+    ['kernelscope/host_tilings.h', hostTilings()],
   ]));
 }
 
@@ -74,8 +80,8 @@ function globalTilingNames(files: readonly SourceFile[], names: readonly string[
 }
 
 function devicePreamble(files: readonly SourceFile[]): string {
-  const library = files.some(({ text }) => NAMES_MATMUL.test(text)) ? including('kernelscope/matmul.h') : '';
-  return library + globalTilingNames(files, ['SoftMaxTiling', 'RmsNormTiling', 'LayerNormTiling', 'TCubeTiling']);
+  const named = Object.entries(ON_DEMAND).filter(([, words]) => files.some(({ text }) => words.test(text)));
+  return including(...named.map(([header]) => header)) + globalTilingNames(files, TILING_NAMES);
 }
 
 /** A host file that includes the kernel's structs shares a plain tiling struct with it. */

@@ -6,12 +6,10 @@ import { fault } from '../../../machine/fault.ts';
 import { bytesOf, viewOf, type View } from '../../../machine/view.ts';
 import { CODECS, concatenate, dataViewOf } from '../../../numeric/codec.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
-import { GlobalTensor } from '../ascendc/global-tensor.ts';
+import type { AnyTensor } from '../ascendc/global-tensor.ts';
 import { LocalTensor, type Region as Buffer } from '../ascendc/local-tensor.ts';
 import { Block, currentBlock } from '../block.ts';
 import { blockObjects } from './objects.ts';
-
-export type AnyTensor = LocalTensor | GlobalTensor;
 
 /** Its first element, unchecked. */
 export function firstOf(tensor: AnyTensor): View {
@@ -20,20 +18,19 @@ export function firstOf(tensor: AnyTensor): View {
   return viewOf(memory, address, tensor.dtype, 1);
 }
 
-export function readElement(tensor: AnyTensor): Uint8Array {
-  const first = firstOf(tensor);
-  const { memory, address, dtype } = first;
-  // GetValue warns of an integer that JavaScript cannot hold. As a float the same bytes pass.
-  const isWide =
-    BYTES[tensor.dtype] === 8 && address >= 0 && Math.abs(memory.get(address, dtype)) > Number.MAX_SAFE_INTEGER;
-  if (!isWide) tensor.GetValue(0);
-  else if (LocalTensor.is(tensor)) tensor.ReinterpretCast('float64').GetValue(0);
-  else GlobalTensor.over(tensor.allocation, 'float64', address).GetValue(0);
-  return bytesOf(first);
+/** `load` makes the access. By default it is GetValue. */
+export function readElement(tensor: AnyTensor, load = (): number => tensor.GetValue(0)): Uint8Array {
+  load();
+  return bytesOf(firstOf(tensor));
 }
 
-export function writeElement(tensor: AnyTensor, bytes: Uint8Array): void {
-  tensor.SetValue(0, CODECS[tensor.dtype].get(dataViewOf(bytes), 0));
+/** `store` makes the access. By default it is SetValue. */
+export function writeElement(
+  tensor: AnyTensor,
+  bytes: Uint8Array,
+  store = (value: number): void => tensor.SetValue(0, value),
+): void {
+  store(CODECS[tensor.dtype].get(dataViewOf(bytes), 0));
   const { memory, address } = firstOf(tensor);
   memory.write(address, bytes.length, bytes, 0);
 }
@@ -104,7 +101,7 @@ export class UbRegion extends DeviceRegion {
     this.#buffer = { space, start, end, sizedBy, site };
   }
 
-  protected tensorAt(block: Block, offset: number, dtype: DType): LocalTensor {
+  tensorAt(block: Block, offset: number, dtype: DType): LocalTensor {
     return new LocalTensor(dtype, { ...this.#buffer, block }, this.#buffer.start + offset);
   }
 }

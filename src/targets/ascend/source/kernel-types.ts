@@ -1,9 +1,7 @@
 // Which cores a compiled kernel starts: what it declares, or else what the vendor's compiler would deduce from its calls.
 import type { KernelInfo } from '../../../compiler/manifest.ts';
 import { fault } from '../../../machine/fault.ts';
-import { ELEMENTWISE_CALLS } from '../ascendc/table/elementwise.ts';
-import { LIBRARY_CALLS } from '../ascendc/table/library.ts';
-import { REDUCTION_CALLS } from '../ascendc/table/reductions.ts';
+import { VECTOR_CALLS } from '../ascendc/table/index.ts';
 import { KERNEL_TYPES, type KernelTypeName } from '../kernel-type.ts';
 import { notModelled } from '../support.ts';
 
@@ -26,7 +24,7 @@ export function taskType(name: string): KernelTypeName {
 }
 
 const CUBE_WORK = ['Mmad', 'Fixpipe', 'LoadData'];
-const VECTOR_WORK = Object.keys({ ...ELEMENTWISE_CALLS, ...REDUCTION_CALLS, ...LIBRARY_CALLS });
+const VECTOR_WORK = Object.keys(VECTOR_CALLS);
 
 /** The type that the kernel's source states, for this tiling key if it has one. */
 export function declaredType({ name, marks }: KernelInfo, tilingKey?: bigint): KernelTypeName | undefined {

@@ -3,11 +3,11 @@ import { fault } from '../../../machine/fault.ts';
 import type { Memory } from '../../../machine/memory.ts';
 import type { View } from '../../../machine/view.ts';
 import { DTYPES, type DType } from '../../../numeric/dtype.ts';
+import type { AnyTensor } from '../ascendc/global-tensor.ts';
 import type { TensorType } from '../ascendc/element.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { notModelled } from '../support.ts';
-import type { AnyTensor } from './elements.ts';
 
 /** Stands for a GlobalTensor that may be made, and copied, but not used. */
 export class UnusableTensor {

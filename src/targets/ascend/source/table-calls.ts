@@ -1,7 +1,6 @@
 // The table's calls, as compiled code makes them: its template flags first, and then the arguments that TypeScript takes.
 import { fault } from '../../../machine/fault.ts';
 import { BYTES, isFloat } from '../../../numeric/dtype.ts';
-import * as activations from '../ascendc/activations.ts';
 import * as basic from '../ascendc/basic.ts';
 import * as blockPair from '../ascendc/block-pair.ts';
 import * as cacheControl from '../ascendc/cache-control.ts';
@@ -12,7 +11,6 @@ import * as crossCore from '../ascendc/cross-core.ts';
 import * as fill from '../ascendc/fill.ts';
 import * as gelu from '../ascendc/gelu.ts';
 import { LocalTensor } from '../ascendc/local-tensor.ts';
-import * as normalisations from '../ascendc/normalisations.ts';
 import { GetTPipePtr } from '../ascendc/pipe.ts';
 import * as place from '../ascendc/place.ts';
 import * as reduceRepeat from '../ascendc/reduce-repeat.ts';
@@ -22,54 +20,42 @@ import { SyncAll } from '../ascendc/sync-all.ts';
 import * as sync from '../ascendc/sync.ts';
 import type { Entry, ParameterList } from '../ascendc/table/entry.ts';
 import { CALLS, type CallName } from '../ascendc/table/index.ts';
-import { LIBRARY_CALLS } from '../ascendc/table/library.ts';
+import { ofAllGroups } from '../calls/index.ts';
+import { copyNzOut, copySlices } from '../calls/masks/shaped-copies.ts';
 import * as cube from '../cube/index.ts';
 import { notModelled } from '../support.ts';
 
-const IMPLEMENTATIONS: Record<CallName, (...args: never[]) => unknown> = {
-  ...{ ...activations, ...basic, ...cacheControl, ...cast, ...copyPad, ...copy, ...fill, ...gelu },
-  ...{ ...normalisations, ...reduceRepeat, ...reduce, ...select, ...sync, GetTPipePtr, SyncAll },
+const IMPLEMENTATIONS: Record<string, unknown> = {
+  ...ofAllGroups('exported'),
+  ...{ ...basic, ...cacheControl, ...cast, ...copyPad, ...copy, ...fill, ...gelu },
+  ...{ ...reduceRepeat, ...reduce, ...select, ...sync, GetTPipePtr, SyncAll },
   ...{ ...cube, ...crossCore, ...blockPair, ...place },
 };
 
 /** What a template flag does: it goes into the trailing options, or it must have one of these values. */
 type Flag = readonly [name: string, use: 'option' | readonly unknown[]];
 
-/** It allows the library a short cut, and leaves the result as it is. */
-const PERMISSION = [true, false];
-const REUSE_OPTION: Flag = ['isReuseSource', 'option'];
-const LIBRARY_FLAGS: readonly Flag[] = [
-  ['isReuseSource', PERMISSION],
-  ['isBasicBlock', PERMISSION],
-  ['isDataFormatNZ', [false]],
-];
+const takesMaskOptions = ({ overloads }: Entry): boolean =>
+  overloads.some(({ parameters }) => parameters.options?.type === 'MaskOptions');
 
-/** Some names have a basic form and a library form, whose flags differ. */
-function flagsOf(name: CallName, given: readonly unknown[], args: readonly unknown[]): readonly Flag[] {
-  if (name.includes('Gelu'))
-    return [
-      ['highPrecision', 'option'],
-      ['highPerformance', 'option'],
-    ];
-  if (name === 'Exp' && typeof given[0] === 'number') return [['taylorExpandLevel', 'option'], REUSE_OPTION];
-  if (name === 'ReduceSum' && typeof args[0] === 'string') return [REUSE_OPTION];
+function flagsOf(name: CallName, given: readonly unknown[]): readonly Flag[] {
   if (name === 'DataCacheCleanAndInvalid')
     return [
       ['entireType', 'option'],
       ['dcciDst', ['CACHELINE_OUT', 'CACHELINE_ALL']],
     ];
   if (['SyncAll', 'IBSet', 'IBWait'].includes(name)) return [['isAIVOnly', 'option']];
-  if (name in LIBRARY_CALLS || (name === 'Axpy' && LocalTensor.is(args[3]))) return LIBRARY_FLAGS;
-  return [['isSetMask', [true]]];
+  // True is the default, which even the forms without options have.
+  return [['isSetMask', !given[0] && takesMaskOptions(CALLS[name]) ? 'option' : [true]]];
 }
 
 /** The trailing object that the flags make, if any. */
-function optionsFrom(name: CallName, given: readonly unknown[], args: readonly unknown[]): object[] {
-  const flags = flagsOf(name, given, args);
+function optionsFrom(name: CallName, given: readonly unknown[]): object[] {
+  const flags = flagsOf(name, given);
   const options = given.flatMap((value, i) => {
     const [flag, use] = flags[i] ?? [`number ${i + 1}`, []];
     // C++ takes 0 and 1 for a bool.
-    const plain = /^(is|high)/.test(flag) ? Boolean(value) : value;
+    const plain = flag.startsWith('is') ? Boolean(value) : value;
     if (use === 'option') return [[flag, plain]];
     if (use.includes(plain)) return [];
     throw fault('not-modelled', notModelled(`${name} with its template flag ${flag} set to ${value}`));
@@ -109,10 +95,20 @@ function callOf(name: CallName): (flags: unknown[], ...args: unknown[]) => unkno
       const whole = typeof value === 'bigint' ? Number(BigInt.asIntN(64, value)) : Math.trunc(value);
       args[scalar] = isFloat(tensors().at(-1)!.dtype) ? Number(value) : whole;
     }
-    return flags.length === 0 ? run(...args) : run(...args, ...optionsFrom(name, flags, args));
+    return flags.length === 0 ? run(...args) : run(...args, ...optionsFrom(name, flags));
   };
 }
 
-export const TABLE_CALLS = Object.fromEntries(
-  Object.keys(CALLS).map((name) => [name, callOf(name as CallName)]),
-) as Record<CallName, ReturnType<typeof callOf>>;
+const OF_THE_TABLE = Object.fromEntries(Object.keys(CALLS).map((name) => [name, callOf(name as CallName)])) as Record<
+  CallName,
+  ReturnType<typeof callOf>
+>;
+
+export const TABLE_CALLS = {
+  ...OF_THE_TABLE,
+  copySlices,
+  copyNzOut,
+  /** A call gives C++ one number, and GetReduceRepeatMaxMinSpr has two. */
+  extremeField: (name: CallName, dtype: string, field: string): number =>
+    (OF_THE_TABLE[name]([], dtype) as Record<string, number>)[field],
+};

@@ -281,9 +281,15 @@ describe('an int4 tensor', () => {
     });
   });
 
-  it('is refused by vector calls', () => {
-    const kernel = () => C.Cast(local('float16', 'VECIN', 0, 256), local('int4', 'VECIN', 256, 256), 'CAST_NONE', 64);
+  it('is refused by vector calls other than Cast', () => {
+    const kernel = () =>
+      C.Compare(
+        local('int4', 'VECIN', 0, 256),
+        ...[256, 512].map((at) => local('float16', 'VECIN', at, 128)),
+        'LT',
+        128,
+      );
     const { code, message } = faultOf(() => C.launch({ device: A2, numBlocks: 1 }, kernel));
-    expect([code, message]).toEqual(['not-modelled', expect.stringContaining('Cast on int4')]);
+    expect([code, message]).toEqual(['not-modelled', expect.stringContaining('Compare on int4')]);
   });
 });

@@ -127,7 +127,7 @@ __global__ __mix__(1, 2) void dump()
 int main() { dump<<<1>>>(); }`;
   const { stdout } = await runProgram(workspaceOf({ 'k.asc': source }), 'k.asc', { device });
   const head = 'DumpTensor: desc=7, addr=256, data_type=int32, position=L1, dump_size=10';
-  expect(stdout).toBe(`${head}\n[-3, -3, -3, -3, -3]\n[-3, -3, -3, ?, ?]\n`);
+  expect(stdout).toBe(`${head}\n[[-3,-3,-3,-3,-3],\n[-3,-3,-3,?,?]]\n`);
 }, 180_000);
 
 it('takes loads that are each written out for a repeat on purpose, and a loop that stands still for a mistake', async () => {

@@ -3,6 +3,7 @@
 import { EXACT, LOSSY, NAMED, type Casts } from '../../conversion.ts';
 import type { Family } from '../../devices.ts';
 import type { RoundMode } from '../enums.ts';
+import type { ByChip } from './entry.ts';
 
 const ANY: RoundMode[] = [...LOSSY, 'CAST_ODD'];
 const NO_RINT = LOSSY.filter((mode) => mode !== 'CAST_RINT');
@@ -65,3 +66,14 @@ export const CASTS_BY_CHIP: { readonly [F in Family]?: Casts } = {
   },
   910: ASCEND_910,
 };
+
+const INT4_AND_HALF = { 'int4 to float16': EXACT, 'float16 to int4': LOSSY };
+
+export const INT4_CASTS: { readonly [F in Family]?: Partial<Record<string, readonly RoundMode[]>> } = {
+  A2: INT4_AND_HALF,
+  950: { ...INT4_AND_HALF, 'int4 to int16': EXACT, 'int4 to bfloat16': EXACT, 'int16 to int4': EXACT },
+  '310P': { 'float16 to int4': EXACT },
+};
+
+/** The chips that have SetDeqScale. */
+export const WITH_DEQ_SCALE: ByChip = { A2: [], 950: [], '310P': [] };

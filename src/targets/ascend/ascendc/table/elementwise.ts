@@ -1,5 +1,6 @@
 // The table's entries for the calls that work element by element.
 import type { DType } from '../../../../numeric/dtype.ts';
+import { BYTES_MASK_SELECTS } from '../../calls/quantise/select-forms.ts';
 import { CMPMODE, RoundMode, SELMODE } from '../enums.ts';
 import { aiCores, everyChip, FLOATS, HALF, INT16S, INT32S, INT64S, INT8S, INTEGERS } from './chips.ts';
 import { overload, type ByChip, type Entry, type Overload, type Parameters, type Support } from './entry.ts';
@@ -20,7 +21,7 @@ import {
   U,
   UNARY_REPEATS,
 } from './parameters.ts';
-import { binary, unary, UNARY, vectorCall, WITH_SCALAR, withScalar, type Rest } from './vector-call.ts';
+import { binary, MASK_OPTIONS, unary, UNARY, vectorCall, WITH_SCALAR, withScalar, type Rest } from './vector-call.ts';
 
 const NUMBERS: DType[] = [...FLOATS, 'int16', 'int32'];
 const WITH_BFLOAT: DType[] = [...FLOATS, 'bfloat16'];
@@ -59,6 +60,7 @@ const LIBRARY_EXP: Overload['support'] = {
   chips: aiCores(FLOATS, { Kirin: false, '310B': false, '310P': false, 910: false }),
 };
 const EXP_MODES = { count: NUMBER, modes: flags('ExpModes') };
+const EXP_TEMPLATES = ['typename T, uint8_t taylorExpandLevel, bool isReuseSource = false'];
 
 const axpy = vectorCall(
   { dst: T, src: U, scalar: NUMBER },
@@ -66,7 +68,7 @@ const axpy = vectorCall(
   aiCores(FLOATS, { 950: [...WITH_BFLOAT, ...INT64S] }),
   {
     constraints: { widensOn: ['A2', '950', 'Kirin', '310B', '310P', '910'] },
-    unmodelledFlags: ['isSetMask', 'isReuseSource'],
+    unmodelledFlags: ['isReuseSource'],
   },
 );
 const LIBRARY_AXPY: Overload['support'] = {
@@ -105,19 +107,30 @@ const SEL_MODE = { mode: memberOf('SELMODE', SELMODE) };
 const SELECTS = aiCores(FLOATS, { 950: EVERY_NUMBER, Kirin: [...FLOATS, ...INT8S, ...INT16S, ...INT32S] });
 const selectTensors = vectorCall({ ...SELECT, src1: T, ...SEL_MODE }, BINARY_REPEATS, SELECTS, {
   unmodelled: {
-    'with its mask in a register': {
-      dst: LOCAL,
-      src0: LOCAL,
-      src1: LOCAL,
-      repeatTime: NUMBER,
-      params: BINARY_REPEATS.params,
-    },
-    'of the library': { dst: LOCAL, src0: LOCAL, src1: NUMBER, mask: LOCAL, sharedTmpBuffer: LOCAL },
-    'of the library, with its scalar first,': { dst: LOCAL, src0: NUMBER, src1: LOCAL, mask: LOCAL },
-    'with its scalar first, as on the 950,': { dst: LOCAL, selMask: LOCAL, src0: NUMBER, src1: LOCAL },
+    'with its scalar first, as on the 950,': { dst: LOCAL, selMask: LOCAL, src0: NUMBER, src1: LOCAL, ...SEL_MODE },
   },
 });
 const selectScalar = vectorCall({ ...SELECT, src1: NUMBER, ...SEL_MODE }, BINARY_REPEATS, SELECTS);
+
+const IN_REGISTER: Overload['support'] = {
+  title: 'with the compare register',
+  page: 'SetCmpMask(ISASI)',
+  chips: { A2: FLOATS, 950: FLOATS, '310P': FLOATS },
+};
+const REGISTER_REPEATS = { repeatTime: NUMBER, params: BINARY_REPEATS.params };
+const SELECTS_BY_REGISTER = [
+  overload({ ...SELECT, ...REGISTER_REPEATS }, IN_REGISTER, ['typename T, typename U']),
+  overload({ dst: T, src0: T, src1: T, ...REGISTER_REPEATS, modes: flags('{ selMode: SELMODE }') }, IN_REGISTER, [
+    'typename T, SELMODE selMode',
+  ]),
+] as const;
+
+const compare = vectorCall(
+  { dst: { ...LOCAL, holds: ['uint8', 'int8'], tolerates: WIDE_BITS }, src0: T, src1: T, ...CMP_MODE },
+  BINARY_REPEATS,
+  COMPARE,
+  comparison(COMPARE),
+);
 
 const FILL = { dst: T, scalar: NUMBER };
 const FILLED: DType[] = [...FLOATS, ...INT16S, ...INT32S];
@@ -131,9 +144,11 @@ export const ELEMENTWISE_CALLS = {
   Exp: {
     ...exp,
     overloads: [
-      ...exp.overloads,
-      overload({ ...UNARY, sharedTmpBuffer: TMP, ...EXP_MODES }, LIBRARY_EXP),
-      overload({ ...UNARY, ...EXP_MODES }, LIBRARY_EXP),
+      exp.overloads[0],
+      // With a count, a second template argument makes it the library's.
+      { ...exp.overloads[1], templates: ['typename T'] },
+      overload({ ...UNARY, sharedTmpBuffer: TMP, ...EXP_MODES }, LIBRARY_EXP, EXP_TEMPLATES),
+      overload({ ...UNARY, ...EXP_MODES }, LIBRARY_EXP, EXP_TEMPLATES),
     ],
   },
   Ln: unary(aiCores(FLOATS)),
@@ -170,24 +185,30 @@ export const ELEMENTWISE_CALLS = {
     ...axpy,
     overloads: [
       ...axpy.overloads,
-      overload({ dst: T, src: U, scalar: NUMBER, sharedTmpBuffer: TMP, ...COUNT }, LIBRARY_AXPY),
+      overload({ dst: T, src: U, scalar: NUMBER, sharedTmpBuffer: TMP, ...COUNT }, LIBRARY_AXPY, [
+        'typename T, typename U, bool isReuseSource = false',
+      ]),
     ],
   },
   ShiftLeft: withScalar(SHIFTS, SHIFT),
-  ShiftRight: vectorCall(WITH_SCALAR, { ...UNARY_REPEATS, roundEn: optional(BOOLEAN) }, SHIFTS, SHIFT),
+  ShiftRight: vectorCall(WITH_SCALAR, { ...UNARY_REPEATS, roundEn: optional(BOOLEAN) }, SHIFTS, SHIFT, MASK_OPTIONS),
 
-  Compare: vectorCall(
-    { dst: { ...LOCAL, holds: ['uint8', 'int8'], tolerates: WIDE_BITS }, src0: T, src1: T, ...CMP_MODE },
-    BINARY_REPEATS,
-    COMPARE,
-    {
-      ...comparison(COMPARE),
-      unmodelled: { 'into a register': { src0: LOCAL, src1: LOCAL, ...CMP_MODE } },
-    },
-  ),
+  Compare: {
+    ...compare,
+    overloads: [
+      ...compare.overloads,
+      overload(
+        { src0: T, src1: T, ...CMP_MODE, mask: MASK, params: BINARY_REPEATS.params, ...MASK_OPTIONS },
+        { ...IN_REGISTER, page: 'Compare（结果存入寄存器）' },
+      ),
+    ],
+  },
   Compares: compares,
   CompareScalar: compares,
-  Select: { ...selectTensors, overloads: [...selectTensors.overloads, ...selectScalar.overloads] },
+  Select: {
+    ...selectTensors,
+    overloads: [...selectTensors.overloads, ...selectScalar.overloads, ...SELECTS_BY_REGISTER, ...BYTES_MASK_SELECTS],
+  },
 
   // `casts.ts` has its pairs of types.
   Cast: {

@@ -18,6 +18,8 @@ export interface Parameter<V = unknown> {
   /** Further element types that run with an error finding. */
   readonly tolerates?: readonly DType[];
   readonly isOptional?: boolean;
+  /** Where its C++ form does not follow from its type: the C++ parameters, and the expression that is passed on for them. */
+  readonly cpp?: readonly [declared: string, passed: string];
 }
 
 /** In the order of the arguments. */
@@ -47,12 +49,21 @@ export interface Support {
   readonly unmodelledTypes?: readonly DType[];
 }
 
+/**
+ * The heads of a call's C++ templates, such as `typename T, bool isReuseSource = false`. The parameters that are no types
+ * become the fields of its `modes`, by their names. The first head's types may be left out by the caller. With no heads,
+ * the C++ form is written by hand.
+ */
+export type Templates = readonly string[];
+
 export interface Overload<P extends Parameters = Parameters> {
   readonly parameters: P;
   /** The same in a row, since every call walks through them. */
   readonly list: ParameterList;
   /** Where it differs from the call's own, in place of that. */
   readonly support?: Support & { readonly title: string };
+  /** Where they differ from the call's own. */
+  readonly templates?: Templates;
 }
 
 export interface Constraints {
@@ -74,6 +85,7 @@ export interface Constraints {
 
 export interface Entry extends Support {
   readonly overloads: readonly Overload[];
+  readonly templates?: Templates;
   readonly constraints?: Constraints;
   /** The vendor's overloads that the simulator lacks, by the words that follow the call's name in a message, each with the leading parameters that tell it from ours. */
   readonly unmodelled?: Readonly<Record<string, Parameters>>;
@@ -85,8 +97,10 @@ export interface Entry extends Support {
   readonly toleratedForms?: readonly Overload[];
 }
 
-export const overload = <P extends Parameters>(parameters: P, support?: Overload['support']): Overload<P> => ({
-  parameters,
-  list: Object.entries(parameters),
-  support,
-});
+export type Entries = Readonly<Record<string, Entry>>;
+
+export const overload = <P extends Parameters>(
+  parameters: P,
+  support?: Overload['support'],
+  templates?: Templates,
+): Overload<P> => ({ parameters, list: Object.entries(parameters), support, templates });

@@ -76,7 +76,9 @@ function nearestOverload(block: Block, call: string, entry: Entry, args: readonl
     return tolerated;
   }
 
-  const shorter = entry.overloads.find(({ list }) => given > list.length && beginsWith(args, list));
+  const shorter = [...entry.overloads, ...(entry.toleratedForms ?? [])].find(
+    ({ list }) => given > list.length && beginsWith(args, list),
+  );
   if (!lacked && !shorter) refuse(block, call, entry, args, given);
   const taken = shorter?.list.length ?? 0;
   const code = lacked ? 'not-modelled' : 'bad-arguments';

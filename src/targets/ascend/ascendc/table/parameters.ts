@@ -5,7 +5,7 @@ import { checkEnum, type Enum } from '../enums.ts';
 import type { Mask } from '../extent.ts';
 import { GlobalTensor } from '../global-tensor.ts';
 import { LocalTensor } from '../local-tensor.ts';
-import type { Parameter } from './entry.ts';
+import { overload, type Overload, type Parameter, type Parameters } from './entry.ts';
 
 const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !LocalTensor.is(value) && !GlobalTensor.is(value);
@@ -31,9 +31,6 @@ export const NUMBER: Parameter<number> = {
     throw new TypeError(`${what} is the bigint ${value}. ${fix}`);
   },
 };
-
-/** Any argument that is given. */
-export const ANYTHING: Parameter = { type: 'unknown', matches: (value): value is unknown => value !== undefined };
 
 /** C++ also takes 0 and 1. */
 export const BOOLEAN: Parameter<boolean | 0 | 1> = {
@@ -97,6 +94,23 @@ export const optional = <V>(parameter: Parameter<V>): Parameter<V | undefined> =
   matches: (value): value is V | undefined => value === undefined || value === null || parameter.matches(value),
   isOptional: true,
 });
+
+/** `inCpp(shape, 'const TopkTiling&, const TopKInfo& info', 'info.__fields()')`. */
+export const inCpp = <V>(parameter: Parameter<V>, declared: string, passed: string): Parameter<V> => ({
+  ...parameter,
+  cpp: [declared, passed],
+});
+
+/** With a temporary buffer between the two runs of parameters, and without one. */
+export const withAndWithoutTmp = <B extends Parameters, A extends Parameters>(
+  before: B,
+  after: A,
+  support?: Overload['support'],
+  templates?: Overload['templates'],
+): [Overload<B & { sharedTmpBuffer: typeof TMP } & A>, Overload<B & A>] => [
+  overload({ ...before, sharedTmpBuffer: TMP, ...after }, support, templates),
+  overload({ ...before, ...after }, support, templates),
+];
 
 export const COUNT = { count: NUMBER };
 export const UNARY_REPEATS = { mask: MASK, repeatTime: NUMBER, params: struct('UnaryRepeatParams') };

@@ -3,8 +3,8 @@ import { listOf } from '../../../../numeric/arguments.ts';
 import type { DType } from '../../../../numeric/dtype.ts';
 import { currentBlock, type Block } from '../../block.ts';
 import { checkSupport, devicesWhere, refuseOrReport } from './chip-support.ts';
-import type { Constraints, Entry, Overload, Parameter, Support } from './entry.ts';
-import { CALLS, type CallName } from './index.ts';
+import type { Constraints, Entries, Entry, Overload, Parameter, Support } from './entry.ts';
+import type { CallName, CALLS } from './index.ts';
 import { overloadFor } from './overloads.ts';
 
 export interface Call {
@@ -16,7 +16,6 @@ export interface Call {
 
 type ToleratedIn<E> = E extends { toleratedForms: readonly (infer O extends Overload)[] } ? O : never;
 type FormsOf<E extends Entry> = E['overloads'][number] | ToleratedIn<E>;
-type ParametersOf<N extends CallName> = FormsOf<(typeof CALLS)[N]>['parameters'];
 type NamesIn<P> = P extends unknown ? keyof P : never;
 
 /** A union with a member for each overload. The other overloads' parameters are undefined in it. */
@@ -26,7 +25,8 @@ type ArgumentsOf<P, Names extends PropertyKey = NamesIn<P>> = P extends unknown
     }
   : never;
 
-export type Resolved<N extends CallName> = Call & ArgumentsOf<ParametersOf<N>>;
+type ResolvedBy<E extends Entry> = Call & ArgumentsOf<FormsOf<E>['parameters']>;
+export type Resolved<N extends CallName> = ResolvedBy<(typeof CALLS)[N]>;
 
 interface Typed {
   readonly role: string;
@@ -90,13 +90,21 @@ function checkTypes(call: Call, entry: Entry, overload: Overload, args: readonly
 const NO_CONSTRAINTS: Constraints = {};
 
 /** The first line of every call's implementation. It throws where the vendor's compiler would refuse the call. */
-export function resolve<N extends CallName>(name: N, args: readonly unknown[]): Resolved<N> {
-  const block = currentBlock(name);
-  const entry: Entry = CALLS[name];
-  const overload = overloadFor(block, name, entry, args);
-  const call: Call & Record<string, unknown> = { block, name, constraints: entry.constraints ?? NO_CONSTRAINTS };
-  const { list } = overload;
-  for (let at = 0; at < list.length; at++) call[list[at][0]] = args[at] ?? undefined;
-  checkTypes(call, entry, overload, args);
-  return call as Resolved<N>;
+type Resolve<Table extends Entries> = <N extends keyof Table & string>(
+  name: N,
+  args: readonly unknown[],
+) => ResolvedBy<Table[N]>;
+
+/** Each file takes only its own part of the table, so that a page downloads only the entries that it needs. */
+export function resolverOf<Table extends Entries>(table: Table): Resolve<Table> {
+  return (name, args) => {
+    const block = currentBlock(name);
+    const entry: Entry = table[name];
+    const overload = overloadFor(block, name, entry, args);
+    const call: Call & Record<string, unknown> = { block, name, constraints: entry.constraints ?? NO_CONSTRAINTS };
+    const { list } = overload;
+    for (let at = 0; at < list.length; at++) call[list[at][0]] = args[at] ?? undefined;
+    checkTypes(call, entry, overload, args);
+    return call as never;
+  };
 }

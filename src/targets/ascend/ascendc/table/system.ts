@@ -117,12 +117,6 @@ export const SYSTEM_CALLS = {
   SetAtomicMin: atomic('SetAtomicMin(ISASI)', {}),
   DisableDmaAtomic: disableAtomic,
   SetAtomicNone: disableAtomic,
-  SetDeqScale: {
-    overloads: [overload({ scale: NUMBER })],
-    chips: { A2: [], 950: [], '310P': [] },
-    unmodelled: { 'with an offset': { scale: NUMBER, offset: NUMBER }, 'with a tensor of scales': { vdeq: LOCAL } },
-    toleratesExtra: true,
-  },
   DataCacheCleanAndInvalid: {
     overloads: [overload({ tensor: GLOBAL, options: optional(flags('{ entireType?: CacheLine }')) })],
     chips: aiCores([], { 910: false }),

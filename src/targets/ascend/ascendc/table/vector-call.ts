@@ -2,11 +2,13 @@
 import type { DType } from '../../../../numeric/dtype.ts';
 import { everyChip, masked } from './chips.ts';
 import { overload, type ByChip, type Entry, type Overload, type Parameters } from './entry.ts';
-import { BINARY_REPEATS, COUNT, NUMBER, T, UNARY_REPEATS } from './parameters.ts';
+import { BINARY_REPEATS, COUNT, flags, NUMBER, optional, T, UNARY_REPEATS } from './parameters.ts';
+
+export const MASK_OPTIONS = { options: optional(flags('MaskOptions')) };
 
 export type Rest = Partial<Omit<Entry, 'overloads'>>;
 type VectorEntry<P extends Parameters, R extends Parameters> = Omit<Entry, 'overloads'> & {
-  readonly overloads: [Overload<P & R>, Overload<P & typeof COUNT>];
+  readonly overloads: [Overload<P & R & typeof MASK_OPTIONS>, Overload<P & typeof COUNT>];
 };
 
 /** A call with a count form and a mask form. A2's types are tolerated on every chip, and so is bfloat16 on the 950. */
@@ -15,6 +17,7 @@ export function vectorCall<P extends Parameters, R extends Parameters>(
   repeats: R,
   chips: ByChip,
   rest: Rest = {},
+  afterCount: Partial<typeof MASK_OPTIONS> = {},
 ): VectorEntry<P, R> {
   const onA2 = chips.A2 ?? [];
   const on950: DType[] = onA2.includes('float32') ? [...onA2, 'bfloat16'] : [...onA2];
@@ -24,12 +27,15 @@ export function vectorCall<P extends Parameters, R extends Parameters>(
     own.modes &&
     Object.fromEntries(Object.entries(own.modes).map(([name, mode]) => [name, { ...mode, chips: masked(mode.chips) }]));
   return {
-    unmodelledFlags: ['isSetMask', 'config'],
+    unmodelledFlags: ['config'],
     ...own,
     constraints: { inPlace: true, ...rest.constraints },
     overloads: [
-      overload({ ...operands, ...repeats }, { ...own, chips: masked(chips), modes, title: 'with a mask' }),
-      overload({ ...operands, ...COUNT }),
+      overload(
+        { ...operands, ...repeats, ...MASK_OPTIONS },
+        { ...own, chips: masked(chips), modes, title: 'with a mask' },
+      ),
+      overload({ ...operands, ...COUNT, ...(afterCount as object) }),
     ],
   };
 }
@@ -43,4 +49,4 @@ export const unary = (chips: ByChip, rest?: Rest): VectorEntry<typeof UNARY, typ
 export const binary = (chips: ByChip, rest?: Rest): VectorEntry<typeof BINARY, typeof BINARY_REPEATS> =>
   vectorCall(BINARY, BINARY_REPEATS, chips, rest);
 export const withScalar = (chips: ByChip, rest?: Rest): VectorEntry<typeof WITH_SCALAR, typeof UNARY_REPEATS> =>
-  vectorCall(WITH_SCALAR, UNARY_REPEATS, chips, rest);
+  vectorCall(WITH_SCALAR, UNARY_REPEATS, chips, rest, MASK_OPTIONS);

@@ -11,7 +11,7 @@ inline void callPlain(const char* name, const A&... arguments) { call(name, list
 template <typename... Tensors>
 inline void fixpipe(AscendC::CO2Layout format, const AscendC::FixpipeParamsV220& params, const Tensors&... tensors)
 {
-    callPlain("Fixpipe", tensors..., params.__fields(), recordOf(__KS_FIELD(format)));
+    callPlain("Fixpipe", tensors..., params.__fields(), recordOf(__KS_NAMED(format)));
 }
 
 template <AscendC::CO2Layout layout, typename... Tensors>
@@ -21,7 +21,7 @@ inline void fixpipe(AscendC::CO2Layout format, const AscendC::FixpipeParamsArch3
         recordOf("nSize", p.nSize, "mSize", p.mSize, "srcStride", p.srcStride, "dstStride", p.dstStride, "reluEn", p.reluEn, "quantPre",
             named(p.quantPre), "deqScalar", p.deqScalar, "unitFlag", p.unitFlag, "isChannelSplit", p.isChannelSplit, "dualDstCtl", p.dualDstCtl,
             "params", p.params.__fields()),
-        recordOf(__KS_FIELD(format)));
+        recordOf(__KS_NAMED(format)));
 }
 
 }
@@ -134,5 +134,3 @@ template <typename T = void>
 inline void SetFixPipeConfig(__ks::Local, __ks::Local scales, bool isUnitFlag = false) { SetFixPipeConfig(scales, isUnitFlag); }
 
 }
-
-#undef __KS_FIELD

@@ -1,21 +1,6 @@
 // The parameter structs of the cube's calls, with the vendor's widths and defaults. `cube/structs.ts` says what the fields mean.
 #pragma once
 
-namespace __ks {
-
-/** A struct that the simulator knows by the names of its fields. */
-template <size_t count>
-struct Record : List<count> {
-    operator Argument() const { return record(this->items, count / 2); }
-};
-
-template <typename... A>
-inline Record<sizeof...(A)> recordOf(const A&... pairs) { return {listOf(pairs...)}; }
-
-}
-
-#define __KS_FIELD(name) #name, __ks::named(name)
-
 namespace AscendC {
 
 constexpr int32_t PAD_SIZE = 4;
@@ -51,8 +36,8 @@ struct Dn2NzParams {
           dstNzNStride(dstRow), dstNzMatrixStride(dstMatrix) {}
     auto __fields() const
     {
-        return __ks::recordOf(__KS_FIELD(dnNum), __KS_FIELD(nValue), __KS_FIELD(dValue), __KS_FIELD(srcDnMatrixStride), __KS_FIELD(srcDValue),
-            __KS_FIELD(dstNzC0Stride), __KS_FIELD(dstNzNStride), __KS_FIELD(dstNzMatrixStride));
+        return __ks::recordOf(__KS_NAMED(dnNum), __KS_NAMED(nValue), __KS_NAMED(dValue), __KS_NAMED(srcDnMatrixStride), __KS_NAMED(srcDValue),
+            __KS_NAMED(dstNzC0Stride), __KS_NAMED(dstNzNStride), __KS_NAMED(dstNzMatrixStride));
     }
 };
 
@@ -117,7 +102,7 @@ struct LoadData3DParamsV2 {
             __ks::listOf(__ks::listOf(padList[0], padList[1], padList[2], padList[3]), l1H, l1W, channelSize, kExtension, mExtension, kStartPt,
                 mStartPt, strideW, strideH, filterW, filterH, dilationFilterW, dilationFilterH, enTranspose, enSmallK, __ks::Scalar(padValue),
                 filterSizeW, filterSizeH, fMatrixCtrl),
-            __ks::recordOf(__KS_FIELD(isSetFMatrix), __KS_FIELD(isSetPadding)));
+            __ks::recordOf(__KS_NAMED(isSetFMatrix), __KS_NAMED(isSetPadding)));
     }
 };
 
@@ -132,8 +117,8 @@ struct LoadData3DParamsV2Pro {
           extConfig(extent), filterConfig(filter) {}
     auto __fields() const
     {
-        return __ks::recordOf(__KS_FIELD(channelSize), __KS_FIELD(enTranspose), __KS_FIELD(enSmallK), __KS_FIELD(filterSizeW),
-            __KS_FIELD(filterSizeH), __KS_FIELD(fMatrixCtrl), __KS_FIELD(extConfig), __KS_FIELD(filterConfig));
+        return __ks::recordOf(__KS_NAMED(channelSize), __KS_NAMED(enTranspose), __KS_NAMED(enSmallK), __KS_NAMED(filterSizeW),
+            __KS_NAMED(filterSizeH), __KS_NAMED(fMatrixCtrl), __KS_NAMED(extConfig), __KS_NAMED(filterConfig));
     }
 };
 
@@ -257,8 +242,8 @@ struct DataCopyCO12DstParams {
         : nSize(n), mSize(m), dstStride(dst), srcStride(src), quantPre(mode), reluPre(relu), channelSplit(splits), nz2ndEn(isNd) {}
     auto __fields() const
     {
-        return __ks::recordOf(__KS_FIELD(nSize), __KS_FIELD(mSize), __KS_FIELD(dstStride), __KS_FIELD(srcStride), __KS_FIELD(quantPre), __KS_FIELD(reluPre),
-            __KS_FIELD(channelSplit), __KS_FIELD(nz2ndEn), __KS_FIELD(unitFlag), __KS_FIELD(clipReluPre), __KS_FIELD(eltWiseOp));
+        return __ks::recordOf(__KS_NAMED(nSize), __KS_NAMED(mSize), __KS_NAMED(dstStride), __KS_NAMED(srcStride), __KS_NAMED(quantPre), __KS_NAMED(reluPre),
+            __KS_NAMED(channelSplit), __KS_NAMED(nz2ndEn), __KS_NAMED(unitFlag), __KS_NAMED(clipReluPre), __KS_NAMED(eltWiseOp));
     }
 };
 

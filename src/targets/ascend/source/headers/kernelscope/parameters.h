@@ -1,6 +1,7 @@
 // The vendor's parameter structs, with its widths and defaults, and the types that carry other arguments to the simulator.
 #pragma once
 #include "kernel_tiling/kernel_tiling.h"
+#include "kernelscope/data_format.h"
 
 namespace __ks {
 
@@ -14,9 +15,27 @@ struct List {
 template <typename... A>
 inline List<sizeof...(A)> listOf(const A&... items) { return {{Argument(items)...}}; }
 
-/** A template flag that is no enum stands for itself. */
+/** Arrives as an object. Like a List, it holds its items until the end of the statement that makes the call. */
+template <size_t fields>
+struct Record {
+    Argument pairs[2 * fields + 1];
+    operator Argument() const { return record(pairs, fields); }
+};
+
+/** Each field's name, and then its value. */
+template <typename... A>
+inline Record<sizeof...(A) / 2> recordOf(const A&... pairs) { return {{Argument(pairs)...}}; }
+
+/** A field for `recordOf`. */
+#define __KS_NAMED(name) #name, __ks::named(name)
+
+/** A template flag that is no enum stands for itself, and a struct for its fields. */
 template <typename T>
-constexpr T named(T value) { return value; }
+constexpr auto named(T value)
+{
+    if constexpr (std::is_class_v<T>) return value.__fields();
+    else return value;
+}
 
 /** A value for the data, in the type that it was written in. The simulator converts it to the tensor's. */
 struct Scalar {
@@ -66,11 +85,6 @@ struct Order {
 /** The two axes that a library reduction takes. */
 struct Shape : List<2> {
     Shape(const uint32_t* axes) : List(listOf(axes[0], axes[1])) {}
-};
-
-struct NormShape : List<4> {
-    template <typename Tiling, typename = decltype(Tiling::hLength)>
-    NormShape(const Tiling& tiling) : List(listOf(tiling.bLength, tiling.sLength, tiling.hLength, tiling.originalHLength)) {}
 };
 
 }
@@ -156,27 +170,13 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
-/** A class may hold one. The DataCopy that takes it is not modelled. */
 struct SliceInfo {
     uint32_t startIndex = 0, endIndex = 31, stride = 0, burstLen = 32, shapeValue = 0;
-};
-
-/** Likewise for TransDataTo5HD. */
-struct TransDataTo5HDParams {
-    bool dstHighHalf = false, srcHighHalf = false;
-    uint8_t repeatTimes = 1;
-    uint16_t dstRepStride = 0, srcRepStride = 0;
-
-    constexpr TransDataTo5HDParams() = default;
-    constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, uint8_t repeats, uint16_t dstRep, uint16_t srcRep)
-        : dstHighHalf(dstHigh), srcHighHalf(srcHigh), repeatTimes(repeats), dstRepStride(dstRep), srcRepStride(srcRep) {}
 };
 
 struct SoftMaxShapeInfo {
     uint32_t srcM = 0, srcK = 0, oriSrcM = 0, oriSrcK = 0;
 };
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
 
 /** What a LocalTensor can be told of its shape. Only SoftMax reads it, as rows and columns. */
 struct ShapeInfo {

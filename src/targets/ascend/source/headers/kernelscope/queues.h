@@ -2,6 +2,10 @@
 // members, globals or copies.
 #pragma once
 
+namespace AscendC {
+using TBufHandle = uint8_t*;
+}
+
 namespace __ks {
 
 struct BufferOwner {
@@ -11,7 +15,17 @@ struct BufferOwner {
     /** Calls a method of the simulator's object. */
     template <typename... A>
     double __call(const char* method, const A&... arguments) const { return call(method, __handle, arguments...); }
+    const void* __address() const { return this; }
 };
+
+/** How a pool of the user's own gives a queue or a TBuf its buffers. */
+#define __KS_PLACED_BY_A_POOL \
+    void InitStartBufHandle(AscendC::TBufHandle, uint8_t, uint32_t) { __claim(); } \
+    template <typename Pool> \
+    void InitBufHandle(Pool* pool, uint32_t index, AscendC::TBufHandle, uint32_t address, uint32_t bytes) \
+    { \
+        pool->__pool.__call("InitBufHandle", __handle, index, address, bytes); \
+    }
 
 // A TQue stands for the TQueBind between these two positions.
 
@@ -72,6 +86,9 @@ public:
     /** On a device it gives back the queue's flag ids. A queue here takes none. */
     void FreeAllEvent() {}
 
+    uint32_t __claim() { return __handle = __call("claimQueue", __address(), __ks::named(from), __ks::named(to), depth); }
+    __KS_PLACED_BY_A_POOL
+
     bool HasTensorInQue() { return __call("HasTensorInQue"); }
     bool HasIdleBuffer() { return __call("HasIdleBuffer"); }
 };
@@ -104,6 +121,9 @@ public:
         return LocalTensor<T>::__from(__call("GetWithOffset", __ks::dtypeOf<T>(), count, byteOffset));
     }
 
+    uint32_t __claim() { return __handle = __call("claimBuffer", __address(), __ks::named(position)); }
+    __KS_PLACED_BY_A_POOL
+
     // The vendor's TBuf has a queue's methods too. They give the whole buffer, and order nothing.
     template <typename T>
     LocalTensor<T> AllocTensor() { return Get<T>(); }
@@ -115,35 +135,51 @@ public:
     void FreeTensor(const LocalTensor<T>&) {}
 };
 
-class TPipe {
+}
+
+namespace __ks {
+
+/** What hands out memory: the TPipe, or a pool. */
+template <typename Self>
+struct Giver {
+    template <AscendC::TPosition from, AscendC::TPosition to, int32_t depth, auto mask>
+    bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue, uint8_t num, uint32_t bytes)
+    {
+        return give("InitBuffer", queue.__claim(), num, bytes), true;
+    }
+
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position>& buffer, uint32_t bytes) { return give("InitBuffer", buffer.__claim(), bytes), true; }
+
+    /** The form for a queue, which real code also uses for a TBuf. */
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position>& buffer, uint8_t num, uint32_t bytes)
+    {
+        if (num != 1) lacks("InitBuffer with several buffers for a TBuf is not modelled in Kernelscope.");
+        return InitBuffer(buffer, bytes);
+    }
+
+    template <typename Pool, typename... Shared>
+    bool InitBufPool(Pool& pool, uint32_t bytes, Shared&... shared)
+    {
+        pool.__pool.top = give("InitBufPool", pool.__pool.__claim(), bytes, shared.__pool.__handle...);
+        return true;
+    }
+
+private:
+    template <typename... A>
+    double give(const char* name, const A&... arguments) { return call(name, static_cast<Self*>(this)->__asGiver(), arguments...); }
+};
+
+}
+
+namespace AscendC {
+
+class TPipe : public __ks::Giver<TPipe> {
 public:
     TPipe() { Init(); }
     ~TPipe() { __ks::call("~TPipe", self()); }
     TPipe(const TPipe&) = default;
-
-    template <TPosition from, TPosition to, int32_t depth, auto mask>
-    bool InitBuffer(TQueBind<from, to, depth, mask>& queue, uint8_t num, uint32_t bytes)
-    {
-        const void* address = &queue;
-        queue.__handle = queue.__call("InitQueue", address, __ks::named(from), __ks::named(to), depth, num, bytes);
-        return true;
-    }
-
-    template <TPosition position>
-    bool InitBuffer(TBuf<position>& buffer, uint32_t bytes)
-    {
-        const void* address = &buffer;
-        buffer.__handle = buffer.__call("InitBuffer", address, __ks::named(position), bytes);
-        return true;
-    }
-
-    /** The form for a queue, which real code also uses for a TBuf. */
-    template <TPosition position>
-    bool InitBuffer(TBuf<position>& buffer, uint8_t num, uint32_t bytes)
-    {
-        if (num != 1) __ks::lacks("InitBuffer with several buffers for a TBuf is not modelled in Kernelscope.");
-        return InitBuffer(buffer, bytes);
-    }
 
     TEventID FetchEventID(HardEvent event) { return __ks::call("FetchEventID", __ks::named(event)); }
     template <HardEvent event>
@@ -156,6 +192,7 @@ public:
     void Reset() { __ks::call("Reset"); }
     void Destroy() { __ks::call("Destroy"); }
     void Init() { __ks::call("TPipe", self()); }
+    __ks::Argument __asGiver() const { return {}; }
 
 private:
     const void* self() const { return this; }

@@ -44,14 +44,6 @@ inline void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, c
 
 /** The name is also that of a library call. */
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
-template <typename T = void, auto... flags, typename... Rest>
-inline void Ceil(__ks::Local, const Rest&...) { __ks::lacks("Ceil of a tensor is part of Ascend C, and is not modelled in Kernelscope."); }
-
-template <typename Dst, typename Src>
-inline void DataCopy(const Dst&, const Src&, const SliceInfo[], const SliceInfo[], uint32_t = 1)
-{
-    __ks::lacks("DataCopy of slices (SliceInfo) is part of Ascend C, and is not modelled in Kernelscope.");
-}
 
 /** Flags between two pipes, as an object. */
 template <pipe_t from, pipe_t to>
@@ -59,20 +51,6 @@ struct TQueSync {
     void SetFlag(TEventID id) { __ks::call("flagBetween", "SetFlag", __ks::named(from), __ks::named(to), id); }
     void WaitFlag(TEventID id) { __ks::call("flagBetween", "WaitFlag", __ks::named(from), __ks::named(to), id); }
 };
-
-/** The vendor's own operators set the mask through this inner class. */
-struct AscendCUtils {
-    template <typename T, typename... Mask>
-    static void SetMask(Mask...) { __ks::lacks("AscendCUtils::SetMask sets the mask register, which is not modelled in Kernelscope."); }
-};
-
-/** With a shape, it prints a line for each row. */
-template <typename T = void>
-inline void DumpTensor(const __ks::TensorValue& tensor, uint32_t tag, uint32_t count, const ShapeInfo& shape = {})
-{
-    __ks::call("DumpTensor", tensor, tag, count, shape.shapeDim > 0 ? shape.shape[shape.shapeDim - 1] : 0);
-    while (const int character = __ks::call("nextDumped")) putchar(character);
-}
 
 inline void Trap() { __ks::call("Trap"); }
 

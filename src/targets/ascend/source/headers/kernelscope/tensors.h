@@ -14,21 +14,8 @@ struct TensorValue {
 
 /** Any LocalTensor. */
 struct Local : TensorValue {
-    /** From SetSize, and counted from the handle's first element. Negative until then. */
-    int64_t __end = -1;
     /** From SetShapeInfo. */
     AscendC::ShapeInfo __shape;
-
-    /** A SoftMax that is given no shape takes its source's, and never the tiling's. */
-    List<4> shapeOr(const AscendC::SoftMaxShapeInfo& given) const
-    {
-        const auto shape = given.srcM == 0 || given.srcK == 0 ? __shape.__matrix() : given;
-        if (shape.srcK == 0) call("noShape");
-        return listOf(shape.srcM, shape.srcK, shape.oriSrcM, shape.oriSrcK);
-    }
-
-    /** A library call that is given no count works on its source's size. */
-    Argument countOr(Scalar count) const { return count.value.tag == Tag::Nothing && __end >= 0 ? Argument(__end - __offset) : count.value; }
 };
 
 /** What an operator between LocalTensors gives: a call that waits for its destination. */
@@ -92,9 +79,13 @@ public:
         this->__handle = __ks::call("LocalTensor", __ks::dtypeOf<T>(), __ks::named(position), byteAddress, count);
     }
 
-    uint32_t GetSize() const { return this->__end >= 0 ? this->__end - this->__offset : __ks::call("GetSize", *this); }
+    uint32_t GetSize() const { return __ks::call("GetSize", *this); }
     uint32_t GetLength() const { return GetSize() * __ks::bitsOf<T> / 8; }
-    void SetSize(uint32_t size) { this->__end = this->__offset + size; }
+    /** It takes a handle of its own, so earlier copies keep their size. */
+    void SetSize(uint32_t size)
+    {
+        if (this->__handle) this->__handle = __ks::call("SetSize", *this, size), this->__offset = 0;
+    }
     void SetShapeInfo(const ShapeInfo& shape) { this->__shape = shape; }
     ShapeInfo GetShapeInfo() const { return this->__shape; }
     void SetBufferLen(uint32_t bytes) { SetSize(8 * bytes / __ks::bitsOf<T>); }
@@ -103,9 +94,7 @@ public:
     template <typename U>
     LocalTensor<U> ReinterpretCast() const
     {
-        auto tensor = LocalTensor<U>::__from(__ks::call("ReinterpretCast", *this, __ks::dtypeOf<U>()));
-        if (this->__end >= 0) tensor.SetBufferLen(GetLength());
-        return tensor;
+        return LocalTensor<U>::__from(__ks::call("ReinterpretCast", *this, __ks::dtypeOf<U>()));
     }
 
     // `c = a + b` and `mask = a < b` stand for vector calls over whole tensors.

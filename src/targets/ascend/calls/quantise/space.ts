@@ -1,0 +1,59 @@
+// What this group's calls share: their temporary space, and operands that are cut into rows.
+import { partOf, rows, viewOf, widthOf, type ElementType, type View } from '../../../../machine/view.ts';
+import { chunkOf, discard, registerSpace, temporarySpace, tooLittleSpace } from '../../ascendc/library.ts';
+import type { LocalTensor } from '../../ascendc/local-tensor.ts';
+import type { Call } from '../../ascendc/table/resolve.ts';
+
+/** Stands in for UB on the chips that work in registers, and so need none. */
+const REGISTER_BYTES = 2 ** 22;
+
+/** A call's temporary space. It remembers what is taken from it, and that is uninitialised after `run`. */
+export class Space {
+  readonly bytes: number;
+  readonly #call: Call & { readonly sharedTmpBuffer?: LocalTensor };
+  readonly #all: View;
+  readonly #taken: View[] = [];
+
+  constructor(call: Call & { readonly sharedTmpBuffer?: LocalTensor }, operands: Record<string, View>) {
+    const { block, name, sharedTmpBuffer } = call;
+    this.#call = call;
+    this.#all = block.profile.libraryInRegisters
+      ? registerSpace(block, name, REGISTER_BYTES)
+      : temporarySpace(block, name, sharedTmpBuffer, operands);
+    this.bytes = this.#all.count;
+  }
+
+  require(bytes: number): void {
+    const { block, name, sharedTmpBuffer } = this.#call;
+    if (bytes > this.bytes) throw tooLittleSpace(block, name, !!sharedTmpBuffer, this.bytes, bytes);
+  }
+
+  /** How many elements a chunk has, in multiples of 32, when each takes `bytesEach` after `reserved` bytes. */
+  chunk(bytesEach: number, reserved: number = 0): number {
+    return chunkOf(this.#call, this.bytes, bytesEach, 32, reserved);
+  }
+
+  /** `count` elements from byte `at` on. */
+  take(at: number, dtype: ElementType, count: number): View {
+    const view = viewOf(this.#all.memory, this.#all.address + at, dtype, count);
+    this.#taken.push(view);
+    return view;
+  }
+
+  run(steps: () => void): void {
+    const { block, name } = this.#call;
+    if (!block.runs('vector', name)) return;
+    block.call(name, steps);
+    for (const view of this.#taken) discard(block, name, view);
+  }
+}
+
+/** Visits `count` things in runs of at most `most`. */
+export function inRuns(count: number, most: number, visit: (first: number, length: number) => void): void {
+  for (let first = 0; first < count; first += most) visit(first, Math.min(most, count - first));
+}
+
+/** `length` elements from `first` on, in each of `height` rows that lie `pitch` elements apart. A pitch of 0 repeats one row. */
+export function strip(view: View, first: number, length: number, height: number, pitch: number): View {
+  return { ...partOf(view, first, length * height), layout: rows(length, pitch * widthOf(view.dtype)) };
+}
