@@ -1,6 +1,7 @@
 // Runs Clang and its linker. LLVM is one WASI program, whose first argument names the tool.
 import { ConsoleStdout, File, OpenFile, WASI } from '@bjorn3/browser_wasi_shim';
 import { MemoryDisk } from './disk.ts';
+import { gatherWrites } from './gathered-writes.ts';
 
 /** What `@yowasp/clang` ships. */
 export interface Assets {
@@ -21,11 +22,25 @@ export interface Outcome {
   readonly written: ReadonlyMap<string, Uint8Array>;
 }
 
+interface Tree {
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  readonly folders: ReadonlySet<string>;
+}
+
 /** A bomb can print without end, and only the first messages are shown. */
 const MOST_CHARACTERS = 1_000_000;
 
 /** 'a' and 'a/b' for 'a/b/c.h'. */
 const foldersAbove = (name: string): string[] => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+
+/** Files as a disk names them, with their folders. */
+function treeOf(files: ReadonlyMap<string, Uint8Array>, root = ''): Tree {
+  const named = new Map([...files].map(([name, bytes]) => [`${root}${name}`.replace(/^\//, ''), bytes]));
+  return { files: named, folders: new Set([...named.keys()].flatMap(foldersAbove)) };
+}
+
+/** The system has thousands of files, and every run of a tool has the same ones. */
+const SYSTEM_TREES = new WeakMap<Assets['system'], Tree>();
 
 export async function runTool(
   { llvm, system }: Assets,
@@ -33,19 +48,24 @@ export async function runTool(
   files: ReadonlyMap<string, Uint8Array>,
   mostBytes?: number,
 ): Promise<Outcome> {
-  const all = new Map([...files].map(([name, bytes]) => [name.replace(/^\//, ''), bytes]));
-  for (const [name, bytes] of system) all.set(`${SYSTEM.slice(1)}/${name}`, bytes);
-  const folders = new Set([...all.keys()].flatMap(foldersAbove));
-  const disk = new MemoryDisk({ find: (name) => all.get(name), isFolder: (name) => folders.has(name), mostBytes });
+  if (!SYSTEM_TREES.has(system)) SYSTEM_TREES.set(system, treeOf(system, `${SYSTEM}/`));
+  const [shipped, given] = [SYSTEM_TREES.get(system)!, treeOf(files)];
+  const disk = new MemoryDisk({
+    find: (name) => shipped.files.get(name) ?? given.files.get(name),
+    isFolder: (name) => shipped.folders.has(name) || given.folders.has(name),
+    mostBytes,
+  });
   let messages = '';
   const decoder = new TextDecoder();
   const output = new ConsoleStdout((bytes) => {
     if (messages.length < MOST_CHARACTERS) messages += decoder.decode(bytes, { stream: true });
   });
   const wasi = new WASI(['llvm', ...args], [], [new OpenFile(new File([])), output, output, disk], { debug: false });
-  const instance = await WebAssembly.instantiate(llvm, { wasi_snapshot_preview1: wasi.wasiImport });
+  const { imports, flush } = gatherWrites(wasi);
+  const instance = await WebAssembly.instantiate(llvm, { wasi_snapshot_preview1: imports });
   try {
     const ok = wasi.start(instance as Parameters<WASI['start']>[0]) === 0;
+    flush();
     return { ok, messages, written: disk.written() };
   } catch (crash) {
     return { ok: false, messages, crash, written: new Map() };
