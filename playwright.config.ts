@@ -1,6 +1,7 @@
 import { defineConfig } from '@playwright/test';
 import { launchOptions } from './test/browser/chromium.js';
 import { PREFIX } from './test/browser/serve.js';
+import { reporter } from './test/runners/playwright-reporter.js';
 
 // A second run at the same time needs its own port, and so gets its own results folder.
 const port = process.env.KERNELSCOPE_PORT ?? '4317';
@@ -11,7 +12,8 @@ export default defineConfig({
   outputDir: process.env.KERNELSCOPE_RESULTS ?? `test-results/${port}`,
   globalSetup: './test/browser/serve.js',
   workers: 1,
-  reporter: 'list',
+  reporter,
+  forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 30_000 },
   use: { baseURL: `http://127.0.0.1:${port}${PREFIX}`, viewport: { width: 1440, height: 900 }, launchOptions },

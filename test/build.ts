@@ -4,7 +4,8 @@ async function load() {
   const { default: fingerprint } = await import('virtual:compiler-fingerprint');
   const { createBuilder } = await import('../src/builder/index.ts');
   const { localBuild } = await import('../vite/local-build.ts');
-  return localBuild(fingerprint, createBuilder);
+  const { compilerAssets } = await import('./compiler-assets.ts');
+  return localBuild(fingerprint, createBuilder, compilerAssets);
 }
 
 /**

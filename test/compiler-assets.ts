@@ -1,8 +1,9 @@
-import { llvmBytes, systemFiles } from '../vite/compiler-files.ts';
+import { compilerAssets as load } from '../vite/compiler-files.ts';
 
-let assets;
+const KEPT = Symbol.for('kernelscope.compilerAssets');
 
-/** The compiler as it is shipped, with its memory limit and its trimmed files, but straight from node_modules. */
-export function compilerAssets() {
-  return (assets ??= WebAssembly.compile(llvmBytes()).then((llvm) => ({ llvm, system: systemFiles() })));
-}
+/**
+ * The compiler, loaded once for all the test files that a process runs. V8 optimises LLVM as it is used, which costs
+ * far more than the few builds of one file.
+ */
+export const compilerAssets = () => (globalThis[KEPT] ??= load());

@@ -1,6 +1,7 @@
 // What we take from @yowasp/clang: its one WASI program, and the headers and libraries that C++ for WebAssembly needs.
 import { readFileSync } from 'node:fs';
 import { parseTar } from 'nanotar';
+import type { Assets } from '../src/compiler/toolchain.ts';
 import { LIMITS } from '../src/limits.ts';
 import { fromRoot } from './bundle.ts';
 import { withMemoryLimit } from './memory-limit.ts';
@@ -26,4 +27,9 @@ export function systemFiles(): Map<string, Uint8Array> {
     ({ name, type }) => type === 'file' && KEPT.some((pattern) => pattern.test(name)),
   );
   return new Map(kept.map(({ name, data }) => [name, data ?? new Uint8Array()]));
+}
+
+/** The compiler as it is shipped, with its memory limit and its trimmed files, but straight from node_modules. */
+export async function compilerAssets(): Promise<Assets> {
+  return { llvm: await WebAssembly.compile(llvmBytes()), system: systemFiles() };
 }

@@ -60,7 +60,9 @@ describe.skipIf(!shared).each([
     await expect(runC(source(), { device })).rejects.toThrow(/check_output_hidden_state.*defines/);
   });
 
-  it.runIf(file === 'shared.c')('has a race without its barrier', async () => {
+  // The private form runs on one core, and has no barrier.
+  if (file === 'private.c') return;
+  it('has a race without its barrier', async () => {
     const text = source().replace('sys_bar(0, core_num);', '');
     const run = await runC(text, { device, coreMask, defines: { check_output_hidden_state: check } }, ...tensors);
     expect(run.diagnostics[0]).toMatchObject({

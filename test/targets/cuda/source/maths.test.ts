@@ -8,7 +8,7 @@ import * as fast from '../../../../src/targets/cuda/math/fast.ts';
 import * as float from '../../../../src/targets/cuda/math/float.ts';
 import { CUDA_DIALECTS } from '../../../../src/targets/cuda/source/dialects.ts';
 import { mathInstructions } from '../../../../src/targets/cuda/source/math-costs.ts';
-import { llvmBytes, systemFiles } from '../../../../vite/compiler-files.ts';
+import { compilerAssets } from '../../../compiler-assets.ts';
 import { range } from '../helpers.ts';
 import {
   convert,
@@ -368,11 +368,7 @@ describe('costs', () => {
       `${HEADERS}/all.cu`,
       '/all.ii',
     );
-    const { written } = await runTool(
-      { llvm: await WebAssembly.compile(llvmBytes()), system: systemFiles() },
-      command,
-      files,
-    );
+    const { written } = await runTool(await compilerAssets(), command, files);
     const text = new TextDecoder().decode([...written.values()][0]);
     const opaque = text.match(/(?<=__ks_math_)\w+/g);
     const library = [
