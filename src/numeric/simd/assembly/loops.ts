@@ -1,6 +1,7 @@
-// AssemblyScript. Each loop may run up to 7 elements past `count`, so the caller leaves room.
+// AssemblyScript. Each loop may run on to the next multiple of 8 elements, so the caller leaves room. The destination
+// may be a source of the same type.
 import { Lanes, Operation } from '../operations';
-import { canonical, narrowAll, widenAll } from './half';
+import { areNaN, canonical, magnitudeOf, narrowAll, narrowEight, widenAll, widenFour, withNaN } from './half';
 
 export { multiplyFloats, multiplyIntegers } from './matrix';
 
@@ -16,40 +17,59 @@ function apply(operation: Operation, a: v128, b: v128): v128 {
   return a;
 }
 
-// Widening, the operation and rounding are separate passes over a strip that stays in the cache. One loop for all
-// three runs out of registers for its constants, and takes twice as long.
-const STRIP: usize = 1024;
-const STRIP_A = memory.data(4096 + 32, 16);
-const STRIP_B = memory.data(4096 + 32, 16);
-
-/** `count` elements of `array` from `first` on, as floats: in place, or widened into `strip`. */
-function floatsOf(lanes: Lanes, array: usize, first: usize, count: usize, strip: usize): usize {
-  if (lanes === Lanes.Float) return array + (first << 2);
-  widenAll(strip, array + (first << 1), count);
-  return strip;
+/** Eight halves as integers that have the same order, and back again. */
+function ordered(halves: v128): v128 {
+  return v128.xor(halves, i16x8.shr_u(i16x8.shr_s(halves, 15), 1));
 }
 
-function storeStrip(lanes: Lanes, array: usize, first: usize, count: usize): void {
-  if (lanes === Lanes.Half) narrowAll(array + (first << 1), STRIP_A, count);
-  else
-    for (let at: usize = 0; at < count << 2; at += 16)
-      v128.store(array + (first << 2) + at, canonical(v128.load(STRIP_A + at)));
+/** Min, Max and Abs round nothing, so they work on the halves' bits. */
+function onHalfBits(operation: Operation, dst: usize, a: usize, b: usize, scalars: v128, count: usize): void {
+  for (let at: usize = 0; at < count << 1; at += 16) {
+    const x = v128.load(a + at);
+    const y = b ? v128.load(b + at) : scalars;
+    let result = magnitudeOf(x);
+    const isNaN = areNaN(i16x8.max_s(result, magnitudeOf(y)));
+    if (operation === Operation.Min) result = ordered(i16x8.min_s(ordered(x), ordered(y)));
+    else if (operation === Operation.Max) result = ordered(i16x8.max_s(ordered(x), ordered(y)));
+    v128.store(dst + at, withNaN(result, isNaN));
+  }
+}
+
+/** dst = a ∘ b on halves. Where `b` is 0, `scalar` takes its place, and is a half's value. */
+function onHalves(operation: Operation, dst: usize, a: usize, b: usize, scalar: f32, count: usize): void {
+  if (operation === Operation.Min || operation === Operation.Max || operation === Operation.Abs) {
+    return onHalfBits(operation, dst, a, b, narrowEight(f32x4.splat(scalar), f32x4.splat(scalar)), count);
+  }
+  for (let at: usize = 0; at < count << 1; at += 16) {
+    let first = f32x4.splat(scalar);
+    let last = first;
+    if (b) {
+      const y = v128.load(b + at);
+      first = widenFour(y, false);
+      last = widenFour(y, true);
+    }
+    const x = v128.load(a + at);
+    first = apply(operation, widenFour(x, false), first);
+    last = apply(operation, widenFour(x, true), last);
+    v128.store(dst + at, narrowEight(first, last));
+  }
+}
+
+/** The same on floats. */
+function onFloats(operation: Operation, dst: usize, a: usize, b: usize, scalar: f32, count: usize): void {
+  for (let at: usize = 0; at < count << 2; at += 16) {
+    const y = b ? v128.load(b + at) : f32x4.splat(scalar);
+    v128.store(dst + at, canonical(apply(operation, v128.load(a + at), y)));
+  }
 }
 
 /** dst = a ∘ b. */
 export function binary(operation: Operation, lanes: Lanes, dst: usize, a: usize, b: usize, count: usize): void {
-  for (let first: usize = 0; first < count; first += STRIP) {
-    const length = min(STRIP, count - first);
-    const x = floatsOf(lanes, a, first, length, STRIP_A);
-    const y = floatsOf(lanes, b, first, length, STRIP_B);
-    for (let at: usize = 0; at < length << 2; at += 16) {
-      v128.store(STRIP_A + at, apply(operation, v128.load(x + at), v128.load(y + at)));
-    }
-    storeStrip(lanes, dst, first, length);
-  }
+  if (lanes === Lanes.Half) onHalves(operation, dst, a, b, 0, count);
+  else onFloats(operation, dst, a, b, 0, count);
 }
 
-/** dst = a ∘ scalar, or a function of a alone. */
+/** dst = a ∘ scalar, or a function of a alone. Only Copy changes the type, and Exp and Ln take only floats. */
 export function unary(
   operation: Operation,
   to: Lanes,
@@ -59,21 +79,19 @@ export function unary(
   scalar: f32,
   count: usize,
 ): void {
-  const b = f32x4.splat(scalar);
-  for (let first: usize = 0; first < count; first += STRIP) {
-    const length = min(STRIP, count - first);
-    const x = floatsOf(from, a, first, length, STRIP_A);
-    if (operation === Operation.Exp || operation === Operation.Ln) {
-      for (let at: usize = 0; at < length << 2; at += 4) {
-        const value = <f64>load<f32>(x + at);
-        store<f32>(STRIP_A + at, <f32>(operation === Operation.Exp ? Math.exp(value) : Math.log(value)));
-      }
-    } else {
-      for (let at: usize = 0; at < length << 2; at += 16)
-        v128.store(STRIP_A + at, apply(operation, v128.load(x + at), b));
+  if (from === Lanes.Half) {
+    if (to === Lanes.Half) return onHalves(operation, dst, a, 0, scalar, count);
+    widenAll(dst, a, count);
+    a = dst;
+  } else if (to === Lanes.Half) return narrowAll(dst, a, count);
+  if (operation === Operation.Exp || operation === Operation.Ln) {
+    for (let at: usize = 0; at < count << 2; at += 4) {
+      const value = <f64>load<f32>(a + at);
+      store<f32>(dst + at, <f32>(operation === Operation.Exp ? Math.exp(value) : Math.log(value)));
     }
-    storeStrip(to, dst, first, length);
+    a = dst;
   }
+  onFloats(operation, dst, a, 0, scalar, count);
 }
 
 /** dst = table[a], for any function of one 16-bit value. */
