@@ -69,7 +69,7 @@ export class Machine {
   }
 
   memory(info: MemoryInfo): Memory {
-    const memory = new Memory(info, this.#budget);
+    const memory = new Memory(info, this.#budget, true);
     this.#memories.push(memory);
     return memory;
   }

@@ -1,7 +1,7 @@
 // initcheck: a mark on uninitialised bytes follows each element through the instructions that read it.
 import { feedsOf, type Operands, type Row } from './instruction.ts';
 import type { Site } from './site.ts';
-import { endOf, forEachRange, widthOf, type View } from './view.ts';
+import { endOf, forEachRange, isUnbroken, startOf, widthOf, type View } from './view.ts';
 
 /** Where uninitialised data came from. */
 export interface Origin {
@@ -20,7 +20,13 @@ export function mark(view: View, origin: Origin | undefined): void {
 }
 
 export function isMarked(view: View): boolean {
-  if (view.memory.marks.isSurelyEmpty(view.address, endOf(view))) return false;
+  const { marks } = view.memory;
+  const end = endOf(view);
+  if (marks.isSurelyEmpty(view.address, end)) return false;
+  return isUnbroken(view) ? marks.find(startOf(view), end) !== undefined : hasMarkedRange(view);
+}
+
+function hasMarkedRange(view: View): boolean {
   let marked = false;
   forEachRange(view, (start, end) => (marked ||= view.memory.marks.find(start, end) !== undefined));
   return marked;
@@ -42,9 +48,11 @@ type Result = Marks | (() => void) | undefined;
 
 /** Call it before the instruction runs. */
 export function resultMarks(row: Row, operands: Operands): Result {
-  const { passMarks } = row;
-  if (passMarks) return () => passMarks(operands);
-  if (!operands.sources.some(isMarked)) return undefined;
+  if (row.passMarks) return row.passMarks.bind(undefined, operands);
+  return operands.sources.some(isMarked) ? inheritedMarks(row, operands) : undefined;
+}
+
+function inheritedMarks(row: Row, operands: Operands): Marks {
   const sources = operands.sources.map(marksOf);
   const feeds = row.taken?.(operands) ?? feedsOf(row, operands);
   const marks: Marks = new Array(operands.dst.count).fill(undefined);
@@ -55,12 +63,13 @@ export function resultMarks(row: Row, operands: Operands): Result {
 }
 
 export function applyMarks(view: View, marks: Result): void {
-  if (typeof marks === 'function') return marks();
-  if (!marks) {
-    // Looking is quicker than clearing, and most destinations are clear already.
-    if (isMarked(view)) mark(view, undefined);
-    return;
-  }
+  if (typeof marks === 'function') marks();
+  else if (marks) markEach(view, marks);
+  // Looking is quicker than clearing, and most destinations are clear already.
+  else if (isMarked(view)) mark(view, undefined);
+}
+
+function markEach(view: View, marks: Marks): void {
   const width = widthOf(view.dtype);
   forEachRange(view, (base, end, first) => {
     const count = (end - base) / width;

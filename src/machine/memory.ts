@@ -1,19 +1,18 @@
 import { formatBytes, LimitError, LIMITS } from '../limits.ts';
-import { CODECS, dataViewOf } from '../numeric/codec.ts';
+import { CODECS } from '../numeric/codec.ts';
 import { POISON, type Tensor } from '../numeric/tensor.ts';
 import type { Origin } from './marks.ts';
+import { lendPage, PAGE, pageOver, returnPage, type Page } from './pages.ts';
 import { record, UNTOUCHED, type Access, type History } from './races.ts';
 import { RangeMap } from './range-map.ts';
 import type { ElementType } from './view.ts';
 
-const PAGE = 16384;
 const MOST_READS_PUT_OFF = 2 ** 20;
 
-interface Page {
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
-  /** The bytes are still a host tensor's own, and are copied before the first write. */
-  readonly borrowed: boolean;
+/** Each has two of `ends`: where it starts, and where it ends. */
+interface Reads {
+  readonly accesses: Access[];
+  readonly ends: number[];
 }
 
 /** The device memory that one launch holds. */
@@ -44,28 +43,32 @@ export class Memory {
   readonly info: MemoryInfo;
   readonly marks: RangeMap<Origin | undefined>;
   readonly #history: RangeMap<History> = new RangeMap(UNTOUCHED);
-  /** Until something asks for the history: the reads so far, with the start and end of each. */
-  #firstReads: { accesses: Access[]; ends: number[] } | undefined = { accesses: [], ends: [] };
+  /** Until something asks for the history: the reads so far. */
+  #firstReads: Reads | undefined = { accesses: [], ends: [] };
   readonly #budget: Budget;
   readonly #placed: { address: number; end: number; tensor: Tensor }[] = [];
   readonly #pages = new Map<number, Page>();
   #charged = 0;
+  #isInLaunch: boolean;
 
-  constructor(info: MemoryInfo, budget: Budget) {
+  /** `isInLaunch` promises a call of `release`, and so lets it use the pages that launches take turns with. */
+  constructor(info: MemoryInfo, budget: Budget, isInLaunch: boolean = false) {
+    this.#isInLaunch = isInLaunch;
     this.info = info;
     this.marks = new RangeMap<Origin | undefined>(info.origin);
     this.#budget = budget;
   }
 
   get history(): RangeMap<History> {
-    const reads = this.#firstReads;
-    this.#firstReads = undefined;
-    reads?.accesses.forEach((access, i) =>
-      this.#history.update(reads.ends[2 * i], reads.ends[2 * i + 1], (known) =>
-        record(known, access, this.info.shared),
-      ),
-    );
+    if (this.#firstReads) this.#recordReads(this.#firstReads);
     return this.#history;
+  }
+
+  #recordReads({ accesses, ends }: Reads): void {
+    this.#firstReads = undefined;
+    accesses.forEach((access, i) => {
+      this.#history.update(ends[2 * i], ends[2 * i + 1], (known) => record(known, access, this.info.shared));
+    });
   }
 
   /** Reads cannot race until something writes, and most inputs are never written. Says whether it has put this one off. */
@@ -94,6 +97,8 @@ export class Memory {
 
   /** Drops the contents. A finished Run keeps only what `fresh` needs. */
   release(): void {
+    this.#isInLaunch = false;
+    this.#pages.forEach(returnPage);
     this.#pages.clear();
     this.marks.clear();
     this.#firstReads = undefined;
@@ -113,15 +118,25 @@ export class Memory {
     }
   }
 
-  write(address: number, length: number, from: Uint8Array, at: number): void {
+  /** `from` may be another memory, in which `at` is an address. */
+  write(address: number, length: number, from: Uint8Array | Memory, at: number): void {
     for (let done = 0; done < length;) {
       const offset = (address + done) % PAGE;
       const part = Math.min(length - done, PAGE - offset);
       const { bytes } = this.#page(address + done, true);
-      if (part > 32) bytes.set(from.subarray(at + done, at + done + part), offset);
+      if (from instanceof Memory) from.read(at + done, part, bytes, offset);
+      else if (part > 32) bytes.set(from.subarray(at + done, at + done + part), offset);
       else for (let i = 0; i < part; i++) bytes[offset + i] = from[at + done + i];
       done += part;
     }
+  }
+
+  /** Where these bytes lie in the loops' memory, or 0 if they do not lie there in one piece. */
+  inLoops(address: number, length: number): number {
+    const offset = address % PAGE;
+    if (offset < 0 || offset + length > PAGE) return 0;
+    const { inLoops } = this.#page(address, false);
+    return inLoops && inLoops + offset;
   }
 
   /** `address` is a multiple of the element's size; a bit's has eighths, and an int4's halves. */
@@ -158,15 +173,14 @@ export class Memory {
         at: Math.max(0, address - start),
         bytes: tensor.bytes.subarray(Math.max(0, start - address), start + PAGE - address),
       }));
-    if (!writing && parts[0]?.bytes.length === PAGE) {
-      return { bytes: parts[0].bytes, view: dataViewOf(parts[0].bytes), borrowed: true };
-    }
+    if (!writing && parts[0]?.bytes.length === PAGE) return pageOver(parts[0].bytes, true);
     if (placed.length === 0) {
       this.#charged += PAGE;
       this.#budget.charge(PAGE);
     }
-    const bytes = new Uint8Array(PAGE).fill(POISON);
-    for (const part of parts) bytes.set(part.bytes, part.at);
-    return { bytes, view: dataViewOf(bytes), borrowed: false };
+    const page = (this.#isInLaunch && lendPage(this.info.shared)) || pageOver(new Uint8Array(PAGE));
+    page.bytes.fill(POISON);
+    for (const part of parts) page.bytes.set(part.bytes, part.at);
+    return page;
   }
 }

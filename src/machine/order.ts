@@ -62,7 +62,9 @@ export class Order {
 
   /** What has ended of the agent's own work once `pipe` has finished `event`. */
   after(pipe: number, event: number): Clock {
-    return this.#clocks[pipe].with(pipe, event);
+    const clock = this.#clocks[pipe].slice();
+    clock[pipe] = event;
+    return clock;
   }
 
   heardBy(pipe: number): Heard {

@@ -5,9 +5,9 @@ import type { Memory } from './memory.ts';
 import { SCALAR_PIPE } from './model.ts';
 import type { Order } from './order.ts';
 import { raceFinding, raceMessage } from './race-report.ts';
-import { racingWith, readersOf, record, sharedWrite, type Access, type History } from './races.ts';
+import { forgetResults, racingWith, readersOf, record, sharedWrite, type Access, type History } from './races.ts';
 import { statementOf } from './site.ts';
-import { bytesOf, viewOf } from './view.ts';
+import { bytesOf, endOf, forEachRange, isUnbroken, startOf, viewOf, type View } from './view.ts';
 
 /** Bytes that `access` is about to write, and that other cores wrote with nothing to order them. */
 interface Overwrite {
@@ -56,6 +56,29 @@ export class RaceChecker {
       return record(history, access, memory.info.shared);
     });
     races?.forEach(([from, to], earlier) => this.#report(earlier, access, memory.info.locate(from, to)));
+  }
+
+  /** A poll is meant to meet later writes, so it is left out of the history unless it races with an earlier one. */
+  poll(memory: Memory, start: number, end: number, read: Access): void {
+    let isRacing = false;
+    memory.history.forEach(start, end, (history) => (isRacing ||= racingWith(history, read, this.#order).length > 0));
+    if (isRacing) this.touch(memory, start, end, read);
+  }
+
+  /** `touch` for every byte of an operand. */
+  touchAll(view: View, access: Access): void {
+    if (view.count > 0 && isUnbroken(view)) this.touch(view.memory, startOf(view), endOf(view), access);
+    else this.#touchEach(view, access);
+    // Where no other core writes, it changes no finding whether two operands' ranges merge.
+    if (!view.memory.info.shared) forgetResults(access);
+  }
+
+  #touchEach(view: View, access: Access): void {
+    forEachRange(view, (start, end) => this.touch(view.memory, start, end, access));
+  }
+
+  pollAll(view: View, read: Access): void {
+    forEachRange(view, (start, end) => this.poll(view.memory, start, end, read));
   }
 
   /** Leaves other cores' writes to `settle`, and returns the accesses that race whatever `access` writes. */

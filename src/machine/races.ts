@@ -120,16 +120,35 @@ const recall = (access: Access, source: object): History | undefined =>
 
 function remember(access: Access, source: object, result: History): History {
   if (access.firstSource) (access.otherResults ??= new Map()).set(source, result);
-  else [access.firstSource, access.firstResult] = [source, result];
+  else {
+    access.firstSource = source;
+    access.firstResult = result;
+  }
   return result;
 }
 
+/** For an access that will touch no more bytes. Otherwise it would keep alive each earlier access to them, in a chain. */
+export function forgetResults(access: Access): void {
+  access.firstSource = access.firstResult = access.otherResults = undefined;
+}
+
+const takesPlaceOf = (access: Access, earlier: Access): boolean =>
+  earlier.agent === access.agent && earlier.pipe === access.pipe && isAlike(earlier, access);
+
+/** `accesses` without `dropped`, and then `last`. */
+function succeededBy(accesses: readonly Access[], dropped: Access | undefined, last: Access): Access[] {
+  const kept = accesses.filter((access) => access !== dropped);
+  kept.push(last);
+  return kept;
+}
+
 function afterReading(history: History, access: Access): History {
-  const previous = history.since.find(
-    (earlier) => earlier.agent === access.agent && earlier.pipe === access.pipe && isAlike(earlier, access),
-  );
-  const since = history.since.filter((earlier) => earlier !== previous);
-  since.push(access);
+  const earlier = history.since;
+  let at = 0;
+  while (at < earlier.length && !takesPlaceOf(access, earlier[at])) at++;
+  const previous = at < earlier.length ? earlier[at] : undefined;
+  const isAlone = earlier.length === (previous ? 1 : 0);
+  const since = isAlone ? [access] : succeededBy(earlier, previous, access);
   const replaced = previous?.event === access.event ? history.replaced : previous;
   return { write: history.write, since: trim(since, access), replaced, overwritten: NONE };
 }

@@ -18,15 +18,28 @@ function segmentAt(starts: readonly number[], address: number): number {
   return low;
 }
 
+// These two do without `splice`, which takes several times as long on the few segments that most pages have.
+function insert<T>({ starts, values }: Page<T>, at: number, start: number, value: T): void {
+  for (let i = starts.length; i > at; i--) {
+    starts[i] = starts[i - 1];
+    values[i] = values[i - 1];
+  }
+  starts[at] = start;
+  values[at] = value;
+}
+
+function remove<T>({ starts, values }: Page<T>, at: number): void {
+  for (let i = at + 1; i < starts.length; i++) {
+    starts[i - 1] = starts[i];
+    values[i - 1] = values[i];
+  }
+  starts.pop();
+  values.pop();
+}
+
 /** Sets `start` to `end`, which lie inside segment `i`. Returns the segment that then holds `end`. */
-function assign<T>(
-  { starts, values }: Page<T>,
-  i: number,
-  start: number,
-  end: number,
-  limit: number,
-  value: T,
-): number {
+function assign<T>(page: Page<T>, i: number, start: number, end: number, limit: number, value: T): number {
+  const { starts, values } = page;
   const old = values[i];
   const keepsHead = start > starts[i];
   const keepsTail = end < limit;
@@ -34,21 +47,13 @@ function assign<T>(
   if (value === old && !joinsLeft) return i + 1;
   if (joinsLeft) {
     if (keepsTail) starts[i] = end;
-    else {
-      starts.splice(i, 1);
-      values.splice(i, 1);
-    }
+    else remove(page, i);
     return i;
   }
   let at = i;
-  if (keepsHead) {
-    starts.splice(++at, 0, start);
-    values.splice(at, 0, value);
-  } else values[at] = value;
-  if (keepsTail) {
-    starts.splice(at + 1, 0, end);
-    values.splice(at + 1, 0, old);
-  }
+  if (keepsHead) insert(page, ++at, start, value);
+  else values[at] = value;
+  if (keepsTail) insert(page, at + 1, end, old);
   return at + 1;
 }
 
@@ -91,7 +96,7 @@ export class RangeMap<T> {
 
   /** The first value in the range that is not undefined. */
   find(start: number, end: number): T | undefined {
-    for (let at = start; at < end; at += PAGE - (at % PAGE)) {
+    for (let at = start; at < end; at = (Math.floor(at / PAGE) + 1) * PAGE) {
       const page = this.#pages.get(Math.floor(at / PAGE));
       if (!page) {
         if (this.#initial !== undefined) return this.#initial;
@@ -121,20 +126,20 @@ export class RangeMap<T> {
         i = assign(page, i, at, next, limit, change(values[i], at, next));
         at = next;
       }
-      if (i > 0 && i < starts.length && values[i] === values[i - 1]) {
-        starts.splice(i, 1);
-        values.splice(i, 1);
-      }
+      if (i > 0 && i < starts.length && values[i] === values[i - 1]) remove(page, i);
     }
   }
 
   set(start: number, end: number, value: T): void {
     if (value === undefined && this.isSurelyEmpty(start, end)) return;
-    const [from, to] = [this.#emptyFrom, this.#emptyTo];
+    const from = this.#emptyFrom;
+    const to = this.#emptyTo;
     this.update(start, end, () => value);
     if (value !== undefined) return;
-    if (start <= to && end >= from) [this.#emptyFrom, this.#emptyTo] = [Math.min(from, start), Math.max(to, end)];
-    else if (end - start > to - from) [this.#emptyFrom, this.#emptyTo] = [start, end];
+    const joins = start <= to && end >= from;
+    if (!joins && end - start <= to - from) return;
+    this.#emptyFrom = joins ? Math.min(from, start) : start;
+    this.#emptyTo = joins ? Math.max(to, end) : end;
   }
 
   clear(): void {

@@ -17,12 +17,6 @@ export interface CacheCounts {
   l2BytesWrittenBack: number;
 }
 
-/** Whether each element follows the one before it. */
-export function isUnbroken({ layout, dtype, count }: View): boolean {
-  if (!layout) return true;
-  return layout.stretches.length === 1 && (count === layout.period || layout.stride === layout.period * widthOf(dtype));
-}
-
 export class Transfers {
   words: Uint32Array = new Uint32Array(256);
   /** By region, which is one memory: the address after the last byte that a copy touches. */

@@ -74,15 +74,25 @@ export function grid(length: number, ...axes: readonly Axis[]): Layout | undefin
   return layout;
 }
 
+/** Whether each element follows the one before it. */
+export function isUnbroken({ layout, dtype, count }: View): boolean {
+  if (!layout) return true;
+  return layout.stretches.length === 1 && (count === layout.period || layout.stride === layout.period * widthOf(dtype));
+}
+
+/** The address of the first element. */
+export function startOf({ address, layout }: View): number {
+  return layout ? address + layout.stretches[0].offset : address;
+}
+
 /** `first` is the index of the range's first element. */
 type VisitRange = (start: number, end: number, first: number) => void;
 
 /** Visits each range of adjacent elements, in element order. */
 export function forEachRange(view: View, visit: VisitRange): void {
-  const { address, count, layout } = view;
-  if (count === 0) return;
-  if (layout) forEachInLayout(view, layout, visit);
-  else visit(address, address + count * widthOf(view.dtype), 0);
+  if (view.count === 0) return;
+  if (isUnbroken(view)) visit(startOf(view), endOf(view), 0);
+  else forEachInLayout(view, view.layout!, visit);
 }
 
 function forEachInLayout({ address, count, dtype }: View, layout: Layout, visit: VisitRange): void {
@@ -117,7 +127,8 @@ export function addressOf({ address, dtype, layout }: View, index: number): numb
 export function endOf({ address, dtype, count, layout }: View): number {
   const width = widthOf(dtype);
   if (!layout || count === 0) return address + count * width;
-  const reach = layout.stretches.reduce((most, stretch) => Math.max(most, stretch.offset + stretch.count * width), 0);
+  let reach = 0;
+  for (const stretch of layout.stretches) reach = Math.max(reach, stretch.offset + stretch.count * width);
   return address + (count / layout.period - 1) * layout.stride + reach;
 }
 
@@ -158,6 +169,9 @@ const IN_TRANSIT = new Uint8Array(2 ** 16);
 /** The views may overlap: all of `src` is read first. */
 export function copyBytes(dst: View, src: View): void {
   const length = src.count * widthOf(src.dtype);
+  if (dst.memory !== src.memory && !dst.layout && !src.layout && dst.count * widthOf(dst.dtype) === length) {
+    return dst.memory.write(dst.address, length, src.memory, src.address);
+  }
   const bytes = length <= IN_TRANSIT.length ? IN_TRANSIT : new Uint8Array(length);
   gather(src, bytes, 0);
   scatter(dst, bytes, 0);

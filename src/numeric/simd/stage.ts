@@ -1,4 +1,5 @@
-// The loops' memory: three operand buffers, then the tables. Device memory is paged, so operands are copied in and out.
+// The loops' memory: three operand buffers, then the tables. Its upper half is for pages of device memory. An operand
+// that does not lie whole in one of those is copied to a buffer.
 import { encode, shortValues } from '../codec.ts';
 import { roundUp } from '../partition.ts';
 import { loops } from './module.ts';

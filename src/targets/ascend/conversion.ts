@@ -7,7 +7,7 @@ import { Operation } from '../../numeric/simd/operations.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { Profile } from './devices.ts';
 import { Pipe } from './pipes.ts';
-import { runLoop, SIMD_LANES, type VectorRow } from './rows.ts';
+import { lanesOf, runLoop, type VectorRow } from './rows.ts';
 import { isWide, readIntegers, roundToDigits, writeIntegers } from './wide-integers.ts';
 
 export type RoundMode = `CAST_${'NONE' | 'RINT' | 'FLOOR' | 'CEIL' | 'ROUND' | 'TRUNC' | 'ODD'}`;
@@ -86,7 +86,8 @@ function convertWide({ dst, sources: [src] }: Operands, mode: RoundMode): void {
 /** @internal */
 export function castRow(profile: Profile, to: DType, from: DType, mode: RoundMode): VectorRow {
   const whole = to === from || !isFloat(to);
-  const loops = !whole && to in SIMD_LANES && from in SIMD_LANES && TO_INTEGER[mode] === roundHalfEven;
+  const loops =
+    !whole && lanesOf(to) !== undefined && lanesOf(from) !== undefined && TO_INTEGER[mode] === roundHalfEven;
   return {
     name: 'Cast',
     pipe: Pipe.V,

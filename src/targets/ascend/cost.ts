@@ -1,5 +1,5 @@
 // What a vector instruction costs: a fixed part, a part for each repeat, and UB bank conflicts.
-import { forEachRange, partOf, widthOf, type View } from '../../machine/view.ts';
+import { forEachRange, isUnbroken, partOf, startOf, widthOf, type View } from '../../machine/view.ts';
 import type { CostClass, Profile } from './devices.ts';
 
 export const BLOCK_BYTES = 32;
@@ -17,11 +17,18 @@ export interface Walk {
   readonly repeats: number;
 }
 
-export function walkOf(views: readonly View[]): Walk {
-  const lanes = REPEAT_BYTES / Math.max(2, ...views.map(({ dtype }) => widthOf(dtype)));
-  const { count } = views[0];
-  const period = views.find(({ layout }) => layout)?.layout?.period ?? count;
-  return { lanes, period, rows: count / period, repeats: (count / period) * Math.ceil(period / lanes) };
+/** Over `first` and `others` together. */
+export function walkOf(first: View, others: readonly View[] = []): Walk {
+  let { layout } = first;
+  let widest = Math.max(2, widthOf(first.dtype));
+  for (const other of others) {
+    layout ??= other.layout;
+    widest = Math.max(widest, widthOf(other.dtype));
+  }
+  const lanes = REPEAT_BYTES / widest;
+  const period = layout?.period ?? first.count;
+  const rows = first.count / period;
+  return { lanes, period, rows, repeats: rows * Math.ceil(period / lanes) };
 }
 
 export function repeatCycles(profile: Profile, costClass: CostClass, lanes: number): number {
@@ -29,20 +36,43 @@ export function repeatCycles(profile: Profile, costClass: CostClass, lanes: numb
   return 'perRepeat' in cost ? cost.perRepeat : lanes / cost.elementsPerCycle;
 }
 
+/** For the repeat that is being looked at: how many blocks each group serves, and its nth at `n · 16 + group`. */
+const served = new Array<number>(BANK_GROUPS).fill(0);
+const servedBlocks = [...served];
+
+/** Has the groups serve these bytes. A block that is read twice is served once. Returns the most that one of them serves. */
+function serve(start: number, end: number): number {
+  let most = 0;
+  for (let block = Math.floor(start / BLOCK_BYTES); block * BLOCK_BYTES < end; block++) {
+    const group = block & (BANK_GROUPS - 1);
+    let n = 0;
+    while (n < served[group] && servedBlocks[n * BANK_GROUPS + group] !== block) n++;
+    servedBlocks[n * BANK_GROUPS + group] = block;
+    if (n === served[group]) most = Math.max(most, ++served[group]);
+  }
+  return most;
+}
+
+/** `serve` for the first `lanes` elements of a view. */
+function serveFirst(lanes: number, view: View): number {
+  const width = widthOf(view.dtype);
+  let most = 0;
+  forEachRange(view, (start, end, first) => {
+    if (first < lanes) most = Math.max(most, serve(start, Math.min(end, start + (lanes - first) * width)));
+  });
+  return most;
+}
+
 /** The extra cycles of a row's first repeat: one for each further block that the busiest bank group has to serve. */
 function rowConflicts(sources: readonly View[], { lanes, period }: Walk, row: number): number {
-  const blocks = new Set<number>();
-  for (const source of sources) {
-    forEachRange(partOf(source, row * period, period), (start, end, first) => {
-      const stop = Math.min(end, start + (lanes - first) * widthOf(source.dtype));
-      for (let block = Math.floor(start / BLOCK_BYTES); first < lanes && block * BLOCK_BYTES < stop; block++) {
-        blocks.add(block);
-      }
-    });
-  }
-  const served = new Uint8Array(BANK_GROUPS);
+  for (let group = 0; group < BANK_GROUPS; group++) served[group] = 0;
   let most = 1;
-  for (const block of blocks) most = Math.max(most, ++served[block % BANK_GROUPS]);
+  for (const source of sources) {
+    const part = source.count === period ? source : partOf(source, row * period, period);
+    const start = startOf(part);
+    const end = start + Math.min(lanes, period) * widthOf(part.dtype);
+    most = Math.max(most, isUnbroken(part) ? serve(start, end) : serveFirst(lanes, part));
+  }
   return most - 1;
 }
 

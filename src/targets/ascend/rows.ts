@@ -1,6 +1,7 @@
 // An instruction of the table, as one chip runs it.
 import type { Operands, Row } from '../../machine/instruction.ts';
-import { gather, readValues, scatter, writeValues, type ElementType } from '../../machine/view.ts';
+import { deliver, resultAt, sourceAt } from '../../machine/staging.ts';
+import { readValues, writeValues, type ElementType } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import { ROUND, toBigInt } from '../../numeric/rounding.ts';
 import { loops } from '../../numeric/simd/module.ts';
@@ -16,7 +17,10 @@ export interface VectorRow extends Row {
   readonly cost: CostClass;
 }
 
-export const SIMD_LANES: Partial<Record<ElementType, Lanes>> = { float16: Lanes.Half, float32: Lanes.Float };
+/** Undefined for a type that the loops do not take. */
+export function lanesOf(dtype: ElementType): Lanes | undefined {
+  return dtype === 'float16' ? Lanes.Half : dtype === 'float32' ? Lanes.Float : undefined;
+}
 
 /** One element's result from its rounded operands. */
 function elementFunction(profile: Profile, spec: VectorInstruction, dtype: ElementType): VectorInstruction['ideal'] {
@@ -48,29 +52,31 @@ function runWide(spec: VectorInstruction, dtype: ElementType, { dst, sources, sc
   writeIntegers(dst, (i) => spec.wide!(a[i], b?.[i] ?? immediate, c?.[i] ?? immediate, wrap));
 }
 
-function runTable(table: number, { dst, sources }: Operands): void {
-  const at = stage();
-  gather(sources[0], at.bytes, at.a);
-  loops().lookUp(table, at.dst, at.a, dst.count);
-  scatter(dst, at.bytes, at.dst);
+function runTable(table: number, operands: Operands): void {
+  const { dst, sources } = operands;
+  const result = resultAt(operands);
+  loops().lookUp(table, result, sourceAt(sources[0], stage().a), dst.count);
+  deliver(dst, result);
 }
 
 /** The destination and the sources are half or float. */
 export function runLoop(profile: Profile, operation: Operation, flushes: boolean, operands: Operands): void {
-  const { dst, sources } = operands;
-  const at = stage();
+  const { dst, sources, scalar = 0 } = operands;
+  const { count } = dst;
   const wasm = loops();
-  const [to, from] = [SIMD_LANES[dst.dtype]!, SIMD_LANES[sources[0].dtype]!];
+  const to = lanesOf(dst.dtype)!;
+  const from = lanesOf(sources[0].dtype)!;
   const flush = flushes && profile.flushes.value;
-  sources.forEach((source, i) => {
-    gather(source, at.bytes, i === 0 ? at.a : at.b);
-    if (flush) wasm.flush(from, i === 0 ? at.a : at.b, dst.count);
-  });
-  if (sources.length === 2) wasm.binary(operation, to, at.dst, at.a, at.b, dst.count);
-  else wasm.unary(operation, to, from, at.dst, at.a, immediateOf(operands), dst.count);
-  if (flush) wasm.flush(to, at.dst, dst.count);
-  if (to === Lanes.Half && profile.saturates.value) wasm.saturate(at.dst, dst.count);
-  scatter(dst, at.bytes, at.dst);
+  const a = sourceAt(sources[0], stage().a, flush);
+  const b = sources.length === 2 ? sourceAt(sources[1], stage().b, flush) : 0;
+  const result = resultAt(operands);
+  if (flush) wasm.flush(from, a, count);
+  if (flush && b) wasm.flush(from, b, count);
+  if (b) wasm.binary(operation, to, result, a, b, count);
+  else wasm.unary(operation, to, from, result, a, ROUND[sources[0].dtype as DType](scalar), count);
+  if (flush) wasm.flush(to, result, count);
+  if (to === Lanes.Half && profile.saturates.value) wasm.saturate(result, count);
+  deliver(dst, result);
 }
 
 const taken: Row['taken'] = ({ sources }) => {
@@ -89,6 +95,7 @@ function makeRow(profile: Profile, name: VectorName): VectorRow {
     const f = elementFunction(profile, spec, 'float16');
     return halfTable(tableKey, (value) => f(value, 0, 0));
   };
+  const { tabulated, simd, flushes = false } = spec;
   return {
     name,
     pipe: Pipe.V,
@@ -100,8 +107,8 @@ function makeRow(profile: Profile, name: VectorName): VectorRow {
       const { dtype } = operands.dst;
       const sourceType = operands.sources.at(-1)!.dtype;
       if (isWide(sourceType)) runWide(spec, sourceType, operands);
-      else if (spec.tabulated && dtype === 'float16') runTable((table ??= tabulate()), operands);
-      else if (spec.simd !== undefined && dtype in SIMD_LANES) runLoop(profile, spec.simd, !!spec.flushes, operands);
+      else if (tabulated && dtype === 'float16') runTable((table ??= tabulate()), operands);
+      else if (simd !== undefined && lanesOf(dtype) !== undefined) runLoop(profile, simd, flushes, operands);
       else runEachElement(profile, spec, operands);
     },
   };

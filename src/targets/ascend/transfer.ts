@@ -2,8 +2,8 @@
 import { copyRow, type Operands, type Row } from '../../machine/instruction.ts';
 import type { Route } from '../../machine/model.ts';
 import { issuePipelined } from '../../machine/pipelining.ts';
-import { isUnbroken, Use } from '../../machine/transfers.ts';
-import { readValues, widthOf, writeValues, type View } from '../../machine/view.ts';
+import { Use } from '../../machine/transfers.ts';
+import { isUnbroken, readValues, widthOf, writeValues, type View } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import { arithmeticOf } from './arithmetic.ts';
 import type { AtomicMode, Block } from './block.ts';

@@ -1,5 +1,6 @@
 // Issuing vector instructions on operands that are already checked. Library calls and TBE are built from these.
 import { copyRow, fillRow, type Operands } from '../../machine/instruction.ts';
+import type { Memory } from '../../machine/memory.ts';
 import { bytesOf, scatter, widthOf, type View } from '../../machine/view.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import type { Block } from './block.ts';
@@ -23,14 +24,21 @@ export interface Timing {
   readonly continues?: boolean;
 }
 
-export function issueVector(block: Block, row: VectorRow, operands: Operands, timing: Timing = {}): void {
+const PLAIN: Timing = {};
+
+/** The sources that are read from UB's banks, element by element. Usually that is all of them. */
+function bankedOf(sources: readonly View[], ub: Memory, elements: number): readonly View[] {
+  const isBanked = ({ memory, dtype, count }: View): boolean => memory === ub && dtype !== 'bit' && count === elements;
+  return sources.every(isBanked) ? sources : sources.filter(isBanked);
+}
+
+export function issueVector(block: Block, row: VectorRow, operands: Operands, timing: Timing = PLAIN): void {
   const { profile, core, ub } = block;
   const { dst, sources } = operands;
   if (dst.count === 0 || !block.runs('vector', row.name)) return;
-  const walk = timing.walk ?? walkOf([dst, ...sources]);
+  const walk = timing.walk ?? walkOf(dst, sources);
   const elements = walk.rows * walk.period;
-  const banked = sources.filter(({ memory, dtype, count }) => memory === ub && dtype !== 'bit' && count === elements);
-  const conflicts = conflictCycles(banked, walk);
+  const conflicts = conflictCycles(bankedOf(sources, ub, elements), walk);
   const cycles = walk.repeats * repeatCycles(profile, row.cost, walk.lanes) + conflicts + (timing.extraCycles ?? 0);
   core.machine.counters.bankConflictCycles += conflicts;
   if (timing.continues) return core.alsoIssue(row, operands, cycles, elements);
@@ -41,12 +49,13 @@ export function issueVector(block: Block, row: VectorRow, operands: Operands, ti
 
 /** An instruction of the table: `vector(block, 'Muls', dst, src, 0.5)`. A number is the immediate, and comes last. */
 export function vector(block: Block, name: VectorName, dst: View, ...args: readonly (View | number)[]): void {
-  const sources = args.filter((arg) => typeof arg !== 'number');
-  if (INSTRUCTIONS[name].readsDst) sources.push(dst);
+  const scalar = args.at(-1);
+  const hasScalar = typeof scalar === 'number';
+  const sources = (hasScalar ? args.slice(0, -1) : args) as readonly View[];
   issueVector(block, vectorRow(block.profile, name), {
     dst,
-    sources,
-    scalar: args.find((arg) => typeof arg === 'number'),
+    sources: INSTRUCTIONS[name].readsDst ? [...sources, dst] : sources,
+    scalar: hasScalar ? scalar : undefined,
   });
 }
 
@@ -76,7 +85,7 @@ export function fillBlocks(block: Block, dst: View, src: View): void {
       scatter(operands.dst, blocks, 0);
     },
   };
-  issueVector(block, row, { dst, sources: [src] }, { walk: walkOf([dst]) });
+  issueVector(block, row, { dst, sources: [src] }, { walk: walkOf(dst) });
 }
 
 const REDUCE_NAMES = { sum: 'ReduceSum', max: 'ReduceMax', min: 'ReduceMin' };
@@ -136,6 +145,6 @@ export function reduceRows(block: Block, reduction: Reduction, dst: View, src: V
     extraCycles +=
       block.profile.vectorCosts.value.sum.fixed + results * partials * repeatCycles(block.profile, 'sum', lanes);
   }
-  const walk = active ? walkOf([src]) : { lanes, period: length, rows: results, repeats: results * repeats };
+  const walk = active ? walkOf(src) : { lanes, period: length, rows: results, repeats: results * repeats };
   issueVector(block, row, { dst, sources: [src], scratch }, { walk, extraCycles });
 }

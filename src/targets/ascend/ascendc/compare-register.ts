@@ -114,5 +114,5 @@ export function selectByRegister(call: RegisterSelect): void {
     sources = [bits, first, extent.view(src1!, 'src1')];
   }
   checkOverlap(block, name, to, sources);
-  issueVector(block, vectorRow(block.profile, 'Select'), { dst: to, sources }, { walk: walkOf([to]) });
+  issueVector(block, vectorRow(block.profile, 'Select'), { dst: to, sources }, { walk: walkOf(to) });
 }

@@ -16,8 +16,8 @@ import { SYSTEM_CALLS } from './table/system.ts';
 export const MOST_ROWS = 4095;
 const ROW_FIELDS = ['blockCount', 'blockLen', 'srcStride', 'dstStride'] as const;
 
-export function refuseGlobalToGlobal(call: CopyName, [dst, src]: readonly unknown[]): void {
-  if (!(GlobalTensor.is(dst) && GlobalTensor.is(src))) return;
+export function refuseGlobalToGlobal(call: CopyName, args: readonly unknown[]): void {
+  if (!(GlobalTensor.is(args[0]) && GlobalTensor.is(args[1]))) return;
   const message = `${call} cannot go from global memory to global memory. Copy through a LocalTensor.`;
   throw currentBlock(call).core.fault('no-copy-route', message);
 }
@@ -44,7 +44,7 @@ export function operandOf(
 ): View {
   if (LocalTensor.is(tensor)) return tensor.view(block, call, role, count, layout);
   const view = tensor.view(block, `${call}'s ${role}`, count, layout, role === 'dst');
-  cacheOf(block).bypass(tensor.allocation, view, call, role === 'dst');
+  if (tensor.allocation.stores) cacheOf(block).bypass(tensor.allocation, view, call, role === 'dst');
   return view;
 }
 

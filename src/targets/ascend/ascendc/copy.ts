@@ -55,11 +55,10 @@ export function DataCopy(...args: unknown[]): void {
   if (isCubeCopy(call)) return copyOnCube(call);
   const { block, dst, src, params } = call;
   if (GlobalTensor.is(dst)) checkAtomic(block, 'DataCopy', dst);
-  const [count, dstLayout, srcLayout] = params
-    ? stridedRows(block, params, dst.dtype)
-    : [wholeBlocks(block, checkInteger(call.count, "DataCopy's count"), dst.dtype)];
-  const to = operandOf(block, 'DataCopy', 'dst', dst, count, dstLayout);
-  const from = operandOf(block, 'DataCopy', 'src', src, count, srcLayout);
+  const rows = params && stridedRows(block, params, dst.dtype);
+  const count = rows ? rows[0] : wholeBlocks(block, checkInteger(call.count, "DataCopy's count"), dst.dtype);
+  const to = operandOf(block, 'DataCopy', 'dst', dst, count, rows?.[1]);
+  const from = operandOf(block, 'DataCopy', 'src', src, count, rows?.[2]);
   if (GlobalTensor.is(dst)) copyOut(block, to, from);
   else if (GlobalTensor.is(src)) copyIn(block, to, from);
   else {

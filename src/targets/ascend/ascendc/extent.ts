@@ -15,7 +15,8 @@ import {
   type MaskArguments,
   type Repeats,
 } from './mask-register.ts';
-import { checkField, structOf, UINT16_MAX, UINT8_MAX } from './parameters.ts';
+import { checkField, fitsField, structOf, UINT16_MAX, UINT8_MAX } from './parameters.ts';
+import { remembered } from './remembered.ts';
 
 export type { Mask, MaskOptions } from './mask-register.ts';
 
@@ -64,6 +65,21 @@ export function stridedLayout(
   return laneLayout(lanes, width, repeatStride * BLOCK_BYTES, offsetOf);
 }
 
+/** Every stride is below this. */
+const STRIDES = UINT16_MAX + 1;
+
+/** By lanes, by width, and then by `blockStride · STRIDES + repeatStride`. */
+const layoutsOf = remembered((lanes: readonly number[]) =>
+  remembered((width: number) =>
+    remembered((strides: number) => stridedLayout(lanes, width, Math.floor(strides / STRIDES), strides % STRIDES)),
+  ),
+);
+
+/** The fields of `params`: each role's block stride, and then each one's repeat stride. */
+const strideKeysOf = remembered((roles: readonly string[]) =>
+  ['BlkStride', 'RepStride'].flatMap((kind) => roles.map((role) => role + kind)),
+);
+
 /** @internal A call has either `count`, or `mask`, `repeatTime` and `params`. */
 export interface ExtentArguments extends MaskArguments {
   readonly count?: number;
@@ -99,12 +115,14 @@ export class Extent {
   readonly #block: Block;
   readonly #call: string;
   readonly #repeats: Repeats | undefined;
-  readonly #strides: Partial<Record<string, unknown>> = {};
+  readonly #roles: readonly string[];
+  readonly #strides: Partial<Record<string, unknown>> | undefined;
 
   /** `roles` are the operands that `params` has strides for. */
   constructor(call: ExtentArguments, widest: number, roles: readonly string[]) {
     this.#block = call.block;
     this.#call = call.name;
+    this.#roles = roles;
     this.lanes = REPEAT_BYTES / widest;
     this.#repeats = repeatsOf(call, this.lanes);
     if (!this.#repeats) {
@@ -113,8 +131,7 @@ export class Extent {
     }
     const { active, repeats, tail } = this.#repeats;
     this.count = active.length * repeats + tail;
-    const keys = ['BlkStride', 'RepStride'].flatMap((kind) => roles.map((role) => role + kind));
-    this.#strides = structOf(call.params ?? [], `${call.name}'s params`, keys);
+    this.#strides = structOf(call.params ?? [], `${call.name}'s params`, strideKeysOf(roles));
   }
 
   /** The lane of an operand's element. */
@@ -126,6 +143,12 @@ export class Extent {
   /** `placeOf` is as for `stridedLayout`. */
   view(tensor: LocalTensor, role: string, dtype: ElementType = tensor.dtype, placeOf?: (lane: number) => number): View {
     if (!this.#repeats) return tensor.view(this.#block, this.#call, role, this.count, undefined, dtype);
+    const { active, tail } = this.#repeats;
+    if (tail > 0) return this.#viewInParts(tensor, role, dtype, placeOf);
+    return tensor.view(this.#block, this.#call, role, this.count, this.#layoutOf(active, dtype, role, placeOf), dtype);
+  }
+
+  #viewInParts(tensor: LocalTensor, role: string, dtype: ElementType, placeOf?: (lane: number) => number): View {
     return this.#operand(
       (lanes) => this.#layoutOf(lanes, dtype, role, placeOf),
       (layout) => tensor.view(this.#block, this.#call, role, this.count, layout, dtype),
@@ -189,14 +212,16 @@ export class Extent {
   #layoutOf(lanes: readonly number[], dtype: ElementType, role: string, placeOf?: (lane: number) => number): Layout {
     const width = widthOf(dtype);
     if (dtype === 'bit') return laneLayout(lanes, width, this.lanes * width, (lane) => lane * width);
-    const stride = (key: string, contiguous: number, most: number): number =>
-      checkField(this.#block, this.#strides[key] ?? contiguous, `${this.#call}'s ${key}`, most);
-    return stridedLayout(
-      lanes,
-      width,
-      stride(`${role}BlkStride`, 1, UINT16_MAX),
-      stride(`${role}RepStride`, 8, UINT8_MAX),
-      placeOf,
-    );
+    const at = this.#roles.indexOf(role);
+    const keys = strideKeysOf(this.#roles);
+    const blockStride = at < 0 ? 1 : this.#stride(keys[at], 1, UINT16_MAX);
+    const repeatStride = at < 0 ? 8 : this.#stride(keys[this.#roles.length + at], 8, UINT8_MAX);
+    if (placeOf) return stridedLayout(lanes, width, blockStride, repeatStride, placeOf);
+    return layoutsOf(lanes)(width)(blockStride * STRIDES + repeatStride);
+  }
+
+  #stride(key: string, contiguous: number, most: number): number {
+    const stride = this.#strides![key] ?? contiguous;
+    return fitsField(stride, most) ? stride : checkField(this.#block, stride, `${this.#call}'s ${key}`, most);
   }
 }

@@ -32,18 +32,20 @@ export function checkScalar({ block, name, constraints }: Call, value: number, d
 type Source = 'src' | 'src0' | 'src1';
 type Operands = { readonly dst: LocalTensor; readonly scalar?: number } & { readonly [S in Source]?: LocalTensor };
 
+const UNARY_ROLES = ['dst', 'src'];
+const BINARY_ROLES = ['dst', 'src0', 'src1'];
+
 /** `inspect` sees the sources before the instruction runs. */
 export function issueElementwise(
   call: Call & ExtentArguments & Operands,
   instruction: VectorName,
   inspect?: (sources: readonly View[]) => void,
 ): void {
-  const { block, name, dst, scalar } = call;
-  const roles: Source[] = call.src ? ['src'] : ['src0', 'src1'];
-  const immediate = scalar === undefined ? undefined : checkScalar(call, scalar, call.src!.dtype);
-  const extent = new Extent(call, BYTES[dst.dtype], ['dst', ...roles]);
+  const { block, name, dst, src, scalar } = call;
+  const immediate = scalar === undefined ? undefined : checkScalar(call, scalar, src!.dtype);
+  const extent = new Extent(call, BYTES[dst.dtype], src ? UNARY_ROLES : BINARY_ROLES);
   const to = extent.view(dst, 'dst');
-  const sources = roles.map((role) => extent.view(call[role]!, role));
+  const sources = src ? [extent.view(src, 'src')] : [extent.view(call.src0!, 'src0'), extent.view(call.src1!, 'src1')];
   inspect?.(sources);
   if (INSTRUCTIONS[instruction].readsDst) sources.push(to);
   issueChecked(block, name, vectorRow(block.profile, instruction), { dst: to, sources, scalar: immediate });

@@ -127,10 +127,9 @@ export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<stri
   const { block, name, constraints, dst, sharedTmpBuffer: tmp } = call;
   const { dtype } = dst;
   const count = countOf(call, inputs);
-  const views = Object.fromEntries(
-    Object.entries({ dst, ...inputs }).map(([role, tensor]) => [role, tensor.view(block, name, role, count)]),
-  );
-  const [to, ...sources] = Object.values(views);
+  const to = dst.view(block, name, 'dst', count);
+  const views: Record<string, View> = { dst: to };
+  const sources = Object.keys(inputs).map((role) => (views[role] = inputs[role].view(block, name, role, count)));
   if (recipe.dstIsScratch && sources.some((source) => spansMeet(to, source))) {
     throw block.core.fault(
       'overlapping-operands',
@@ -149,10 +148,15 @@ export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<stri
   const forOneChunk = reservedBytes + roundUp(count || 1, chunkUnit) * elementBytes;
   const space = recipe.inRegisters ? registerSpace(block, name, forOneChunk) : inUb;
   const chunk = elementBytes === 0 ? count : chunkOf(call, space.count, elementBytes, chunkUnit, reservedBytes);
-  const slicesOf = (length: number): View[] =>
-    Array.from({ length: sliceCount }, (_, i) =>
-      viewOf(space.memory, space.address + reservedBytes + i * chunk * BYTES[sliceType], sliceType, length),
-    );
+  const slicesOf = (length: number): View[] => {
+    const slices: View[] = [];
+    for (let i = 0; i < sliceCount; i++) {
+      slices.push(
+        viewOf(space.memory, space.address + reservedBytes + i * chunk * BYTES[sliceType], sliceType, length),
+      );
+    }
+    return slices;
+  };
 
   // A forbidden overlap has been reported. Working aside, the call still gives the result that was meant.
   const isForbidden = !constraints.inPlace && sources.some((source) => spansMeet(to, source));
@@ -162,10 +166,11 @@ export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<stri
   const v = issuerOf(block);
   const used = slicesOf(Math.min(chunk, count));
   const body = (): void => {
-    used.push(...(recipe.prepare?.(space, slicesOf(chunk)) ?? []));
+    if (recipe.prepare) used.push(...recipe.prepare(space, slicesOf(chunk)));
     for (let at = 0; at < count; at += chunk) {
       const length = Math.min(chunk, count - at);
-      const [result, ...parts] = [to, ...sources].map((view) => partOf(view, at, length));
+      const result = partOf(to, at, length);
+      const parts = sources.map((view) => partOf(view, at, length));
       const slices = slicesOf(length);
       const inputs = widens ? slices.slice(own, own + parts.length) : parts;
       const worked = widens ? slices.at(resultApart ? -1 : own)! : aside ? partOf(aside, 0, length) : result;

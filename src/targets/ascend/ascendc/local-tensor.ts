@@ -85,6 +85,7 @@ export class LocalTensor {
   #address: number;
   /** Where SetSize's count ends. */
   #sizeEnd: number | undefined;
+  #lastView: View | undefined;
 
   /** A tensor that points nowhere, until a queue of depth 0 fills it in with `AllocTensor(tensor)`. */
   constructor(dtype: TensorType);
@@ -110,7 +111,7 @@ export class LocalTensor {
   pointAt(region: Region): void {
     this.#place = region;
     this.#address = region.start;
-    this.#sizeEnd = undefined;
+    this.#sizeEnd = this.#lastView = undefined;
   }
 
   get #region(): Region {
@@ -212,7 +213,7 @@ export class LocalTensor {
     dtype: ElementType = this.dtype,
     alignment: number = BLOCK_BYTES,
   ): View {
-    const view = viewOf(block.memory(this.space), this.#address, dtype, count, layout);
+    const view = this.#viewOf(block.memory(this.space), dtype, count, layout);
     if (count === 0) return view;
     const past = this.#address % alignment;
     if (past !== 0) {
@@ -222,7 +223,8 @@ export class LocalTensor {
           `Use an offset that is a multiple of ${alignment / widthOf(this.element)} ${this.element} elements.`,
       );
     }
-    this.#check(block, `${call}'s ${role}`, this.#address, endOf(view));
+    const end = endOf(view);
+    if (!this.#isPlainlyUsable(block, this.#address, end)) this.#check(block, `${call}'s ${role}`, this.#address, end);
     return view;
   }
 
@@ -240,6 +242,13 @@ export class LocalTensor {
       });
     }
     return wide;
+  }
+
+  /** A loop asks for the same view again and again. The launch keeps each instruction's, so they had better be one. */
+  #viewOf(memory: Memory, dtype: ElementType, count: number, layout: Layout | undefined): View {
+    const last = this.#lastView;
+    const isSame = last?.count === count && last.layout === layout && last.dtype === dtype && last.memory === memory;
+    return isSame ? last : (this.#lastView = viewOf(memory, this.#address, dtype, count, layout));
   }
 
   #element(block: Block, call: string, index: number): number {
@@ -261,6 +270,13 @@ export class LocalTensor {
     }
     this.#check(block, call, address, address + width);
     return address;
+  }
+
+  /** Whether `#check` has nothing to say. It saves putting the operand's name together for each call. */
+  #isPlainlyUsable(block: Block, from: number, to: number): boolean {
+    const region = this.#region;
+    const isAlive = region.freedOn === undefined && region.tenure?.resetOn === undefined;
+    return isAlive && block === region.block && from >= region.start && to <= region.end;
   }
 
   #check(block: Block, what: string, from: number, to: number): void {

@@ -3,7 +3,8 @@ import { onLine, type Site } from '../../../machine/site.ts';
 import { checkInteger, checkOptions, describe } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import { checkFlag } from './library.ts';
-import { checkField, UINT8_MAX } from './parameters.ts';
+import { remembered } from './remembered.ts';
+import { checkField, fitsField, UINT8_MAX } from './parameters.ts';
 
 /** The lanes that each 256-byte repeat works on: how many from the first, or two 64-bit words with a bit for each. */
 export type Mask = number | readonly (number | bigint)[];
@@ -58,16 +59,23 @@ function wordsOf(mask: readonly unknown[], what: string): bigint {
 }
 
 /** @internal */
-export const firstBits = (count: number): bigint => (count >= 128 ? ALL_BITS : (1n << BigInt(count)) - 1n);
+export const firstBits: (count: number) => bigint = remembered((count) =>
+  count >= 128 ? ALL_BITS : (1n << BigInt(count)) - 1n,
+);
+
+const lanesUpTo = (count: number): readonly number[] => Array.from({ length: count }, (_, lane) => lane);
+const lanesOfRepeat = remembered(lanesUpTo);
 
 /** @internal */
-export const firstLanes = (count: number): number[] => Array.from({ length: count }, (_, lane) => lane);
+export const firstLanes = (count: number): readonly number[] => (count <= 256 ? lanesOfRepeat : lanesUpTo)(count);
 
-const lanesOf = (bits: bigint): number[] =>
-  [...bits.toString(2)].reverse().flatMap((bit, lane) => (bit === '1' ? [lane] : []));
+const lanesOf = remembered((bits: bigint): readonly number[] =>
+  [...bits.toString(2)].reverse().flatMap((bit, lane) => (bit === '1' ? [lane] : [])),
+);
 
 /** @internal The lanes that a mask switches on, ascending. */
-export function activeLanes(block: Block, call: string, mask: unknown, lanes: number): number[] {
+export function activeLanes(block: Block, call: string, mask: unknown, lanes: number): readonly number[] {
+  if (fitsField(mask, lanes)) return firstLanes(mask);
   const what = `${call}'s mask`;
   const fix = `A repeat is 256 bytes, which is ${lanes} of these elements.`;
   if (!Array.isArray(mask)) return firstLanes(checkField(block, mask, what, lanes, fix));
@@ -114,7 +122,7 @@ function countIn(call: MaskArguments, countsFrom: Site): number {
   return Number(count);
 }
 
-function lanesInRegister({ block, name }: MaskArguments, lanes: number): number[] {
+function lanesInRegister({ block, name }: MaskArguments, lanes: number): readonly number[] {
   const { bits = ALL_BITS, meant, endedBy } = block.mask ?? {};
   if (meant === 'a count') {
     block.core.report({ code: 'invalid-value' }, () => {
@@ -145,7 +153,7 @@ function checkPlaceholder(call: MaskArguments): void {
 }
 
 /** @internal What a call's mask form works on: the lanes of each repeat, or in counter mode a count of elements. */
-export function takeMask(call: MaskArguments, lanes: number): number[] | number {
+export function takeMask(call: MaskArguments, lanes: number): readonly number[] | number {
   const { block, name, mask } = call;
   if (block.mask?.isUnused) checkPlaceholder(call);
   const countsFrom = block.mask?.countsFrom;

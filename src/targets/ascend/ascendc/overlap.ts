@@ -19,6 +19,7 @@ function overlapsInPart(dst: View, src: View): boolean {
   if (!spansMeet(dst, src)) return false;
   if (widthOf(dst.dtype) < widthOf(src.dtype) && dst.address === src.address) return false;
   const sameWidth = widthOf(dst.dtype) === widthOf(src.dtype);
+  if (!dst.layout && !src.layout) return !sameWidth || dst.address !== src.address;
   const reads = rangesOf(src);
   return rangesOf(dst).some((to) =>
     reads.some((from) => to.start < from.end && from.start < to.end && !(sameWidth && to.origin === from.origin)),
@@ -60,9 +61,8 @@ export function checkApart(
 function staysInPlace(dst: View, src: View): boolean {
   const layout = dst.layout!;
   if (endOf(partOf(dst, 0, layout.period)) > dst.address + layout.stride) return false;
-  return (
-    dst.address === src.address && dst.dtype === src.dtype && JSON.stringify(layout) === JSON.stringify(src.layout)
-  );
+  if (dst.address !== src.address || dst.dtype !== src.dtype) return false;
+  return layout === src.layout || JSON.stringify(layout) === JSON.stringify(src.layout);
 }
 
 /** A repeat may read what an earlier one wrote only to accumulate, which takes a repeat stride of 0. */
@@ -93,6 +93,14 @@ export function issueChecked(
   operands: Operands,
   continues?: boolean,
 ): void {
+  let isPlain = !(operands.dst as Operand).parts;
+  for (const source of operands.sources) isPlain &&= !spansMeet(operands.dst, source);
+  if (isPlain) issueVector(block, row, operands, continues ? { continues } : undefined);
+  else issueCarefully(block, call, row, operands, continues);
+}
+
+/** For operands that meet, or that come in parts. */
+function issueCarefully(block: Block, call: string, row: VectorRow, operands: Operands, continues?: boolean): void {
   const { dst, sources, scalar } = operands;
   const { parts } = dst as Operand;
   if (parts) {

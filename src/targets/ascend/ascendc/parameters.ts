@@ -15,8 +15,14 @@ export function structOf<K extends string>(
   if (value.length > keys.length) {
     throw new RangeError(`${what} has ${listOf(keys, 'and')}, but it is given ${describe(value)}.`);
   }
-  return Object.fromEntries(value.map((field, i) => [keys[i], field])) as Record<K, unknown>;
+  const struct: Partial<Record<K, unknown>> = {};
+  for (let i = 0; i < value.length; i++) struct[keys[i]] = value[i];
+  return struct;
 }
+
+/** Whether `checkField` would pass it. A call that is made often asks this before it puts the field's name together. */
+export const fitsField = (value: unknown, most: number): value is number =>
+  Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most;
 
 /** An integer that the device keeps in a field of limited width. C++ would wrap a larger one in silence. */
 export function checkField(block: Block, value: unknown, what: string, most: number, fix: string = ''): number {

@@ -128,7 +128,7 @@ function reduceRepeats(
       unsupported: counts ? 'in counter mode' : unsupportedStrides(repeats, srcRepStride, srcBlkStride),
     });
   }
-  issueVector(block, row, { dst: to, sources: [from] }, { walk: walkOf([from]), continues: first > 0 });
+  issueVector(block, row, { dst: to, sources: [from] }, { walk: walkOf(from), continues: first > 0 });
 }
 
 function reduce(reduction: Reduction, over: Over, call: InRepeats): void {

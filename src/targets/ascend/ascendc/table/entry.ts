@@ -60,6 +60,8 @@ export interface Overload<P extends Parameters = Parameters> {
   readonly parameters: P;
   /** The same in a row, since every call walks through them. */
   readonly list: ParameterList;
+  /** The places in `list` of those whose element type is checked. */
+  readonly typed: readonly { readonly at: number; readonly letter: Parameter['letter'] }[];
   /** Where it differs from the call's own, in place of that. */
   readonly support?: Support & { readonly title: string };
   /** Where they differ from the call's own. */
@@ -103,4 +105,8 @@ export const overload = <P extends Parameters>(
   parameters: P,
   support?: Overload['support'],
   templates?: Templates,
-): Overload<P> => ({ parameters, list: Object.entries(parameters), support, templates });
+): Overload<P> => {
+  const list = Object.entries(parameters);
+  const typed = list.flatMap(([, { letter, holds }], at) => (letter || holds ? { at, letter } : []));
+  return { parameters, list, typed, support, templates };
+};

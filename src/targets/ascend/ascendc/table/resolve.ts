@@ -59,32 +59,42 @@ function checkWidening(call: Call, wide: Typed, narrow: Typed): void {
   });
 }
 
-/** Holds the arguments of each letter to one type, and returns the first of each. One is a tensor, or a type itself. */
-function typesOf(call: Call, { list }: Overload, args: readonly unknown[]): { T?: Typed; U?: Typed } {
-  const first: { T?: Typed; U?: Typed } = { T: undefined, U: undefined };
-  for (let at = 0; at < list.length; at++) {
-    const [role, parameter] = list[at];
-    const { letter, holds } = parameter;
-    if (!letter && !holds) continue;
-    const dtype = (args[at] as { dtype?: DType } | undefined)?.dtype ?? (args[at] as DType | undefined);
-    if (!dtype) continue;
-    if (!letter) checkHolds(call, role, parameter, dtype);
-    else if ((first[letter] ??= { role, dtype }).dtype !== dtype) throw mismatch(call, first[letter], { role, dtype });
-  }
-  return first;
-}
+/** A typed argument is a tensor, or a type itself. */
+const dtypeOf = (arg: unknown): DType | undefined =>
+  (arg as { dtype?: DType } | undefined)?.dtype ?? (arg as DType | undefined);
 
+const typedAt = ({ list }: Overload, args: readonly unknown[], at: number): Typed => ({
+  role: list[at][0],
+  dtype: dtypeOf(args[at])!,
+});
+
+/** Holds the arguments of each letter to one type, and that type to what the chip has. */
 function checkTypes(call: Call, entry: Entry, overload: Overload, args: readonly unknown[]): void {
   const { block, name } = call;
-  const general: Support = overload.support ?? entry;
-  const mode = general.modes && args.find((arg) => typeof arg === 'string');
-  const support = general.modes?.[mode as string] ?? general;
-  const form = overload.support ? `${name} ${overload.support.title}` : name;
-  const what = general.modes ? `${form} in mode ${mode}` : form;
+  const { list, typed } = overload;
+  // The place of the first argument of each letter.
+  let t = -1;
+  let u = -1;
+  for (const { at, letter } of typed) {
+    const dtype = dtypeOf(args[at]);
+    if (!dtype) continue;
+    const first = letter === 'T' ? t : u;
+    if (!letter) checkHolds(call, list[at][0], list[at][1], dtype);
+    else if (first < 0 && letter === 'T') t = at;
+    else if (first < 0) u = at;
+    else if (dtype !== dtypeOf(args[first])) {
+      throw mismatch(call, typedAt(overload, args, first), typedAt(overload, args, at));
+    }
+  }
+  const T = t < 0 ? undefined : dtypeOf(args[t]);
+  const U = u < 0 ? undefined : dtypeOf(args[u]);
 
-  const { T, U } = typesOf(call, overload, args);
-  checkSupport(block, what, support, (U ?? T)?.dtype);
-  if (T && U && T.dtype !== U.dtype) checkWidening(call, T, U);
+  const general: Support = overload.support ?? entry;
+  const { modes } = general;
+  const mode = modes && args.find((arg) => typeof arg === 'string');
+  const form = overload.support ? `${name} ${overload.support.title}` : name;
+  checkSupport(block, modes ? `${form} in mode ${mode}` : form, modes?.[mode as string] ?? general, U ?? T);
+  if (T && U && T !== U) checkWidening(call, typedAt(overload, args, t), typedAt(overload, args, u));
 }
 
 const NO_CONSTRAINTS: Constraints = {};

@@ -160,7 +160,7 @@ function castDequant(call: Resolved<'CastDequant'>): void {
   const words = wordsFor(call, flag('isVecDeq'));
   checkOverlap(block, name, to, [from]);
   const sources = words.table ? [from, words.table] : [from];
-  issueVector(block, toBytesRow(name, extent, words), { dst: to, sources }, { walk: walkOf([from]) });
+  issueVector(block, toBytesRow(name, extent, words), { dst: to, sources }, { walk: walkOf(from) });
 }
 
 export interface CastDequantCall {

@@ -42,7 +42,7 @@ export function stepsOf(block: Block): Steps {
     cast: (dst: View, src: View, mode?: RoundMode) => convert(block, dst, src, mode),
     fill: (dst: View, value: number) => duplicate(block, dst, value),
     logic(name: keyof typeof MASK_ROWS, dst: View, ...sources: View[]) {
-      const walk = walkOf([viewOf(dst.memory, dst.address, 'uint16', Math.ceil(dst.count / 16))]);
+      const walk = walkOf(viewOf(dst.memory, dst.address, 'uint16', Math.ceil(dst.count / 16)));
       issueVector(block, MASK_ROWS[name], { dst, sources }, { walk });
     },
   });

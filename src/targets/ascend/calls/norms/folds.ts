@@ -51,7 +51,7 @@ export function broadcast(block: Block, dst: View, src: View): void {
       values.forEach((value, at) => results.fill(value, at * share, (at + 1) * share)),
     ),
   };
-  issueVector(block, row, { dst, sources: [src] }, { walk: walkOf([dst]) });
+  issueVector(block, row, { dst, sources: [src] }, { walk: walkOf(dst) });
 }
 
 /**
@@ -100,7 +100,7 @@ export function reduceTree(block: Block, fold: Fold, dst: View, src: View): void
       }
     }),
   };
-  issueVector(block, row, { dst, sources: [src] }, { walk: byBlock ? walkOf([src]) : walkOfRows(dst.count, length) });
+  issueVector(block, row, { dst, sources: [src] }, { walk: byBlock ? walkOf(src) : walkOfRows(dst.count, length) });
 }
 
 /** LayerNorm's sum of each row: its repeats one after another, and then a tree of the lanes. It overwrites `src`. */

@@ -159,7 +159,7 @@ function dropByBits({ block, name }: Call, to: View, bits: View, from: View): vo
     );
   }
   const sources = [bits, from, scalarInRegister(block, to.dtype, to.count)];
-  issueVector(block, vectorRow(block.profile, 'Select'), { dst: to, sources }, { walk: walkOf([to]) });
+  issueVector(block, vectorRow(block.profile, 'Select'), { dst: to, sources }, { walk: walkOf(to) });
 }
 
 export interface DropOutCall {
