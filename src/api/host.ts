@@ -1,5 +1,6 @@
 import type { Detail, DetailRequest, Display } from '../analysis/display.ts';
 import type { Workspace } from '../compiler/workspace.ts';
+import { ambient } from '../machine/ambient.ts';
 import type { Tensor } from '../numeric/tensor.ts';
 import type { Control, ControlValue } from './control.ts';
 
@@ -57,5 +58,6 @@ export function host(): Host {
 export function installHost(next: Host): () => void {
   const previous = current;
   current = next;
+  ambient.progress = (done, total) => current.progress({ label: 'Events that this launch has used', done, total });
   return () => void (current = previous);
 }

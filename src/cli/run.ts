@@ -7,6 +7,7 @@ import { answered } from '../notebook/unknown-names/answered.ts';
 import { describe, listOf } from '../numeric/arguments.ts';
 import { writeDataFile } from './disk.ts';
 import { programOf, type ProgramOptions } from './program-usage.ts';
+import { ProgressLine } from './progress-line.ts';
 import { eventsOf, failureIn, resultsJson, type Failure, type Notice } from './results.ts';
 import { sourceFinder } from './find-source.ts';
 import { printable, TextReport } from './text.ts';
@@ -74,7 +75,13 @@ export async function runCommand(
   const job = { source, controls: { ...controls, ...set }, program, attached, folder, paths: file };
   const exits: Failure[] = [];
   const traced: RunEvent[] = [];
+  const progress = new ProgressLine(process.stderr);
   for await (const sent of runInThread(job, timeout)) {
+    if (sent.type === 'progress') {
+      progress.show(sent);
+      continue;
+    }
+    progress.erase();
     const event = sent.type === 'error' ? await answered(sent) : sent;
     if (event.type === 'read') {
       read.add(event.name);
@@ -96,7 +103,7 @@ export async function runCommand(
       if (Object.hasOwn(set, event.control.label)) throw new UsageError(printable(`--set: ${event.rejected}`));
       notify({ file: notebook, message: `${event.rejected} Its default is used.`, line: event.line });
     }
-    if (event.type !== 'progress') events.push(event);
+    events.push(event);
     report?.add(event);
   }
   checkLabels(set, events);
