@@ -1,14 +1,18 @@
 // How fast Ascend C kernels simulate. Usage: [PYTHON=python-with-numpy] node test/bench/ascend.js
-import { execFileSync, spawnSync } from 'node:child_process';
-import { empty, linspace } from '../../lib/index.js';
+import { execFileSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
+import { empty, randn } from '../../lib/index.js';
 import * as C from '../../lib/ascendc.js';
 import { basicMatmul } from './basic-matmul.js';
 import { here, median } from './common.js';
+import { againstNumpy } from './numpy.js';
+import { releasedCli } from './release.js';
+import { SMALL_CALLS } from './small-calls.js';
 import { timingKernels } from './timing-kernels.js';
 
 /** In this process: the first launch, the median of the next `repeats`, and the memory that the first took. */
 function launches(size, tileLength, repeats) {
-  const x = linspace(-6, 6, size, 'float16');
+  const x = randn(size, 'float16');
   const timed = () => {
     const start = performance.now();
     C.elementwise({ device: 'atlas-a2', tileLength }, [x], C.Gelu);
@@ -39,18 +43,39 @@ function largeMatmul(way) {
   return { seconds: process.uptime(), GiB: process.resourceUsage().maxRSS / 2 ** 20 };
 }
 
+/** In this process, with the library beside `cli`: calls a second, as the median of five launches after the first. */
+async function smallCalls(kernel, cli) {
+  const modules = ['index.js', 'ascendc.js'].map((file) => import(new URL(file, pathToFileURL(cli))));
+  const { launch, calls } = SMALL_CALLS[kernel](...(await Promise.all(modules)));
+  const rate = () => {
+    const start = performance.now();
+    if (launch().diagnostics.length > 0) throw new Error(`The kernel for ${kernel} has findings.`);
+    return (1000 * calls) / (performance.now() - start);
+  };
+  return median(Array.from({ length: 6 }, rate).slice(1));
+}
+
 const measure = (...job) => JSON.parse(execFileSync(process.execPath, [here('ascend.js'), ...job.map(String)]));
 
 function numpyRow() {
   const { first, milliseconds } = measure(2 ** 20, 4096, 15);
   const ours = `${milliseconds.toFixed(0)} ms (first launch ${first.toFixed(0)} ms)`;
-  const row = { work: 'Half Gelu on 1M elements, against NumPy', target: 'at least 2×' };
-  const numpy = spawnSync(process.env.PYTHON ?? 'python3', [here('gelu-numpy.py')], { encoding: 'utf8' });
-  if (numpy.status !== 0) return { ...row, measured: `${ours}; set PYTHON to an interpreter that has NumPy` };
-  const [theirs, version] = numpy.stdout.trim().split(' ');
-  const ratio = Number(theirs) / milliseconds;
-  const measured = `${ratio.toFixed(1)}×: ${ours}, NumPy ${version} ${Number(theirs).toFixed(0)} ms`;
-  return { ...row, measured, met: ratio >= 2 };
+  return againstNumpy('Half Gelu on 1M normal values, against NumPy', 3, milliseconds, ours);
+}
+
+/** The two libraries take turns, each in fresh processes. */
+function smallCallsRow(kernel) {
+  const samples = Array.from({ length: 3 }, () =>
+    [here('../../lib/cli.js'), releasedCli()].map((cli) => measure(kernel, cli)),
+  );
+  const [ours, released] = [0, 1].map((which) => median(samples.map((pair) => pair[which])));
+  const thousands = (rate) => `${(rate / 1000).toFixed(0)},000`;
+  return {
+    work: `Small calls, against the first release: ${kernel}`,
+    target: 'at least 3×',
+    measured: `${(ours / released).toFixed(1)}×: ${thousands(ours)} a second, and ${thousands(released)}`,
+    met: ours >= 3 * released,
+  };
 }
 
 function scalingRow(what, size, tileLength) {
@@ -76,6 +101,7 @@ function largeMatmulRow(way) {
 
 export const ascendRows = () => [
   numpyRow(),
+  ...Object.keys(SMALL_CALLS).map(smallCallsRow),
   scalingRow('elements', 2 ** 20, 4096),
   scalingRow('tiles', 2 ** 17, 64),
   ...Object.keys(LARGE_MATMULS).map(largeMatmulRow),
@@ -84,6 +110,7 @@ export const ascendRows = () => [
 if (process.argv[1] === here('ascend.js')) {
   const job = process.argv.slice(2);
   if (job[0] in LARGE_MATMULS) console.log(JSON.stringify(largeMatmul(job[0])));
+  else if (job[0] in SMALL_CALLS) console.log(JSON.stringify(await smallCalls(...job)));
   else if (job.length > 0) console.log(JSON.stringify(launches(...job.map(Number))));
   else console.table(ascendRows());
 }

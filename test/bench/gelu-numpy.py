@@ -1,10 +1,10 @@
-"""Prints the milliseconds that NumPy takes for Gelu's thirteen steps on 2^20 halves, in place and with no checks."""
+"""Prints the milliseconds that NumPy takes for Gelu's thirteen steps on 2^20 normally distributed halves, in place and with no checks."""
 import statistics
 import time
 
 import numpy as np
 
-x = np.linspace(-6, 6, 2**20).astype(np.float16)
+x = np.random.default_rng(0).standard_normal(2**20).astype(np.float16)
 a, b, result = (np.empty_like(x) for _ in range(3))
 half = np.float16
 

@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { executablePath } from '../browser/chromium.js';
 import { ascendRows } from './ascend.js';
+import { printRow } from './common.js';
 import { cubeRows } from './cube.js';
 import { cudaRows } from './cuda.js';
 import { dspRows } from './dsp.js';
@@ -11,15 +12,10 @@ import { tbeRows } from './tbe.js';
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
 
-for (const rowsOf of [ascendRows, cubeRows, tbeRows, dspRows, cudaRows]) {
-  for (const { work, target, measured, met } of rowsOf()) {
-    const verdict = met === undefined ? '' : met ? ': met' : ': MISSED';
-    console.log(`${work}\n    ${measured}${target ? `  (target ${target}${verdict})` : ''}`);
-  }
-}
+for (const rowsOf of [ascendRows, cubeRows, tbeRows, dspRows, cudaRows]) rowsOf().forEach(printRow);
 
 console.log(executablePath ? '' : '\nSKIPPED the page: Chromium is not on PATH.');
-for (const script of executablePath ? ['page.js', 'timeline.js', 'compiler.js'] : []) {
+for (const script of executablePath ? ['page.js', 'first-launch.js', 'timeline.js', 'compiler.js'] : []) {
   const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(script, import.meta.url))], {
     stdio: 'inherit',
   });
