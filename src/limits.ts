@@ -80,6 +80,17 @@ export const LIMITS = {
   diagnostics: 100,
   /** Runs in one `sweep` or `tradeoff`. */
   sweepRuns: 1000,
+  /** Parameters of one `sweep` or `fuzz`. */
+  parameters: 32,
+  /** Cases in one `fuzz`, and values in one of its lists. */
+  fuzzCases: 10_000,
+  fuzzChoices: 1000,
+  /** Failures that one `fuzz` shows. It makes this many times `fuzzShrinkRuns` runs to shrink them, at most. */
+  fuzzFailures: 8,
+  /** Runs to shrink one kind of failure. */
+  fuzzShrinkRuns: 300,
+  /** Cases that go past another of these limits before a `fuzz` stops, since each may take seconds. */
+  fuzzOverLimit: 3,
   /** Runs in one `timeline`. */
   timelineRuns: 16,
   /** One Markdown cell. A longer one is shown as plain text. */

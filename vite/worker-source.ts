@@ -33,7 +33,7 @@ const formatsOnDemand: Plugin = {
 
 /**
  * Gives the page the notebook worker as text, because the sandbox has no network and runs classic workers only.
- * Each target is a part of its own, and so are the file formats, each target's compiled source and Ascend's rarer calls:
+ * Each target is a part of its own, and so are the file formats, fuzz, each target's compiled source and Ascend's rarer calls:
  * a reader downloads only what the notebook uses.
  * `src/ui/sandbox/worker-source.d.ts` describes the module.
  */
@@ -74,6 +74,7 @@ export function workerSource(plugins: Plugin[]): Plugin {
 function needOf({ isDynamicEntry, facadeModuleId: path }: Chunk): string | undefined {
   if (!isDynamicEntry || !path) return undefined;
   if (path.endsWith('/src/formats/index.ts')) return 'formats';
+  if (path.endsWith('/src/api/fuzzing/index.ts')) return 'fuzz';
   if (partOf(path)) return `kernelscope/ascendc ${partOf(path)}`;
   const compiled = /\/src\/targets\/(\w+)\/(?:source|operator)\//.exec(path)?.[1];
   if (compiled) return `kernelscope/${compiled === 'ascend' ? 'ascendc' : compiled} source`;

@@ -2,9 +2,10 @@
 // nothing here may import the simulator.
 import * as v from 'valibot';
 import { compareLines, lineKey, type SourceLine } from '../machine/source-line.ts';
-import { compareDisplay, curves, element, MOST_CURVES, tradeoffDisplay } from './schema/accuracy.ts';
+import { compareDisplay, curves, element, MOST_CURVES, tradeoffDisplay, type Check } from './schema/accuracy.ts';
 import { count, finite, list, text } from './schema/basics.ts';
 import { explainDisplay, explanation } from './schema/explain.ts';
+import { fuzzDisplay } from './schema/fuzz.ts';
 import { timelineDisplay } from './schema/time.ts';
 import { showDisplay } from './schema/values.ts';
 
@@ -17,13 +18,14 @@ export const Display = v.variant('kind', [
   timelineDisplay,
   explainDisplay,
   showDisplay,
+  fuzzDisplay,
 ]);
 export type Display = v.InferOutput<typeof Display>;
 
-/** What the page may ask about a display while the worker that made it lives. `row` picks a tradeoff's run. */
+/** What the page may ask about a display while the worker that made it lives. `row` picks a tradeoff's run, and `failure` a fuzz's comparison. */
 export const DetailRequest = v.variant('kind', [
-  v.object({ kind: v.literal('curves'), from: finite, to: finite }),
-  v.object({ kind: v.literal('element'), index: count, row: v.optional(count) }),
+  v.object({ kind: v.literal('curves'), from: finite, to: finite, failure: v.optional(count) }),
+  v.object({ kind: v.literal('element'), index: count, row: v.optional(count), failure: v.optional(count) }),
 ]);
 export type DetailRequest = v.InferOutput<typeof DetailRequest>;
 
@@ -50,12 +52,20 @@ export function transferablesOf(display: Display): ArrayBuffer[] {
   return [...new Set(columns.map((column) => column.buffer as ArrayBuffer))];
 }
 
-/** A sentence for a missed tolerance or a budget that no run meets. */
+/** A sentence for a comparison that missed its tolerance. */
+export function missOf({ title, checks }: { title?: string; checks: readonly Check[] }): string {
+  const missed = checks.filter((check) => !check.passed).map(({ rule, found }) => `${rule}, but ${found}`);
+  return `${title ?? 'The output'} misses its tolerance: ${missed.join('; ')}.`;
+}
+
+/** A sentence for a missed tolerance, a budget that no run meets, or a fuzz that found a failure. */
 export function failureOf(display: Display): string | undefined {
   if (display.kind === 'tradeoff') return display.budget && display.best === undefined ? display.verdict : undefined;
-  if (display.kind !== 'compare' || display.comparison.passed !== false) return undefined;
-  const missed = display.checks.filter((check) => !check.passed).map(({ rule, found }) => `${rule}, but ${found}`);
-  return `${display.title ?? 'The output'} misses its tolerance: ${missed.join('; ')}.`;
+  if (display.kind === 'fuzz') {
+    const [first] = display.failures;
+    return first && `${display.verdict} The smallest found is ${first.label}.`;
+  }
+  return display.kind === 'compare' && display.comparison.passed === false ? missOf(display) : undefined;
 }
 
 /** Each line's part, from 0 to 1, of the busy cycles of a timeline's runs. Other displays have none. */

@@ -3,8 +3,6 @@ import { LimitError, LIMITS } from '../limits.ts';
 import { describe } from '../numeric/arguments.ts';
 import { briefly } from './show.ts';
 
-const MOST_PARAMETERS = 32;
-
 export interface Combination {
   readonly parameters: Record<string, unknown>;
   /** The values, as a table shows them. */
@@ -13,7 +11,8 @@ export interface Combination {
   readonly label: string;
 }
 
-function settingsOf(name: string, values: unknown): (number | string)[] {
+/** A parameter's values, as a table shows them. */
+export function settingsOf(name: string, values: unknown): (number | string)[] {
   if (!Array.isArray(values) || values.length === 0) {
     throw new TypeError(`The parameter '${name}' needs an array of values to try, but it is ${describe(values)}.`);
   }
@@ -26,12 +25,19 @@ function settingsOf(name: string, values: unknown): (number | string)[] {
   return new Set(texts).size === texts.length ? settings : texts.map((text, i) => `${text} #${i + 1}`);
 }
 
-/** The last parameter changes fastest, as in nested loops. */
+/** Every way to pick one index below each length. The last changes fastest, as in nested loops. */
+export function everyPick(lengths: readonly number[]): number[][] {
+  return lengths.reduce<number[][]>(
+    (heads, length) => heads.flatMap((head) => Array.from({ length }, (_, i) => [...head, i])),
+    [[]],
+  );
+}
+
 export function combinationsOf(grid: Record<string, readonly unknown[]>): Combination[] {
   const names = typeof grid === 'object' && grid !== null && !Array.isArray(grid) ? Object.keys(grid) : [];
-  if (names.length === 0 || names.length > MOST_PARAMETERS) {
+  if (names.length === 0 || names.length > LIMITS.parameters) {
     throw new TypeError(
-      `sweep takes an object with 1 to ${MOST_PARAMETERS} parameters, such as { cores: [1, 2, 4] }, but got ${describe(grid)}.`,
+      `sweep takes an object with 1 to ${LIMITS.parameters} parameters, such as { cores: [1, 2, 4] }, but got ${describe(grid)}.`,
     );
   }
   const lengths = names.map((name) => (Array.isArray(grid[name]) ? grid[name].length : 1));
@@ -42,11 +48,7 @@ export function combinationsOf(grid: Record<string, readonly unknown[]>): Combin
     );
   }
   const settings = names.map((name) => settingsOf(name, grid[name]));
-  const picks = lengths.reduce<number[][]>(
-    (heads, length) => heads.flatMap((head) => Array.from({ length }, (_, i) => [...head, i])),
-    [[]],
-  );
-  return picks.map((pick) => ({
+  return everyPick(lengths).map((pick) => ({
     parameters: Object.fromEntries(names.map((name, n) => [name, grid[name][pick[n]]])),
     settings: settings.map((values, n) => values[pick[n]]),
     label: names.map((name, n) => `${name}=${settings[n][pick[n]]}`).join(', '),

@@ -70,6 +70,27 @@ function figuresOf(display: Display): Record<string, unknown> {
       return { index: display.index, value: display.value, ...display.explanation };
     case 'show':
       return { entries: display.entries };
+    case 'fuzz': {
+      const { verdict, cases, seed, tolerance, notes, parameters, failures } = display;
+      return {
+        passed: failures.length === 0,
+        verdict,
+        cases,
+        seed,
+        tolerance,
+        notes,
+        failures: failures.map(({ numbers, message, extent, notes, reproduction, thrown, findings, comparison }) => ({
+          parameters: Object.fromEntries(
+            parameters.map(({ name, choices }, n) => [name, choices?.[numbers[n]] ?? numbers[n]]),
+          ),
+          message,
+          notes: [extent, ...notes],
+          reproduction,
+          diagnostics: [...(thrown?.fault ? [thrown.fault] : []), ...findings],
+          compare: comparison && figuresOf(comparison),
+        })),
+      };
+    }
   }
 }
 

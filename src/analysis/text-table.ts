@@ -9,3 +9,7 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+export function indent(lines: readonly string[], depth: number = 1): string[] {
+  return lines.map((line) => '  '.repeat(depth) + line);
+}

@@ -4,12 +4,13 @@ import { formatShape, formatValue } from '../numeric/format.ts';
 import type { Display } from './display.ts';
 import { explainLines } from './explain/text.ts';
 import { fractalLines } from './fractals.ts';
+import { fuzzLines } from './fuzz/text.ts';
 import { OMISSIONS, omissionsOf, omissionTexts } from './omissions.ts';
 import { paretoFront } from './pareto.ts';
 import type { Check, CompareDisplay, TradeoffDisplay } from './schema/accuracy.ts';
 import type { CoreWait, TimedRun } from './schema/time.ts';
 import type { Block, Entry } from './schema/values.ts';
-import { table } from './text-table.ts';
+import { indent, table } from './text-table.ts';
 import { pipeUtilisation } from './utilisation.ts';
 import {
   coreNoun,
@@ -21,10 +22,6 @@ import {
   formatTime,
   TIME_ONLY_NOTE,
 } from './words.ts';
-
-function indent(lines: readonly string[], depth: number = 1): string[] {
-  return lines.map((line) => '  '.repeat(depth) + line);
-}
 
 function checkRow({ name, rule, found, passed }: Check): string[] {
   return [passed ? 'pass' : 'FAIL', name, `${rule}; ${found}`];
@@ -179,6 +176,8 @@ function bodyLines(display: Display): string[] {
       return explainLines(display);
     case 'show':
       return display.entries.flatMap(entryLines);
+    case 'fuzz':
+      return fuzzLines(display, compareLines);
   }
 }
 

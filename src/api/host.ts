@@ -1,6 +1,9 @@
 import type { Detail, DetailRequest, Display } from '../analysis/display.ts';
+import type { Thrown } from '../analysis/schema/problems.ts';
 import type { Workspace } from '../compiler/workspace.ts';
 import { ambient } from '../machine/ambient.ts';
+import { DeviceError } from '../machine/diagnostic.ts';
+import { describe } from '../numeric/arguments.ts';
 import type { Tensor } from '../numeric/tensor.ts';
 import type { Control, ControlValue } from './control.ts';
 
@@ -11,6 +14,8 @@ export interface Progress {
   label: string;
   done: number;
   total: number;
+  /** The display that is being made, as it stands. */
+  draft?: Display;
 }
 
 /** Whatever is running the library: a notebook in the page or on the command line, or a program of the user's. */
@@ -20,6 +25,10 @@ export interface Host extends Workspace {
   /** Adds a display to the current cell. It may take the display's transferable arrays away. */
   display(display: Display, detail?: DetailSource): void;
   progress(progress: Progress): void;
+  /** Holds a notebook back before its next statement until `work` has settled, as if it had been awaited. */
+  waitFor(work: Promise<unknown>): void;
+  /** The words and the line for an error that the user's code has just thrown. */
+  describeThrown(thrown: unknown): Thrown;
   /** Shows a control, whose `value` is its default, and gives the value that the reader chose. */
   control(control: Control): ControlValue;
   /** Hears what `load` skipped in a file, such as a header. */
@@ -40,6 +49,13 @@ let current: Host = {
   showsDisplays: false,
   display() {},
   progress() {},
+  waitFor() {},
+  describeThrown(thrown) {
+    if (!(thrown instanceof Error))
+      return { name: 'Thrown', message: typeof thrown === 'string' ? thrown : describe(thrown) };
+    const fault = thrown instanceof DeviceError ? thrown.diagnostic : undefined;
+    return { name: thrown.name, message: thrown.message, file: fault?.file, line: fault?.line, fault };
+  },
   control: ({ value }) => value,
   findFile: noFiles,
   readFile: noFiles,

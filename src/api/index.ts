@@ -1,4 +1,5 @@
 // The `kernelscope` module.
+export { range, type IntegerRange } from '../analysis/fuzz/range.ts';
 export type { Program } from '../compiler/program.ts';
 export type { SourceOptions } from '../compiler/sources.ts';
 export type { CompiledKernel } from '../machine/compiled-kernel.ts';
@@ -15,4 +16,5 @@ export type { GruLayer } from '../reference/gru-model.ts';
 export { select, slider, toggle } from './controls.ts';
 export { compare, show, sweep, timeline, tradeoff, type Comparison, type Tolerance } from './displays.ts';
 export { explain } from './explain.ts';
+export { fuzz } from './fuzz.ts';
 export { load, loadAll, save } from './files.ts';

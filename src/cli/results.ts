@@ -1,12 +1,12 @@
 // What a run's events add up to: whether it failed, and its JSON.
-import { displayJson, failureOf } from '../analysis/display.ts';
+import { displayJson, failureOf, type Display } from '../analysis/display.ts';
 import type { EventOf, RunEvent } from '../notebook/output.ts';
 
 /** Scripts rely on the JSON. Adding a field keeps this number; changing or removing one would need another. */
 const JSON_VERSION = 1;
 
 export interface Failure {
-  reason: 'error' | 'diagnostic' | 'warning' | 'tolerance' | 'budget' | 'trace' | 'exit';
+  reason: 'error' | 'diagnostic' | 'warning' | 'tolerance' | 'budget' | 'fuzz' | 'trace' | 'exit';
   message: string;
   /** The source file of `line`. Absent for the notebook itself. */
   file?: string;
@@ -25,6 +25,8 @@ export function eventsOf<Type extends RunEvent['type']>(events: readonly RunEven
   return events.filter((event): event is EventOf<Type> => event.type === type);
 }
 
+const DISPLAY_REASONS: Partial<Record<Display['kind'], Failure['reason']>> = { tradeoff: 'budget', fuzz: 'fuzz' };
+
 /** The reason, if this event makes the exit status 1. */
 export function failureIn(event: RunEvent, strict: boolean): Failure | undefined {
   if (event.type === 'error') return { reason: 'error', message: event.message, file: event.file, line: event.line };
@@ -36,7 +38,7 @@ export function failureIn(event: RunEvent, strict: boolean): Failure | undefined
   if (event.type !== 'display') return undefined;
   const message = failureOf(event.display);
   if (message === undefined) return undefined;
-  return { reason: event.display.kind === 'tradeoff' ? 'budget' : 'tolerance', message, line: event.line };
+  return { reason: DISPLAY_REASONS[event.display.kind] ?? 'tolerance', message, line: event.line };
 }
 
 export function resultsJson(

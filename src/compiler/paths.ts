@@ -13,6 +13,9 @@ export function normalise(path: string): string {
 export const joinPath = (folder: string, name: string): string =>
   normalise(folder === '' || name.startsWith('/') ? name : `${folder}/${name}`);
 
+/** Whether a file is in a folder or below it. Both names are normalised. */
+export const isInFolder = (name: string, folder: string): boolean => folder === '' || name.startsWith(`${folder}/`);
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export const folderOf = (path: string): string => joinPath(path, '..');

@@ -14,6 +14,8 @@ export interface Scope {
   console: object;
   /** Called before each top-level statement, with its site. */
   statement(site: Site): void;
+  /** What each top-level statement waits for first, if anything. */
+  unfinished(): Promise<void> | undefined;
 }
 
 export interface Notebook {
@@ -33,13 +35,14 @@ export function compile(source: string): Notebook {
   const output = new Edits(code);
   const imports = extractImports(program, output);
   instrument(program, output);
-  for (const node of program.body) output.before(node.start, `;$ks_statement(${siteOfStatement(node)});`);
+  for (const node of program.body)
+    output.before(node.start, `;$ks_unfinished()&&await $ks_unfinished();$ks_statement(${siteOfStatement(node)});`);
 
   return {
     cells: splitCells(source, isBetweenStatements),
-    async run({ probes, console, statement }) {
+    async run({ probes, console, statement, unfinished }) {
       const values = await resolveImports(imports);
-      const helpers = { ...probes, statement, imports: values };
+      const helpers = { ...probes, statement, unfinished, imports: values };
       const names = Object.keys(helpers).map((name) => `${name}:$ks_${name}`);
       const bindings = imports.map(({ local }, index) => `const ${local}=$ks_imports[${index}];`);
       // All of this stays on line 1. The outer function lets a notebook declare a `console` of its own.

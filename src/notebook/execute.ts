@@ -72,8 +72,11 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
   };
   const timers = stray && trackTimers();
   const whole = async (): Promise<void> => {
-    await run({ probes: watch.probes, console: createConsole((level, text) => session.log(level, text)), statement });
+    const console = createConsole((level, text) => session.log(level, text));
+    await run({ probes: watch.probes, console, statement, unfinished: () => session.unfinished });
+    await session.unfinished;
     const site = await timers?.drain();
+    await session.unfinished;
     if (site !== undefined) {
       const message = `This timer would still be running ${LIMITS.timerSeconds} s after the notebook's last line, so what it does is not checked. Await it, or clear it.`;
       session.report(diagnosticOf({ code: 'unfinished-timer', site }, message));

@@ -1,15 +1,12 @@
 // What a run emits. Notebook code is untrusted, so whoever receives events from another thread parses them with this.
 import * as v from 'valibot';
 import { Display, transferablesOf } from '../analysis/display.ts';
+import { count } from '../analysis/schema/basics.ts';
+import { diagnostic, file, line, thrown } from '../analysis/schema/problems.ts';
 import { controlSchema } from '../api/control.ts';
 import { DTYPES } from '../numeric/dtype.ts';
 import { lookupsSchema } from './unknown-names/lookups.ts';
 
-const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-/** 1-based. Absent when it is not known. */
-const line = v.optional(count);
-/** The source file of `line`. Absent for the notebook itself. */
-const file = v.optional(v.string());
 /** An index into the run's cells. */
 const cell = count;
 
@@ -19,21 +16,6 @@ const cellSchema = v.object({
   lastLine: count,
   title: v.string(),
   text: v.string(),
-});
-
-const diagnosticSchema = v.object({
-  check: v.picklist(['memcheck', 'racecheck', 'initcheck', 'synccheck', 'usage']),
-  severity: v.picklist(['error', 'warning']),
-  message: v.string(),
-  // A notebook may throw a DeviceError of its own making, with no code.
-  code: v.optional(v.string(), ''),
-  line,
-  file,
-  otherLine: line,
-  otherFile: file,
-  core: v.optional(count),
-  coreName: v.optional(v.string()),
-  count: v.optional(count),
 });
 
 export const runEventSchema = v.variant('type', [
@@ -47,7 +29,7 @@ export const runEventSchema = v.variant('type', [
   v.object({ type: v.literal('display'), cell, file, line, id: count, display: Display }),
   // `control.value` is the value in force. `rejected` says why the one that was asked for is not.
   v.object({ type: v.literal('control'), cell, line, control: controlSchema, rejected: v.optional(v.string()) }),
-  v.object({ type: v.literal('diagnostic'), cell, diagnostic: diagnosticSchema }),
+  v.object({ type: v.literal('diagnostic'), cell, diagnostic }),
   // `tensor` says what was saved, which the file itself may not: a CSV file has no dtype.
   v.object({
     type: v.literal('saved'),
@@ -58,17 +40,21 @@ export const runEventSchema = v.variant('type', [
   }),
   // An error follows, unless the notebook catches it.
   v.object({ type: v.literal('missing-file'), cell, name: v.string() }),
-  v.object({ type: v.literal('progress'), cell, label: v.string(), done: count, total: count }),
-  // It ends the run. `cell` is the one that was running, and `line` may lie in another. `fault` is a DeviceError's.
+  // `draft` is the display that is being made. It stands in until the next draft or display.
+  v.object({
+    type: v.literal('progress'),
+    cell,
+    label: v.string(),
+    done: count,
+    total: count,
+    draft: v.optional(Display),
+  }),
+  // It ends the run. `cell` is the one that was running, and `line` may lie in another.
   v.object({
     type: v.literal('error'),
     cell,
-    file,
-    line,
+    ...thrown.entries,
     column: line,
-    name: v.string(),
-    message: v.string(),
-    fault: v.optional(diagnosticSchema),
     lookups: v.optional(lookupsSchema),
   }),
   // Always last. `ok` is false after an error event.

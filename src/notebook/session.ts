@@ -1,15 +1,17 @@
 // The Host of one run: it turns what the library does into events, within the limits.
 import { acceptedValues, acceptValue, type Control, type ControlValue, type ControlValues } from '../api/control.ts';
 import type { Display } from '../analysis/display.ts';
+import type { Thrown } from '../analysis/schema/problems.ts';
 import { type DetailSource, type Host, noCompiler, type Progress } from '../api/host.ts';
-import { normalise } from '../compiler/paths.ts';
+import { isInFolder, normalise } from '../compiler/paths.ts';
 import { LimitError, LIMITS } from '../limits.ts';
 import { ambient } from '../machine/ambient.ts';
 import { type Diagnostic } from '../machine/diagnostic.ts';
 import { diagnosticOf } from '../machine/findings.ts';
-import { atLine, NO_SITE } from '../machine/site.ts';
+import { atLine, NO_SITE, positionOf } from '../machine/site.ts';
 import { describe } from '../numeric/arguments.ts';
 import type { Tensor } from '../numeric/tensor.ts';
+import { failureOf } from './failure.ts';
 import { clip } from './inspect.ts';
 import type { EventOf, RunEvent } from './output.ts';
 
@@ -27,6 +29,8 @@ export class Session implements Host {
   readonly showsDisplays = true;
   /** The cell that is running. */
   cell = 0;
+  /** What the notebook must wait for before its next statement. */
+  unfinished: Promise<void> | undefined;
   /** By display id. */
   readonly details: (DetailSource | undefined)[] = [];
   readonly build: Host['build'];
@@ -62,8 +66,19 @@ export class Session implements Host {
     this.#emit({ type: 'display', ...this.#here, id: this.details.push(detail) - 1, display });
   }
 
-  progress({ label, done, total }: Progress): void {
-    this.#emit({ type: 'progress', cell: this.cell, label, done, total });
+  progress(progress: Progress): void {
+    this.#emit({ type: 'progress', cell: this.cell, ...progress });
+  }
+
+  waitFor(work: Promise<unknown>): void {
+    const all = Promise.allSettled([this.unfinished, work]).then(() => {
+      if (this.unfinished === all) this.unfinished = undefined;
+    });
+    this.unfinished = all;
+  }
+
+  describeThrown(thrown: unknown): Thrown {
+    return failureOf(thrown, positionOf(ambient.site));
   }
 
   log(level: EventOf<'log'>['level'], text: () => string): void {
@@ -124,7 +139,7 @@ export class Session implements Host {
   listFiles(folder: string): string[] {
     const path = normalise(folder);
     const names = new Set([...this.#files.keys(path), ...this.#saved.keys()]);
-    return [...names].filter((name) => path === '' || name.startsWith(`${path}/`)).sort();
+    return [...names].filter((name) => isInFolder(name, path)).sort();
   }
 
   readFile(name: string): Uint8Array {

@@ -6,7 +6,6 @@ import { EXAMPLES } from '../../src/examples/catalogue.ts';
 import { MODULES } from '../../src/notebook/modules.ts';
 import { ACCEPTANCE_NOTEBOOKS, shared, sharedPath } from '../shared.ts';
 import { installBuilt, put, scratchFolder } from './built.ts';
-import { offeredPart } from './not-offered.ts';
 import { typeErrors } from './typecheck.ts';
 
 const project = scratchFolder();
@@ -110,7 +109,12 @@ describe.skipIf(!shared)('against the fixed core of the API', () => {
   }
 
   it('our declarations offer at least what it does', () => {
-    const core = offeredPart(readFileSync(sharedPath('api.d.ts'), 'utf8'));
+    const core = ts.createSourceFile(
+      'api.d.ts',
+      readFileSync(sharedPath('api.d.ts'), 'utf8'),
+      ts.ScriptTarget.Latest,
+      true,
+    );
     expect(core.statements.map(({ name }) => name.text).sort()).toEqual(entries.toSorted());
     const files = core.statements.map((block) => {
       // Overloads must stay together, so the checks go last.

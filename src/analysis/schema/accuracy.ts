@@ -134,7 +134,7 @@ export const compareDisplay = v.object({
 export type CompareDisplay = v.InferOutput<typeof compareDisplay>;
 
 /** A sweep's parameter values, in the order of `parameters`. */
-const settings = list(v.union([finite, text]), 32);
+const settings = list(v.union([finite, text]), LIMITS.parameters);
 
 const tradeoffRow = v.object({
   label: text,
@@ -159,7 +159,7 @@ export const tradeoffDisplay = v.object({
   kind: v.literal('tradeoff'),
   title: v.optional(text),
   /** The names of a sweep's parameters. None for a plain tradeoff. */
-  parameters: list(text, 32),
+  parameters: list(text, LIMITS.parameters),
   rows: list(tradeoffRow, LIMITS.sweepRuns),
   refused: list(v.object({ label: text, settings, reason: text }), LIMITS.sweepRuns),
   budget: v.optional(bounds),

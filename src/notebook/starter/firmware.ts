@@ -1,11 +1,12 @@
 // The starter notebook for a DSP's firmware in C. It runs `main`, which finds its data at fixed addresses, or else the
 // file's last function.
 import { type DType, isFloat } from '../../numeric/dtype.ts';
+import { quote } from '../../numeric/literals.ts';
 import { hasMain } from './cpp.ts';
 import { dtypeOf, functionsIn, type Variable } from './declarations.ts';
 import { guessFloat } from './guesses.ts';
 import { type Settings, settingsFields } from './settings.ts';
-import { notebookOf, objectOf, quote, randomTensor, SHOW_OUTPUTS } from './typescript.ts';
+import { notebookOf, objectOf, randomTensor, SHOW_OUTPUTS } from './typescript.ts';
 
 /** The elements at an address, unless the next one comes sooner. */
 const MOST_ELEMENTS = 4096;

@@ -1,5 +1,6 @@
 // The starter notebook for an Ascend kernel with no main.
 import { BYTES } from '../../numeric/dtype.ts';
+import { key } from '../../numeric/literals.ts';
 import { constantsIn, evaluate } from './cpp.ts';
 import { dtypeOf, fieldsOf, type Kernel, type Variable } from './declarations.ts';
 import { castOf, guessElements, guessNumber, guessOutputs, guessSizes, type Sizes } from './guesses.ts';
@@ -10,7 +11,6 @@ import {
   ASCEND_NAMES,
   createNamer,
   guessedLaunch,
-  key,
   notebookOf,
   objectOf,
   randomTensor,

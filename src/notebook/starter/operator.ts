@@ -1,9 +1,21 @@
 // The starter notebook for an operator project, from the inputs and attributes that its OpDef lists.
 import { type DType, DTYPES, isFloat } from '../../numeric/dtype.ts';
+import { key, quote } from '../../numeric/literals.ts';
 import { bracketed, splitList } from './cpp.ts';
-import { ASCEND_NAMES, createNamer, key, notebookOf, objectOf, quote, randomTensor } from './typescript.ts';
+import { ASCEND_NAMES, createNamer, notebookOf, objectOf, randomTensor } from './typescript.ts';
 
 const NO_INPUTS = '// No inputs could be read from the OpDef. List its tensors here, in order.';
+
+const OTHER_SHAPES = [
+  '',
+  '// %% [markdown]',
+  '// ## Other shapes',
+  '// Narrow the ranges to the shapes that the operator is meant to take, as with',
+  '// `range(16, 4096, { multipleOf: 16 })`. A shape that it refuses counts as a failure.',
+  '',
+  '// %%',
+  'await fuzz({ rows: range(1, 64), cols: range(1, 4096) }, attempt, { cases: 100 });',
+];
 
 /** Each call of `method` in the OpDef: its name, and the calls chained to it. */
 function entriesOf(method: string, definition: string): { name: string; chain: string }[] {
@@ -63,6 +75,12 @@ export function operatorNotebook(folder: string, code: string): string {
   });
   const guesses = `// Guesses: the shapes, the values${attributes.length > 0 ? ', and attributes with no default' : ''}.`;
   const options = attributes.length > 0 ? `, ${objectOf([`attributes: ${objectOf(attributes)}`])}` : '';
+  const body = [
+    ...(inputs.length > 0 ? [guesses, 'const shape = [rows, cols];', ...lines] : [NO_INPUTS]),
+    `const run = await op.run([${names.join(', ')}]${options});`,
+    '// To check the values too, return { run, expected }.',
+    'return { run };',
+  ];
 
   return notebookOf(
     'ascendc',
@@ -75,14 +93,15 @@ export function operatorNotebook(folder: string, code: string): string {
       ...(others.length > 0 ? [`// The project also has ${others.slice(0, 8).join(', ')}.`] : []),
       `const op = await loadOperator(${quote(folder)}${others.length > 0 ? `, { operator: ${quote(own)} }` : ''});`,
       '',
-      ...(inputs.length > 0 ? [guesses, 'const shape = [8, 2048];', ...lines] : [NO_INPUTS]),
+      'async function attempt({ rows, cols }: { rows: number; cols: number }) {',
+      ...body.map((line) => `  ${line.replaceAll('\n', '\n  ')}`),
+      '}',
       '',
-      `const run = await op.run([${names.join(', ')}]${options});`,
-      '',
-      '// To check the values, import compare: compare(run, expected).',
+      'const { run } = await attempt({ rows: 8, cols: 2048 });',
       'show(run);',
       'show(run.outputs);',
       'timeline(run);',
+      ...(inputs.length > 0 ? OTHER_SHAPES : []),
     ],
   );
 }

@@ -1,7 +1,8 @@
 // The starter notebook for a program with a main.
+import { quote } from '../../numeric/literals.ts';
 import { type Settings, settingsFields } from './settings.ts';
 import type { Target } from './target.ts';
-import { notebookOf, objectOf, oneLine, quote } from './typescript.ts';
+import { notebookOf, objectOf, oneLine } from './typescript.ts';
 
 /** `units` starts with the file that has the main. `others` are files with mains of their own. */
 export function programNotebook(

@@ -1,5 +1,6 @@
+import { key, quote } from '../../numeric/literals.ts';
 import type { Kernel } from './declarations.ts';
-import { key, objectOf, quote } from './typescript.ts';
+import { objectOf } from './typescript.ts';
 
 /** How a project's own build would compile it. */
 export interface Settings {

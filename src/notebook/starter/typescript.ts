@@ -2,11 +2,6 @@
 import { type DType, isFloat } from '../../numeric/dtype.ts';
 import type { Target } from './target.ts';
 
-export const quote = (text: string): string =>
-  `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
-
-export const key = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? name : quote(name));
-
 /** Text that stays inside one `//` comment. */
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
@@ -16,7 +11,7 @@ const TAKEN = `arguments await debugger eval export extends finally function imp
   show tensor timeline uniform workspace zeros`.split(/\s+/);
 
 /** The names that the notebooks for Ascend use themselves. */
-export const ASCEND_NAMES = ['cols', 'length', 'loadOperator', 'numBlocks', 'op', 'rows', 'shape'];
+export const ASCEND_NAMES = ['cols', 'expected', 'length', 'loadOperator', 'numBlocks', 'op', 'rows', 'shape'];
 
 /** Gives each name a constant of its own, which is none of the notebook's `own`. */
 export function createNamer(own: readonly string[]): (wanted: string) => string {
@@ -50,10 +45,10 @@ export const guessedLaunch = (kernel: string): string[] => [
 
 export const SHOW_OUTPUTS = ['// To check the values, import compare: compare(run, expected).', 'show(run.outputs);'];
 
-const CORE = ['empty', 'randn', 'show', 'tensor', 'timeline', 'uniform', 'workspace', 'zeros'];
+const CORE = ['empty', 'fuzz', 'randn', 'range', 'show', 'tensor', 'timeline', 'uniform', 'workspace', 'zeros'];
 const OF_TARGETS = ['at', 'compile', 'launch', 'loadOperator', 'MultiCoreMatmulTiling', 'runProgram'];
 
-/** A heading with a few lines of Markdown, then one code cell that imports what it calls. */
+/** A heading with a few lines of Markdown, then the code, which imports what it calls. */
 export function notebookOf(target: Target, title: string, prose: readonly string[], code: readonly string[]): string {
   const body = code.join('\n');
   const called = new Set(body.replace(/^\s*\/\/.*/gm, '').match(/\w+(?=\()/g));

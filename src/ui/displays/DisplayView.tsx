@@ -7,6 +7,7 @@ import './displays.css';
 
 const ExplainView = lazy(() => import('./explain/ExplainView.tsx'));
 const TimelineView = lazy(() => import('./timeline/TimelineView.tsx'));
+const FuzzView = lazy(() => import('./fuzz/FuzzView.tsx'));
 const ShowView = lazy(() => import('./show/ShowView.tsx'));
 
 const LOADING = (
@@ -55,6 +56,8 @@ const Body = memo(function Body({ display }: { display: Display }): ReactElement
       return <ExplainView display={display} />;
     case 'show':
       return <ShowView display={display} />;
+    case 'fuzz':
+      return <FuzzView display={display} />;
   }
 });
 

@@ -1,9 +1,12 @@
 import { createContext, useContext } from 'react';
 import type { Detail, DetailRequest, Display } from '../../analysis/display.ts';
 import type { SourceLine } from '../../machine/source-line.ts';
+import type { Notebook } from '../state/notebook.ts';
 
 /** What the page does for one display. Keep it the same object between renders, unless a field changes. */
 export interface DisplayContext {
+  /** The notebook as it was run, which the display's line numbers are about. */
+  ran: Notebook;
   /** Asks the worker that made this display. Rejects once that worker is gone. */
   requestDetail(request: DetailRequest): Promise<Detail>;
   /** Opens a line's tab, scrolls the editor to the line and marks it. */
@@ -15,8 +18,8 @@ export interface DisplayContext {
   download(name: string, bytes: Uint8Array): void;
   /** What was pinned for this display. It survives edits and runs, until another notebook is opened. */
   pinned?: Display;
-  /** Pins a display for this one, or with undefined lets it go. */
-  pin(display: Display | undefined): void;
+  /** Pins a display for this one, or with undefined lets it go. Absent for a display inside another. */
+  pin?(display: Display | undefined): void;
 }
 
 export const PageContext = createContext<DisplayContext | undefined>(undefined);

@@ -18,7 +18,7 @@ function Logs({ lines }: { lines: readonly OutputOf<'log'>[] }): ReactElement {
   );
 }
 
-function SweepProgress({ index }: { index: number }): ReactElement | undefined {
+function Progress({ index }: { index: number }): ReactElement | undefined {
   const progress = useResults((results) => (results.progress?.codeCell === index ? results.progress : undefined));
   return (
     progress && (
@@ -74,7 +74,7 @@ export const CodeCell = memo(function CodeCell({ index, hasFirstControls }: Prop
   return (
     <div className="cell" data-cell={index}>
       {controls.length > 0 && <Controls events={controls} first={hasFirstControls} />}
-      <SweepProgress index={index} />
+      <Progress index={index} />
       {blocksOf(outputs).map((block) => {
         const stale = block[0].run < currentRun;
         return (

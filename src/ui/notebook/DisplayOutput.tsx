@@ -26,6 +26,7 @@ export const DisplayOutput = memo(function DisplayOutput({ output, stale }: Prop
 
   const context = useMemo(
     (): DisplayContext => ({
+      ran: output.notebook,
       requestDetail: (request) => requestDetail(output.run, output.event.id, request),
       revealLine: (where) => revealLineOf(output.notebook, where),
       useLineNow: useLineNow.bind(undefined, output.notebook),

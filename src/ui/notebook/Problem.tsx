@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { Thrown } from '../../analysis/schema/problems.ts';
 import { lineLabel, type SourceLine } from '../../machine/source-line.ts';
 import type { EventOf } from '../../notebook/output.ts';
 import { revealLine } from '../state/caret.ts';
@@ -77,12 +78,12 @@ function Words({ code, message, file, line, ran }: OfRun & Partial<Diagnostic> &
 
 const COMPILE_ERROR = 'Compile error';
 
-export function ErrorMessage({ event, ran }: OfRun & { event: EventOf<'error'> }): ReactElement {
+export function ErrorMessage({ event, ran, alert = true }: OfRun & { event: Thrown; alert?: boolean }): ReactElement {
   const { name, message, file, line, fault } = event;
   return (
     <Message
       tone="error"
-      alert
+      alert={alert}
       title={fault?.code === 'compile-error' ? COMPILE_ERROR : fault ? `${name} (${fault.check})` : name}
       details={<Where {...fault} file={file} line={line} ran={ran} />}
     >

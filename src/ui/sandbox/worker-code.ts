@@ -2,7 +2,8 @@ import { core, namesByPart, optional, parts } from 'virtual:worker-source';
 
 export const FORMATS = 'formats';
 
-const USES_FORMATS = /\b(load|loadAll|save)\b/;
+/** The pieces of `kernelscope` itself, and the calls that need each. */
+const CALLS_BY_PIECE: Readonly<Record<string, string[]>> = { [FORMATS]: ['load', 'loadAll', 'save'], fuzz: ['fuzz'] };
 /** Through `import * as`, a notebook can reach a name without writing it. */
 const IMPORTS_ALL = /\*\s*as\s/;
 /** Prose often says "compile", so lines that are all comment do not count. */
@@ -14,7 +15,7 @@ export function needsOf(source: string): string[] {
   const [importsAll, compiles] = [IMPORTS_ALL.test(source), COMPILES.test(source)];
   return Object.keys(optional).filter((need) => {
     const [module, part] = need.split(' ');
-    if (need === FORMATS) return importsAll || USES_FORMATS.test(source);
+    if (need in CALLS_BY_PIECE) return importsAll || CALLS_BY_PIECE[need].some((name) => words.has(name));
     if (!source.includes(module)) return false;
     // Compiled source may make any call.
     if (!part || compiles) return true;

@@ -6,7 +6,7 @@ declare module 'virtual:worker-source' {
   export const core: string[];
   /**
    * The further parts that each `kernelscope/<target>` module needs. Under `formats` are those for reading and writing
-   * files, and under `kernelscope/<target> source` those for running that target's compiled source.
+   * files, under `fuzz` that call's, and under `kernelscope/<target> source` those for running that target's compiled source.
    */
   export const optional: Record<string, string[]>;
   /** The names that call for `kernelscope/ascendc <part>`, which is among `optional` too. */

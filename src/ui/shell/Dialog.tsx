@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef } from 'react';
 import './dialog.css';
+import './field.css';
 
 interface Props {
   title: string;

@@ -8,9 +8,8 @@ import { type Notebook, useNotebook } from '../state/notebook.ts';
 import { isOutput } from '../state/outputs.ts';
 import { type Results, useResults } from '../state/results.ts';
 import { run, stop } from '../state/runner.ts';
+import { COMMAND_KEY } from './keys.ts';
 import './common.css';
-
-export const COMMAND_KEY = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘' : 'Ctrl';
 
 export function RunButtons(): ReactElement {
   const running = useResults(({ state }) => state === 'running');

@@ -24,10 +24,15 @@ export function isOutput<Type extends ShownEvent['type']>(type: Type): (output: 
 
 export const kindOf = (event: ShownEvent): string => (event.type === 'display' ? event.display.kind : event.type);
 
+/** The id of a display that is still being made. The run's next display takes its place. */
+export const DRAFT = -1;
+
+const isDraft = ({ event }: Output): boolean => event.type === 'display' && event.id === DRAFT;
+
 /** A cell's outputs with one more: those of `run` in order, then the older ones that it has not replaced yet. */
 export function withOutput(outputs: readonly Output[], added: Omit<Output, 'key'>): Output[] {
   const { run, event } = added;
-  const fresh = outputs.filter((output) => output.run === run);
+  const fresh = outputs.filter((output) => output.run === run && !(event.type === 'display' && isDraft(output)));
   const kind = kindOf(event);
   const within =
     event.type === 'control' ? event.control.label : fresh.filter((output) => kindOf(output.event) === kind).length;

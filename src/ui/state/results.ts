@@ -3,7 +3,16 @@ import type { Display } from '../../analysis/display.ts';
 import { type Cell, splitCells } from '../../notebook/cells.ts';
 import type { EventOf, RunEvent } from '../../notebook/output.ts';
 import { isSameNotebook, type Notebook } from './notebook.ts';
-import { afterFailure, isOutput, kindOf, type Output, type OutputOf, withOutput } from './outputs.ts';
+import {
+  afterFailure,
+  DRAFT,
+  isOutput,
+  kindOf,
+  type Output,
+  type OutputOf,
+  withOutput,
+  type ShownEvent,
+} from './outputs.ts';
 import { createPin, type Extent, followPins, type Pin } from './pins.ts';
 import type { Interruption } from './run-life.ts';
 
@@ -115,6 +124,10 @@ export function recordRun(run: number, notebook: Notebook): Recorder {
   const ofThisRun = (cell: readonly Output[] = []): readonly Output[] =>
     cell.every((output) => output.run === run) ? cell : cell.filter((output) => output.run === run);
 
+  const add = (codeCell: number, event: ShownEvent, place: string): void => {
+    outputs[codeCell] = withOutput(outputs[codeCell] ?? [], { run, notebook, event, place });
+  };
+
   const record = (event: RunEvent): void => {
     if (event.type === 'cell-start') return;
     if (event.type === 'end') {
@@ -130,15 +143,11 @@ export function recordRun(run: number, notebook: Notebook): Recorder {
       while (outputs.length < Math.max(1, count)) outputs.push([]);
     } else {
       const codeCell = codeCells[event.cell] ?? 0;
-      if (event.type === 'progress') changes.progress = { ...event, codeCell };
-      else if (event.type === 'cell-end') outputs[codeCell] = ofThisRun(outputs[codeCell]);
-      else
-        outputs[codeCell] = withOutput(outputs[codeCell] ?? [], {
-          run,
-          notebook,
-          event,
-          place: nextPlace(kindOf(event)),
-        });
+      if (event.type === 'progress') {
+        changes.progress = { ...event, codeCell };
+        if (event.draft) add(codeCell, { type: 'display', cell: event.cell, id: DRAFT, display: event.draft }, 'draft');
+      } else if (event.type === 'cell-end') outputs[codeCell] = ofThisRun(outputs[codeCell]);
+      else add(codeCell, event, nextPlace(kindOf(event)));
       if (event.type === 'cell-end' || event.type === 'display') changes.progress = undefined;
     }
     // A display is drawn in the task that brought it, which keeps each task short.

@@ -1,9 +1,10 @@
 // The starter notebook for a CUDA kernel with no main.
+import { key } from '../../../numeric/literals.ts';
 import { fieldsOf, type Kernel, type Variable, vectorOf } from '../declarations.ts';
 import { guessFloat } from '../guesses.ts';
 import { compileLines, type Settings } from '../settings.ts';
 import { instanceOf, templateArguments } from '../templates.ts';
-import { createNamer, guessedLaunch, key, notebookOf, objectOf, randomTensor, SHOW_OUTPUTS } from '../typescript.ts';
+import { createNamer, guessedLaunch, notebookOf, objectOf, randomTensor, SHOW_OUTPUTS } from '../typescript.ts';
 import { AXES, axesOf } from './block.ts';
 import { countOf, shapeOf } from './extent.ts';
 import { type Plan, planLaunch } from './plan.ts';

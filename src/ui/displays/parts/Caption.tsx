@@ -36,8 +36,9 @@ export function Notes({ notes }: { notes: readonly string[] }): ReactNode {
   );
 }
 
-export function PinButton({ display }: { display: Display }): ReactElement {
+export function PinButton({ display }: { display: Display }): ReactNode {
   const { pinned, pin } = usePage();
+  if (!pin) return null;
   const Icon = pinned ? PinOff : Pin;
   return (
     <button

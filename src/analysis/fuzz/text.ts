@@ -1,0 +1,45 @@
+// A fuzz in words, for the page and the command line.
+import { lineLabel } from '../../machine/source-line.ts';
+import type { CompareDisplay } from '../schema/accuracy.ts';
+import type { FuzzDisplay, FuzzFailure } from '../schema/fuzz.ts';
+import { indent } from '../text-table.ts';
+import { counted, formatCount, formatFigure } from '../words.ts';
+
+/** "200 of 200,000 combinations · 62 more runs to shrink · seed 0". */
+export function scopeOf({ cases, combinations, outcomes, seed }: FuzzDisplay): string {
+  const shrinking = outcomes.length - cases;
+  return [
+    `${formatCount(cases)} of ${formatFigure(combinations, 7)} combination${combinations === 1 ? '' : 's'}`,
+    ...(shrinking > 0 ? [`${counted(shrinking, 'more run')} to shrink`] : []),
+    `seed ${seed}`,
+  ].join(' · ');
+}
+
+function failureLines(failure: FuzzFailure, compareLines: (display: CompareDisplay) => string[]): string[] {
+  const { message, extent, notes, findings, comparison, reproduction } = failure;
+  const others = findings.filter((finding) => !message.endsWith(finding.message));
+  return [
+    ...message.split('\n'),
+    ...others.map(({ severity, code, file, line, message: words }) => {
+      return `${severity} ${code}${line ? ` at ${lineLabel({ file, line })}` : ''}: ${words}`;
+    }),
+    ...(comparison ? compareLines(comparison) : []),
+    extent,
+    ...notes,
+    `to run it again: ${reproduction}`,
+  ];
+}
+
+export function fuzzLines(display: FuzzDisplay, compareLines: (display: CompareDisplay) => string[]): string[] {
+  const { verdict, tolerance, notes, failures } = display;
+  return [
+    verdict,
+    scopeOf(display),
+    ...(tolerance ? [`tolerance: ${tolerance}`] : []),
+    ...notes,
+    ...failures.flatMap((failure, n) => [
+      `failure ${n + 1}, smallest case found: ${failure.label}`,
+      ...indent(failureLines(failure, compareLines)),
+    ]),
+  ];
+}
