@@ -63,9 +63,10 @@ describe.each([
   });
 
   it.each(notebooks.filter(isBug))('$id gives a finding or a device fault, on a line', async (notebook) => {
-    const { diagnostics, error } = await runExample(notebook);
+    const { diagnostics, error, of } = await runExample(notebook);
+    const fuzzed = of('display').flatMap(({ display }) => display.failures?.[0].findings ?? []);
     expect(error?.name ?? 'DeviceError').toBe('DeviceError');
-    expect([...diagnostics, error].some((found) => found?.line > 0)).toBe(true);
+    expect([...diagnostics, ...fuzzed, error].some((found) => found?.line > 0)).toBe(true);
   });
 });
 

@@ -1,6 +1,7 @@
 // A starter notebook is run with the compiling calls replaced by recorders, so each test sees what it would ask for.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { transform } from 'sucrase';
 import { describe, expect, it } from 'vitest';
 import { headingOf } from '../../src/notebook/cells.ts';
 import { compile } from '../../src/notebook/compile.ts';
@@ -36,10 +37,13 @@ async function callsOf(texts, wanted, edit = (source) => source) {
     runProgram: record('runProgram', { runs: [], exitCode: 0 }),
     loadOperator: record('loadOperator', { run: record('run', {}) }),
     at: (address, tensor) => `${tensor} at ${address.toString(16)}`,
+    fuzz: record('fuzz'),
+    range: (min, max) => `${min} to ${max}`,
     show() {},
     timeline() {},
   };
-  const body = edit(source).replace(/^import (.*) from .*/gm, 'const $1 = library;');
+  const typed = edit(source).replace(/^import (.*) from .*/gm, 'const $1 = library;');
+  const body = transform(typed, { transforms: ['typescript'] }).code;
   await new Function('library', `'use strict'; return (async () => { ${body} })();`)(library);
   return calls;
 }
@@ -282,7 +286,7 @@ describe('a program', () => {
 });
 
 it('an operator gets the inputs and attributes of its OpDef', async () => {
-  const { form, loadOperator, run, source } = await callsOf({
+  const { form, loadOperator, run, fuzz, source } = await callsOf({
     'repo/pick/op_kernel/pick.cpp': '',
     'repo/test/main.cpp': 'int main() {}',
     'repo/pick/op_host/pick.cpp': `class Pick : public OpDef { explicit Pick(const char* name) : OpDef(name) {
@@ -298,6 +302,8 @@ it('an operator gets the inputs and attributes of its OpDef', async () => {
     ['randn bfloat16 8,2048', 'uniform int32 8,2048'],
     { attributes: { alpha: 0.25, axes: [1, -1], mode: "it's", keep: true, dim: 0 } },
   ]);
+  expect(fuzz[0]).toEqual({ rows: '1 to 64', cols: '1 to 4096' });
+  expect(await fuzz[1]({ rows: 1, cols: 1 })).toEqual({ run: {} });
 });
 
 it('of several operators in a project, the first is named', async () => {

@@ -98,7 +98,7 @@ const GAP_WORDS: Readonly<Record<Gap, (cases: string) => string>> = {
   'zeros-pass': (cases) => `The tolerance is so loose for the values in ${cases} that an output of zeros would pass.`,
 };
 
-function notesOf({ parameters, tried, planned }: Search, cases: readonly Trial[], hidden: number): string[] {
+function notesOf({ parameters, tried, planned }: Search, cases: readonly Trial[], failures: number): string[] {
   const gaps = Object.entries(GAP_WORDS).flatMap(([gap, words]) => {
     const { length } = cases.filter((trial) => trial.gaps.includes(gap as Gap));
     return length > 0 ? words(counted(length, 'case')) : [];
@@ -107,12 +107,13 @@ function notesOf({ parameters, tried, planned }: Search, cases: readonly Trial[]
     const left = (list?.values.length ?? 0) - new Set(cases.map(({ numbers }) => numbers[n])).size;
     return left > 0 ? `${counted(left, 'value')} of ${name}` : [];
   });
+  const most = LIMITS.fuzzFailures;
   const stopped = `It stopped ${counted(planned.length - tried, 'case')} early, after ${LIMITS.fuzzOverLimit} had gone past a limit of the simulator.`;
   return [
     ...(tried < planned.length ? [stopped] : []),
     ...(untried.length > 0 ? [`No case had ${listOf(untried, 'or')}.`] : []),
     ...gaps,
-    ...(hidden > 0 ? [`The smallest ${LIMITS.fuzzFailures} failures are shown, and ${hidden} more are not.`] : []),
+    ...(failures > most ? [`Only the ${most} smallest of ${failures} failures are shown.`] : []),
   ];
 }
 
@@ -167,7 +168,7 @@ export function reportOf(search: Search, setting: Setting): { display: FuzzDispl
     display: {
       ...draft,
       isDraft: false,
-      notes: notesOf(search, cases, examples.length - draft.failures.length),
+      notes: notesOf(search, cases, examples.length),
       failures: draft.failures.map((failure, n) => ({ ...failure, comparison: comparisons[n]?.display })),
     },
     answer(request) {

@@ -1,7 +1,7 @@
 // The course of a fuzz: try the planned cases, then shrink each kind of failure, and run each smallest case once more.
 import { LIMITS } from '../../limits.ts';
 import type { Gap, Outcome, Symptom } from './outcome.ts';
-import { shrink } from './shrink.ts';
+import { shrink, shrinkWithLaterValues, type Judge } from './shrink.ts';
 import { bySize, type Case, type Parameter } from './space.ts';
 
 /** What is kept of every case that ran. */
@@ -104,16 +104,19 @@ export class Search {
     const budget = Math.min(this.trials.size + runs, this.tried + LIMITS.fuzzFailures * LIMITS.fuzzShrinkRuns);
     // fast-check would take an error for a failure of the case, so it is held back until shrinking has ended.
     const errors: unknown[] = [];
-    await shrink(this.parameters, start.numbers, async (numbers) => {
-      if (!this.trials.has(String(numbers))) {
-        const isSpent = this.trials.size >= budget || this.#overLimit === LIMITS.fuzzOverLimit;
-        if (isSpent) this.unshrunk.add(kind);
-        if (isSpent || errors.length > 0) return false;
-        report();
-        await this.#try(numbers).catch((error: unknown) => errors.push(error));
-      }
-      return this.trials.get(String(numbers))?.kinds.includes(kind) ?? false;
-    });
+    const judge: Judge = {
+      mayGoOn: () => this.trials.size < budget && this.#overLimit < LIMITS.fuzzOverLimit && errors.length === 0,
+      fails: async (numbers) => {
+        if (!this.trials.has(String(numbers))) {
+          report();
+          await this.#try(numbers).catch((error: unknown) => errors.push(error));
+        }
+        return this.trials.get(String(numbers))?.kinds.includes(kind) ?? false;
+      },
+    };
+    const smallest = await shrink(this.parameters, start.numbers, judge);
+    if (!judge.mayGoOn()) this.unshrunk.add(kind);
+    await shrinkWithLaterValues(this.parameters, smallest, judge);
     if (errors.length > 0) throw errors[0];
   }
 }
