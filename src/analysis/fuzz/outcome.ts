@@ -59,6 +59,9 @@ const placeOf = ({ file, line }: Pick<Diagnostic, 'file' | 'line'>): string =>
 export const kindOfFinding = ({ code, file, line = 0 }: Pick<Diagnostic, 'code' | 'file' | 'line'>): string =>
   `${code} ${lineKey({ file, line })}`;
 
+/** A fault's words differ from case to case by the sizes that they quote. */
+const withoutNumbers = (text: string): string => text.replace(/-?\d[\d.,e+-]*/g, '');
+
 function symptomOfFinding(finding: Pick<Diagnostic, 'code' | 'message' | 'file' | 'line'>): Symptom {
   return { kind: kindOfFinding(finding), message: `${finding.code}${placeOf(finding)}: ${finding.message}` };
 }
@@ -66,8 +69,12 @@ function symptomOfFinding(finding: Pick<Diagnostic, 'code' | 'message' | 'file' 
 function symptomOfThrow(thrown: Thrown): Symptom {
   const { name, message, file, line, fault } = thrown;
   if (fault?.code) return symptomOfFinding({ ...fault, file, line });
-  const text = `${name}${placeOf(thrown)}: ${message}`;
-  return { kind: `${name}${placeOf(thrown)} ${message.replace(/-?\d[\d.,e+-]*/g, '')}`, message: text };
+  const head = `${name}${placeOf(thrown)}`;
+  return { kind: `${head} ${withoutNumbers(message)}`, message: `${head}: ${message}` };
+}
+
+function symptomOfDisplay(display: Display): Symptom {
+  return { kind: `${display.kind} ${withoutNumbers(display.title ?? '')}`, message: failureOf(display)! };
 }
 
 /** Whether the tolerance is so loose for these values that a kernel which wrote only zeros would pass. */
@@ -144,7 +151,7 @@ export function outcomeOf(attempted: Attempted, tolerance: Tolerance | undefined
     ...(thrown ? [symptomOfThrow(thrown)] : []),
     ...findings.filter(({ severity }) => severity === 'error').map(symptomOfFinding),
   ];
-  const misses = [miss ?? [], missed ? { kind: 'own display', message: failureOf(missed.display)! } : []].flat();
+  const misses = [miss ?? [], missed ? symptomOfDisplay(missed.display) : []].flat();
   const gaps: Record<Gap, unknown> = {
     'no-values': run && !expected && ownVerdicts === 0,
     'other-outputs': run && expected && run.outputs.length > 1 + ownVerdicts,
