@@ -24,7 +24,20 @@ it.each(notebooks)('example $number of $page runs clean', async ({ source }) => 
   expect((await run(source)).events.flatMap((event) => failureIn(event, true) ?? [])).toEqual([]);
 });
 
-it.each(pages)('%s links only to files that exist', (page) => {
-  const targets = matches(page, /\]\(([\w./-]+)(?:#[\w-]+)?\)/g);
-  expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+/** As GitHub makes them from the headings. */
+const anchorsOf = (page) =>
+  matches(page, /^#+ (.*)/gm).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+it.each(pages)('%s links only to files and headings that exist', (page) => {
+  const leadsNowhere = (link) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  };
+  expect(matches(page, /\]\(([\w./#-]+)\)/g).filter(leadsNowhere)).toEqual([]);
 });

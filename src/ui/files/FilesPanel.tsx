@@ -4,9 +4,9 @@ import { useShallow } from 'zustand/react/shallow';
 import { useCaret } from '../state/caret.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { isSourceFile } from '../state/texts.ts';
+import { chooseFiles, chooseFolder } from './choose.ts';
 import './files.css';
 import { isKernelSource, receiveFiles, receivePasted } from './receive.ts';
-import { pickFiles } from './transfer.ts';
 import { useFetched } from './use-fetched.ts';
 
 const fetchParts = (): Promise<typeof import('./panel-parts.ts')> => import('./panel-parts.ts');
@@ -40,11 +40,9 @@ export function FilesPanel(): ReactElement {
     return () => removeEventListener('paste', onPaste, true);
   }, []);
 
-  const choose = (options: Parameters<typeof pickFiles>[0]) => async (): Promise<void> =>
-    receiveFiles(await pickFiles(options));
   const actions = [
-    { label: 'Attach', hint: 'Attach data, source files or a zip', Icon: Paperclip, act: choose({ multiple: true }) },
-    { label: 'Folder', hint: 'Run a project folder', Icon: FolderOpen, act: choose({ webkitdirectory: true }) },
+    { label: 'Attach', hint: 'Attach data, source files or a zip', Icon: Paperclip, act: chooseFiles },
+    { label: 'Folder', hint: 'Run a project folder', Icon: FolderOpen, act: chooseFolder },
     { label: 'Paste', hint: 'Paste numbers or a kernel', Icon: ClipboardPaste, act: () => setPasted('') },
     { label: 'New', hint: 'Add an empty source file', Icon: FilePlus, act: () => setNaming(true) },
   ];

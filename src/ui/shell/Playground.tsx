@@ -16,6 +16,7 @@ import './print.css';
 import { Splitter } from './Splitter.tsx';
 import { Toolbar } from './Toolbar.tsx';
 import { NARROW, TOUCH, useMedia } from './use-media.ts';
+import { Welcome } from './Welcome.tsx';
 
 function SourcePane({ narrow }: { narrow: boolean }): ReactElement {
   const settled = useSettled();
@@ -49,6 +50,7 @@ function ResultsPane(): ReactElement {
   }, [opening]);
   return (
     <section key={opening} ref={pane} className="results-pane" id="results" aria-label="Results" tabIndex={0}>
+      <Welcome />
       <NotebookView />
     </section>
   );
