@@ -17,7 +17,7 @@ const FAILURE_NOUNS: Record<Failure['reason'], string> = {
   warning: 'warning',
   tolerance: 'missed tolerance',
   budget: 'unmet budget',
-  fuzz: 'failed fuzz run',
+  fuzz: 'failing fuzz call',
   trace: 'missing trace',
   exit: 'nonzero exit code',
 };

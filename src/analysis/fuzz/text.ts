@@ -8,8 +8,9 @@ import { counted, formatCount, formatFigure } from '../words.ts';
 /** "200 of 200,000 combinations · 62 more runs to shrink · seed 0". */
 export function scopeOf({ cases, combinations, outcomes, seed }: FuzzDisplay): string {
   const shrinking = outcomes.length - cases;
+  const all = combinations < 1e9 ? counted(combinations, 'combination') : `${formatFigure(combinations)} combinations`;
   return [
-    `${formatCount(cases)} of ${formatFigure(combinations, 7)} combination${combinations === 1 ? '' : 's'}`,
+    `${formatCount(cases)} of ${all}`,
     ...(shrinking > 0 ? [`${counted(shrinking, 'more run')} to shrink`] : []),
     `seed ${seed}`,
   ].join(' · ');

@@ -16,7 +16,6 @@ function standInFor(host: Host, displays: Attempted['displays']): Host {
   const standIn: Host = {
     showsDisplays: true,
     display: (display, answer) => void displays.push({ display, answer }),
-    progress() {},
     waitFor() {},
     saveFile: (name, bytes) => void saved.set(normalise(name), bytes),
     findFile: (name) => saved.get(normalise(name)) ?? host.findFile(name),
@@ -25,6 +24,7 @@ function standInFor(host: Host, displays: Attempted['displays']): Host {
       const own = [...saved.keys()].filter((name) => isInFolder(name, normalise(folder)));
       return [...new Set([...host.listFiles(folder), ...own])].sort();
     },
+    progress: (progress) => host.progress(progress),
     control: (control) => host.control(control),
     noteFile: (name, notes) => host.noteFile(name, notes),
     print: (stream, line) => host.print(stream, line),

@@ -31,7 +31,9 @@ export function ChoiceTallies({ display: { parameters, outcomes, cases } }: { di
                 {formatCount(failed)}
               </td>
               <td className="d-aside">
-                <Meter share={failed / tried} colour={ALARM} />
+                <span className="d-gauge">
+                  <Meter share={failed / tried} colour={ALARM} />
+                </span>
               </td>
             </tr>
           )}

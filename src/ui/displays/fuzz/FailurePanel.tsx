@@ -27,7 +27,8 @@ export function FailurePanel(props: { failure: FuzzFailure; index: number; isDra
       <p>
         <strong>
           Smallest case {isDraft ? 'so far' : 'found'}: <code>{label}</code>
-        </strong>{' '}
+        </strong>
+        <br />
         <span className="muted">{extent}</span>
       </p>
       <Notes notes={notes} />
