@@ -24,12 +24,23 @@ compare(randn(x.size, 'float32'), expected, { tolerance: { maxAbs: 0.01 } });`;
 
 const REHEARSALS = 3;
 
-/** Stops between rehearsals once `isWanted` says that the real run has come. */
+/** The engine optimises a function only after thousands of calls, which many small tiles make at little cost. */
+const DRILL = `
+import { linspace } from 'kernelscope';
+import { elementwise, Gelu } from 'kernelscope/ascendc';
+elementwise({ device: 'atlas-a2', tileLength: 256 }, [linspace(-4, 4, 32768, 'float16')], Gelu);`;
+
+/** Each takes a few milliseconds, which is all that a run has to wait when it comes meanwhile. */
+const DRILLS = 16;
+
+/** Stops between notebooks once `isWanted` says that the real run has come. */
 export async function warmUp(needs: readonly string[], isWanted: () => boolean): Promise<void> {
-  const source = START + (needs.includes('kernelscope/ascendc') ? ON_ASCEND : ON_HOST);
-  for (let count = 0; count < REHEARSALS; count++) {
+  const isAscend = needs.includes('kernelscope/ascendc');
+  const rehearsal = START + (isAscend ? ON_ASCEND : ON_HOST);
+  for (let count = 0; count < REHEARSALS + (isAscend ? DRILLS : 0); count++) {
     await new Promise((resolve) => setTimeout(resolve));
     if (isWanted()) return;
+    const source = count < REHEARSALS ? rehearsal : DRILL;
     if (!(await execute({ source }, () => {})).ok) throw new Error('The warm-up notebook failed.');
   }
 }
