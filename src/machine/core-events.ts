@@ -28,7 +28,7 @@ export class CoreEvents {
   constructor(machine: Machine, { index, id, label }: Agent, lacks: Lacks) {
     this.agent = { index, id, label, lastSignal: Infinity };
     this.#machine = machine;
-    this.#hasPipe = machine.model.pipes.map((_, pipe) => machine.kinds[id].pipes.includes(pipe));
+    this.#hasPipe = Array.from(machine.model.pipes, (_, pipe) => machine.kinds[id].pipes.includes(pipe));
     this.#lacks = lacks;
   }
 

@@ -56,8 +56,9 @@ export class Order {
 
   constructor(pipes: Model['pipes']) {
     this.#pipes = pipes;
-    this.#clocks = pipes.map(() => pipes.map(() => -1));
-    this.#heard = pipes.map(() => NOTHING_HEARD);
+    // Once optimised, `map` makes another kind of array in V8, which would undo the optimisation of all that reads these.
+    this.#clocks = Array.from(pipes, () => Array.from(pipes, () => -1));
+    this.#heard = Array.from(pipes, () => NOTHING_HEARD);
   }
 
   /** What has ended of the agent's own work once `pipe` has finished `event`. */

@@ -59,7 +59,8 @@ function assign<T>(page: Page<T>, i: number, start: number, end: number, limit: 
 
 /** A value for every address, stored by range. Ranges are half-open; an address may be a fraction, for bits. */
 export class RangeMap<T> {
-  readonly #pages = new Map<number, Page<T>>();
+  /** A sparse array, since that is quicker to look into than a Map. */
+  #pages: (Page<T> | undefined)[] = [];
   readonly #initial: T;
   /** A range that is known to be undefined throughout, such as the marks of an input. */
   #emptyFrom = 0;
@@ -74,7 +75,7 @@ export class RangeMap<T> {
     for (let at = start; at < end;) {
       const index = Math.floor(at / PAGE);
       const stop = Math.min(end, (index + 1) * PAGE);
-      const page = this.#pages.get(index);
+      const page = this.#pages[index];
       if (!page) {
         visit(this.#initial, at, stop);
         at = stop;
@@ -97,7 +98,7 @@ export class RangeMap<T> {
   /** The first value in the range that is not undefined. */
   find(start: number, end: number): T | undefined {
     for (let at = start; at < end; at = (Math.floor(at / PAGE) + 1) * PAGE) {
-      const page = this.#pages.get(Math.floor(at / PAGE));
+      const page = this.#pages[Math.floor(at / PAGE)];
       if (!page) {
         if (this.#initial !== undefined) return this.#initial;
         continue;
@@ -116,8 +117,7 @@ export class RangeMap<T> {
       const index = Math.floor(at / PAGE);
       const pageEnd = (index + 1) * PAGE;
       const stop = Math.min(end, pageEnd);
-      let page = this.#pages.get(index);
-      if (!page) this.#pages.set(index, (page = { starts: [index * PAGE], values: [this.#initial] }));
+      const page = (this.#pages[index] ??= { starts: [index * PAGE], values: [this.#initial] });
       const { starts, values } = page;
       let i = segmentAt(starts, at);
       while (at < stop) {
@@ -143,7 +143,7 @@ export class RangeMap<T> {
   }
 
   clear(): void {
-    this.#pages.clear();
+    this.#pages = [];
     this.#emptyFrom = this.#emptyTo = 0;
   }
 }

@@ -31,8 +31,8 @@ export class Block {
   readonly flags: Map<string, { readonly signal: Signal; readonly site: Site }> = new Map();
   /** How often each flag was set again before its wait. A device may count these, so a further wait is not called a hang. */
   readonly repeatedFlags: Map<string, number> = new Map();
-  /** The site of each EnQue whose flag nothing has waited for, by its tensor. */
-  readonly enqueued: Map<object, Site> = new Map();
+  /** The tensors whose EnQue has set a flag that nothing has waited for, oldest first. */
+  readonly enqueued: { enqueuedOn?: Site }[] = [];
   atomic: { readonly mode: AtomicMode; readonly dtype: DType | undefined } | undefined;
   /** From SetDeqScale: a half, or what CastDequant takes. */
   deqScale: number | object | undefined;

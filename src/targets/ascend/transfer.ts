@@ -52,7 +52,8 @@ export function issueTransfer({ core, profile }: Block, row: Row, operands: Oper
   const record = core.machine.trace.transfers!.add(global, use | (global.bypassesCache ? Use.Bypasses : 0), isOneRow);
   const event = issuePipelined(core, row, operands, profile.memory.setupCycles.value, bytes);
   core.machine.trace.target[event] = record;
-  core.machine.counters[isOut ? 'bytesOut' : 'bytesIn'] += bytes;
+  if (isOut) core.machine.counters.bytesOut += bytes;
+  else core.machine.counters.bytesIn += bytes;
 }
 
 export function copyIn(block: Block, dst: View, src: View, name: CopyName = 'DataCopy'): void {

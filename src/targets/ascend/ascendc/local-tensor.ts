@@ -26,6 +26,8 @@ export interface Region {
   readonly site: Site;
   /** Where instructions must stop, if that is past `end`. */
   readonly limit?: () => number;
+  /** Set by EnQue, until something waits for its flag. */
+  enqueuedOn?: Site;
   /** Set by FreeTensor. */
   freedOn?: Site;
   /** Shared by all that a TPipe hands out until its next Reset, which sets the site. */

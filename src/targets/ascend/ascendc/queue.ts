@@ -56,6 +56,15 @@ function refusePositions({ core }: Block, call: string, first: unknown): void {
   throw core.fault('not-modelled', notModelled(`${call} with positions of its own`));
 }
 
+/** It is nearly always the last, and `pop` is far quicker than `splice`. */
+const takeOut = <T>(items: T[], at: number): T => (at === items.length - 1 ? items.pop()! : items.splice(at, 1)[0]);
+
+/** For a tensor that is enqueued. */
+function clearFlag({ enqueued }: Block, lease: Region): void {
+  lease.enqueuedOn = undefined;
+  takeOut(enqueued, enqueued.lastIndexOf(lease));
+}
+
 /** A queue between two positions. From VECIN to VECOUT, it hands a copy in straight to a copy out. */
 export class TQueBind {
   /** @internal */
@@ -79,7 +88,7 @@ export class TQueBind {
 
   /** @internal */
   bind(buffers: readonly Region[]): void {
-    this.#slots = buffers.map((buffer) => ({ buffer, lease: undefined, leasedOn: NO_SITE, freed: undefined }));
+    this.#slots = Array.from(buffers, (buffer) => ({ buffer, lease: undefined, leasedOn: NO_SITE, freed: undefined }));
     this.#queued = [];
     this.#next = 0;
   }
@@ -112,7 +121,7 @@ export class TQueBind {
     }
     const slot = slots[(this.#next + turn) % slots.length];
     const { space, start, end, sizedBy, site, tenure } = slot.buffer;
-    tensor.pointAt({ block, space, start, end, sizedBy, site, tenure, freedOn: undefined });
+    tensor.pointAt({ block, space, start, end, sizedBy, site, tenure, enqueuedOn: undefined, freedOn: undefined });
     this.#next += turn + 1;
     slot.lease = tensor.region;
     slot.leasedOn = block.core.site;
@@ -130,7 +139,7 @@ export class TQueBind {
     const block = this.#block('EnQue');
     refusePositions(block, 'EnQue', tensor);
     const { lease } = this.#slotOf(block, 'EnQue', tensor);
-    if (block.enqueued.has(lease!)) {
+    if (lease!.enqueuedOn !== undefined) {
       throw block.core.fault('enqueued-twice', 'EnQue is given a tensor that is in the queue already. DeQue it first.');
     }
     if (this.#depth > 0 && this.#queued.length === this.#depth) {
@@ -140,7 +149,8 @@ export class TQueBind {
       );
     }
     this.#queued.push({ lease: lease!, signal: this.#signal(block, this.#producer) });
-    block.enqueued.set(lease!, block.core.site);
+    lease!.enqueuedOn = block.core.site;
+    block.enqueued.push(lease!);
   }
 
   /** The tensor that was enqueued first. Later work on the queue's consuming pipe waits until it is ready. */
@@ -154,14 +164,14 @@ export class TQueBind {
     const dtype = tensor?.element ?? checkTensorType(wanted);
     const own = tensor && this.#slotOf(block, 'DeQue', tensor).lease;
     const at = this.#queued.findIndex(({ lease }) => !own || lease === own);
-    const [entry] = at < 0 ? [] : this.#queued.splice(at, 1);
+    const entry = at >= 0 && takeOut(this.#queued, at);
     if (!entry) {
       throw block.core.fault(
         'empty-queue',
         `DeQue hangs on ${block.core.label}: the ${this.position} queue ${own ? 'does not hold this tensor' : 'is empty'}. Call EnQue on this queue first.`,
       );
     }
-    block.enqueued.delete(entry.lease);
+    clearFlag(block, entry.lease);
     if (entry.signal) block.core.wait(this.#consumer, entry.signal, 'DeQue');
     return new LocalTensor(dtype, entry.lease);
   }
@@ -170,7 +180,8 @@ export class TQueBind {
   FreeTensor(tensor: LocalTensor): void {
     const block = this.#block('FreeTensor');
     const slot = this.#slotOf(block, 'FreeTensor', tensor);
-    if (block.enqueued.delete(slot.lease!)) {
+    if (slot.lease!.enqueuedOn !== undefined) {
+      clearFlag(block, slot.lease!);
       this.#queued = this.#queued.filter(({ lease }) => lease !== slot.lease);
       const message = "FreeTensor is given a tensor that is still in the queue, so EnQue's flag is never waited for.";
       block.core.report({ code: 'missing-deque' }, () => `${message} Call DeQue before using it.`);

@@ -89,7 +89,7 @@ export function WaitFlag(...args: [event: HardEvent, id: number]): void {
 
 /** @internal At the end of a kernel. */
 export function checkFlagsCleared({ flags, enqueued, core }: Block): void {
-  for (const site of enqueued.values()) {
+  for (const { enqueuedOn: site } of enqueued) {
     const fix = 'Its flag stays set for the next kernel: call DeQue and FreeTensor before the end.';
     core.report({ code: 'missing-deque', site }, () => `EnQue on ${core.label} has no DeQue. ${fix}`);
   }

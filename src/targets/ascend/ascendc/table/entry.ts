@@ -56,10 +56,29 @@ export interface Support {
  */
 export type Templates = readonly string[];
 
+/** The names of most calls' parameters. `resolve` fills these in by name, which is quicker than by a computed key. */
+const USUAL_NAMES = [
+  'dst',
+  'src',
+  'src0',
+  'src1',
+  'scalar',
+  'count',
+  'mask',
+  'repeatTime',
+  'params',
+  'options',
+] as const;
+type UsualName = (typeof USUAL_NAMES)[number];
+
 export interface Overload<P extends Parameters = Parameters> {
   readonly parameters: P;
   /** The same in a row, since every call walks through them. */
   readonly list: ParameterList;
+  /** The place in `list` of each of the usual names. For one that it lacks, a place past any call's arguments. */
+  readonly usual: Readonly<Record<UsualName, number>>;
+  /** The places in `list` of the parameters with other names. */
+  readonly unusual: readonly number[];
   /** The places in `list` of those whose element type is checked. */
   readonly typed: readonly { readonly at: number; readonly letter: Parameter['letter'] }[];
   /** Where it differs from the call's own, in place of that. */
@@ -108,5 +127,9 @@ export const overload = <P extends Parameters>(
 ): Overload<P> => {
   const list = Object.entries(parameters);
   const typed = list.flatMap(([, { letter, holds }], at) => (letter || holds ? { at, letter } : []));
-  return { parameters, list, typed, support, templates };
+  const names = Object.keys(parameters);
+  const places = USUAL_NAMES.map((name) => [name, names.includes(name) ? names.indexOf(name) : 2 ** 20]);
+  const usual = Object.fromEntries(places) as Overload['usual'];
+  const unusual = names.flatMap((name, at) => (name in usual ? [] : at));
+  return { parameters, list, usual, unusual, typed, support, templates };
 };

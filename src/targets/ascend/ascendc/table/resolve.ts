@@ -111,9 +111,23 @@ export function resolverOf<Table extends Entries>(table: Table): Resolve<Table> 
     const block = currentBlock(name);
     const entry: Entry = table[name];
     const overload = overloadFor(block, name, entry, args);
-    const call: Call & Record<string, unknown> = { block, name, constraints: entry.constraints ?? NO_CONSTRAINTS };
-    const { list } = overload;
-    for (let at = 0; at < list.length; at++) call[list[at][0]] = args[at] ?? undefined;
+    const { list, usual, unusual } = overload;
+    const call: Call & Record<string, unknown> = {
+      block,
+      name,
+      constraints: entry.constraints ?? NO_CONSTRAINTS,
+      dst: args[usual.dst] ?? undefined,
+      src: args[usual.src] ?? undefined,
+      src0: args[usual.src0] ?? undefined,
+      src1: args[usual.src1] ?? undefined,
+      scalar: args[usual.scalar] ?? undefined,
+      count: args[usual.count] ?? undefined,
+      mask: args[usual.mask] ?? undefined,
+      repeatTime: args[usual.repeatTime] ?? undefined,
+      params: args[usual.params] ?? undefined,
+      options: args[usual.options] ?? undefined,
+    };
+    for (const at of unusual) call[list[at][0]] = args[at] ?? undefined;
     checkTypes(call, entry, overload, args);
     return call as never;
   };
