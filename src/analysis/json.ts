@@ -73,7 +73,7 @@ function figuresOf(display: Display): Record<string, unknown> {
     case 'fuzz': {
       const { verdict, cases, seed, tolerance, notes, parameters, failures } = display;
       return {
-        passed: failures.length === 0,
+        passed: !display.isDraft && failures.length === 0,
         verdict,
         cases,
         seed,

@@ -8,6 +8,9 @@ import { host } from './host.ts';
 /** One value of each parameter. */
 type Drawn<P> = { [K in keyof P]: P[K] extends readonly (infer T)[] ? T : number };
 
+/** What one case gives. Its `tolerance` replaces the one in the options. */
+type Attempt = { run: Run; expected?: Tensor; tolerance?: Tolerance };
+
 /**
  * Calls `attempt` with seeded combinations of the parameters, smallest first and leaning to the sizes where kernels
  * break, and shrinks each kind of failure to a small case. A case fails by an error finding, a throw, or a missed
@@ -24,7 +27,7 @@ type Drawn<P> = { [K in keyof P]: P[K] extends readonly (infer T)[] ? T : number
  */
 export async function fuzz<const P extends Record<string, IntegerRange | readonly unknown[]>>(
   parameters: P,
-  attempt: (values: Drawn<P>) => { run: Run; expected?: Tensor } | Promise<{ run: Run; expected?: Tensor }>,
+  attempt: (values: Drawn<P>) => Attempt | Promise<Attempt>,
   options: { title?: string; cases?: number; seed?: number; tolerance?: Tolerance } = {},
 ): Promise<{ passed: boolean; cases: number; failures: { parameters: Drawn<P>; message: string }[] }> {
   const caller = { host: host(), site: ambient.site };

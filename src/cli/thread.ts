@@ -80,15 +80,22 @@ export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGener
       void worker.terminate();
     }, 1000 * seconds!);
   let cell = 0;
+  /** What is being worked on, with the latest draft of its display. */
+  let progress: EventOf<'progress'> | undefined;
   try {
     for await (const [message] of messages) {
       const event = v.parse(threadEventSchema, message);
       if (event.type === 'cell-start') cell = event.cell;
+      if (event.type === 'progress') progress = { ...event, draft: event.draft ?? progress?.draft };
+      if (event.type === 'display' || event.type === 'cell-end') progress = undefined;
       yield event;
       if (event.type === 'end') return;
     }
   } catch (error) {
-    yield { type: 'error', cell, name: 'Error', message: reasonForDeath(error, what), ...timeout };
+    if (progress?.draft) yield { type: 'display', cell, id: 0, display: progress.draft };
+    const { message, ...rest } = timeout ?? { name: 'Error', message: reasonForDeath(error, what) };
+    const last = progress ? ` Its last progress was "${progress.label}: ${progress.done} of ${progress.total}".` : '';
+    yield { type: 'error', cell, ...rest, message: message + last };
     yield { type: 'end', ok: false };
   } finally {
     clearTimeout(timer);

@@ -41,5 +41,6 @@ test('a fuzz that is stopped keeps its map, and says that it is unfinished', asy
   await expect(figure(page, 'fuzz')).toContainText(/Unfinished: \d+ of 40 cases tried/);
   await button(page, 'Stop').click();
   await ran(page, 'stopped');
+  await expect(page.getByText(/^fuzz, trying length=\d+/)).toBeVisible();
   await expect(figure(page, 'fuzz')).toContainText('Unfinished');
 });

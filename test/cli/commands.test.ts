@@ -187,6 +187,18 @@ describe('run', () => {
     expect(run('', '--timeout', '1000').status).toBe(0);
   }, 60_000);
 
+  it('exits 1 for a fuzz that fails, and at --timeout shows how far one had come', () => {
+    const source = (last) => `import { fuzz } from 'kernelscope';
+      await fuzz({ n: [1, 2, 3] }, ({ n }) => { if (n === 2) throw 'even'; if (n === 3) ${last}; return { run: gpu((out) => out.set(0, 1)) }; });`;
+    const { status, stdout } = run(source('{}'), '--json');
+    expect([status, JSON.parse(stdout).failures]).toMatchObject([1, [{ reason: 'fuzz', line: 3 }]]);
+    expect(run(source('for (;;)'), '--timeout', '5')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/Unfinished: 2 of 3 cases[^]*smallest case found: n=2/),
+      stderr: expect.stringMatching(/TimeoutError: .*fuzz, trying n=3/),
+    });
+  });
+
   it('says what it skipped in a file, and which --file was never read', () => {
     put(project, 'work/t.csv', ',y\n0,1.5\n1,2.5\n');
     const args = ["load('t.csv'); load('t.csv');", '--file', 't.cvs=work/t.csv'];

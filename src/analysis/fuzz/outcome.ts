@@ -3,13 +3,14 @@ import type { Diagnostic } from '../../machine/diagnostic.ts';
 import { detailsOf, isRun, type Run } from '../../machine/run.ts';
 import { lineKey, lineLabel } from '../../machine/source-line.ts';
 import { describe } from '../../numeric/arguments.ts';
-import type { DType } from '../../numeric/dtype.ts';
-import { checkTensor } from '../../numeric/tensor.ts';
+import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
 import type { Answer } from '../compare/detail.ts';
-import { checkHasValues, pairOf, scan, type Chunk, type Pair } from '../compare/pair.ts';
-import { collectJudgement, outsideOf, type Tolerance } from '../compare/tolerance.ts';
-import { failureOf, missOf, type Display } from '../display.ts';
+import { checkHasValues } from '../compare/pair.ts';
+import { checkTolerance, withBounds, type Tolerance } from '../compare/tolerance.ts';
+import { failureOf, type Display } from '../display.ts';
+import { referenceOf } from '../explain/references.ts';
 import type { Thrown } from '../schema/problems.ts';
+import { compareOutput, type Compared } from './values.ts';
 
 /** All that happened while the user's function ran. */
 export interface Attempted {
@@ -31,7 +32,7 @@ export interface Outcome {
   thrown?: Thrown;
   findings: Diagnostic[];
   /** The output beside the expected value, if there was one. */
-  compared?: { pair: Pair; tolerance: Tolerance; isMissed: boolean };
+  compared?: Compared;
   /** The first display of the function's own that missed its tolerance or budget. */
   missed?: Attempted['displays'][number];
   /** What a pass of this case does not cover. */
@@ -40,18 +41,7 @@ export interface Outcome {
   isOverLimit: boolean;
 }
 
-export type Gap = 'no-values' | 'other-outputs' | 'time-only' | 'zeros-pass';
-
-/** For `atol` and `rtol` alike. They are loose, to tell a wrong element from a rounded one. Integers must be exact. */
-const DEFAULT_BOUNDS: Partial<Record<DType, number>> = { float16: 1e-2, bfloat16: 5e-2, float32: 1e-4, float64: 1e-9 };
-
-function defaultTolerance(dtype: DType): Tolerance {
-  const bound = DEFAULT_BOUNDS[dtype];
-  return bound === undefined ? { maxAbs: 0 } : { atol: bound, rtol: bound };
-}
-
-/** Fewer elements than this may all be near 0 by chance. */
-const MANY_ELEMENTS = 16;
+export type Gap = 'no-values' | 'other-outputs' | 'time-only' | 'all-nan' | 'zeros-pass';
 
 const placeOf = ({ file, line }: Pick<Diagnostic, 'file' | 'line'>): string =>
   line ? ` at ${lineLabel({ file, line })}` : '';
@@ -59,8 +49,8 @@ const placeOf = ({ file, line }: Pick<Diagnostic, 'file' | 'line'>): string =>
 export const kindOfFinding = ({ code, file, line = 0 }: Pick<Diagnostic, 'code' | 'file' | 'line'>): string =>
   `${code} ${lineKey({ file, line })}`;
 
-/** A fault's words differ from case to case by the sizes that they quote. */
-const withoutNumbers = (text: string): string => text.replace(/-?\d[\d.,e+-]*/g, '');
+/** A fault's words differ from case to case by the sizes, addresses and dtypes that they quote. */
+const withoutNumbers = (text: string): string => text.replace(/[\w.,+-]*\d[\w.,+-]*/g, '');
 
 function symptomOfFinding(finding: Pick<Diagnostic, 'code' | 'message' | 'file' | 'line'>): Symptom {
   return { kind: kindOfFinding(finding), message: `${finding.code}${placeOf(finding)}: ${finding.message}` };
@@ -77,73 +67,46 @@ function symptomOfDisplay(display: Display): Symptom {
   return { kind: `${display.kind} ${withoutNumbers(display.title ?? '')}`, message: failureOf(display)! };
 }
 
-/** Whether the tolerance is so loose for these values that a kernel which wrote only zeros would pass. */
-function collectZerosPass(pair: Pair, tolerance: Tolerance): { add(chunk: Chunk): void; result(): boolean } {
-  const isOutside = outsideOf(tolerance, pair.actual.dtype);
-  let passes = pair.actual.size >= MANY_ELEMENTS && tolerance.maxRel === undefined && tolerance.maxUlp === undefined;
-  let hasValues = false;
-  return {
-    add(chunk) {
-      if (!passes) return;
-      const ofZeros = { ...chunk, actual: new Float64Array(chunk.count), abs: chunk.expected.map(Math.abs) };
-      for (let i = 0; i < chunk.count && passes; i++) {
-        passes = !isOutside(ofZeros, i);
-        hasValues ||= chunk.expected[i] !== 0;
-      }
-    },
-    result: () => passes && hasValues,
-  };
+interface Returned {
+  run?: Run;
+  expected?: Tensor | Run;
+  tolerance?: Tolerance;
 }
 
 /** A function that returns something else is misused, which is no failure of a case. */
-function checkReturned(returned: unknown, label: string): { run: Run; expected?: Pair['expected'] | Run } {
-  const { run, expected } = Object(returned);
+function checkReturned(returned: unknown, label: string): Returned {
+  const { run, expected, tolerance } = Object(returned);
   if (!isRun(run)) {
-    const got = isRun(returned)
-      ? 'the Run itself'
-      : run === undefined
-        ? describe(returned)
-        : `a run that is ${describe(run)}`;
+    const wrong = run === undefined ? describe(returned) : `a run that is ${describe(run)}`;
+    const got = isRun(returned) ? 'the Run itself' : wrong;
     throw new TypeError(`fuzz's function must return { run } or { run, expected }, but for ${label} it gave ${got}.`);
   }
   if (expected === undefined) return { run };
   checkHasValues(run, `The output for ${label}`);
   checkHasValues(expected, `The expected value for ${label}`);
-  return { run, expected: isRun(expected) ? expected : checkTensor(expected, `The expected value for ${label}`) };
+  if (!isRun(expected)) checkTensor(expected, `The expected value for ${label}`);
+  checkTolerance(tolerance, `The tolerance for ${label}`);
+  return { run, expected, tolerance: withBounds(tolerance) };
 }
 
-function compareOutput(
-  run: Run,
-  expected: Pair['expected'] | Run,
-  given: Tolerance | undefined,
-): { miss?: Symptom; compared?: Outcome['compared']; zerosPass?: boolean } {
-  let pair: Pair;
-  try {
-    pair = pairOf(run, expected, undefined, 'The output');
-  } catch (error) {
-    return { miss: { kind: 'shape', message: (error as Error).message } };
-  }
-  const tolerance = given ?? defaultTolerance(pair.actual.dtype);
-  const [judge, zeros] = [collectJudgement(pair.actual.dtype, tolerance, false), collectZerosPass(pair, tolerance)];
-  scan(pair, [judge, zeros]);
-  const { comparison, checks } = judge.result();
-  const isMissed = comparison.passed === false;
-  return {
-    miss: isMissed ? { kind: 'tolerance', message: missOf({ checks }) } : undefined,
-    compared: { pair, tolerance, isMissed },
-    zerosPass: !isMissed && zeros.result(),
-  };
+/** `verdicts` counts the comparisons that could have failed the case. */
+function gapsOf(run: Run, verdicts: number): Gap[] {
+  const isPartial = run.outputs.length > verdicts || !run.outputs.every(referenceOf);
+  const unchecked: Gap[] =
+    verdicts === 0 ? ['no-values'] : run.outputs.length > 1 && isPartial ? ['other-outputs'] : [];
+  return detailsOf(run).isTimeOnly ? [...unchecked, 'time-only'] : unchecked;
 }
 
 function distinct(findings: readonly Diagnostic[]): Diagnostic[] {
   return [...new Map(findings.map((finding) => [`${kindOfFinding(finding)} ${finding.message}`, finding])).values()];
 }
 
-export function outcomeOf(attempted: Attempted, tolerance: Tolerance | undefined, label: string): Outcome {
+/** `common` is the tolerance for a case that returns none of its own. */
+export function outcomeOf(attempted: Attempted, common: Tolerance | undefined, label: string): Outcome {
   const { thrown, displays } = attempted;
-  const { run, expected } = thrown ? { run: undefined, expected: undefined } : checkReturned(attempted.returned, label);
+  const { run, expected, tolerance = common } = thrown ? ({} as Returned) : checkReturned(attempted.returned, label);
   const findings = distinct([...attempted.findings, ...(run?.diagnostics ?? [])]);
-  const { miss, compared, zerosPass } = run && expected ? compareOutput(run, expected, tolerance) : {};
+  const { miss, compared } = run && expected ? compareOutput(run, expected, tolerance) : {};
   const missed = displays.find(({ display }) => failureOf(display));
   const ownVerdicts = displays.filter(({ display }) => display.kind === 'compare' && display.tolerance).length;
 
@@ -152,12 +115,6 @@ export function outcomeOf(attempted: Attempted, tolerance: Tolerance | undefined
     ...findings.filter(({ severity }) => severity === 'error').map(symptomOfFinding),
   ];
   const misses = [miss ?? [], missed ? symptomOfDisplay(missed.display) : []].flat();
-  const gaps: Record<Gap, unknown> = {
-    'no-values': run && !expected && ownVerdicts === 0,
-    'other-outputs': run && expected && run.outputs.length > 1 + ownVerdicts,
-    'time-only': run && detailsOf(run).isTimeOnly,
-    'zeros-pass': zerosPass,
-  };
   return {
     // Wrong values beside a fault are most likely its effect, and so are no failure of their own.
     symptoms: faults.length > 0 ? faults : misses,
@@ -165,7 +122,7 @@ export function outcomeOf(attempted: Attempted, tolerance: Tolerance | undefined
     findings,
     compared,
     missed,
-    gaps: (Object.keys(gaps) as Gap[]).filter((gap) => gaps[gap]),
+    gaps: [...(run ? gapsOf(run, ownVerdicts + (expected ? 1 : 0)) : []), ...(compared?.doubt ? [compared.doubt] : [])],
     isOverLimit: thrown?.name === 'LimitError' || thrown?.fault?.code === 'compiler-limit',
   };
 }

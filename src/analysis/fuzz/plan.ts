@@ -16,16 +16,24 @@ function musts({ span, list }: Parameter, cases: number, draw: Draw): number[] {
   return draw(shuffledSubarray(wanted, { minLength: length, maxLength: length }), 1)[0];
 }
 
+/** All parameters at their smallest, all at their largest, and each of several ranges against the rest: one row, one column. */
+function cornersOf(parameters: readonly Parameter[]): Case[] {
+  const [least, most] = [parameters.map(({ span }) => originOf(span)), parameters.map(({ span }) => span.max)];
+  const ranges = [...parameters.keys()].filter((n) => !parameters[n].list);
+  const lopsided = ranges.flatMap((n) => [most.with(n, least[n]), least.with(n, most[n])]);
+  return [least, most, ...(ranges.length > 1 ? lopsided : [])];
+}
+
 function drawnCases(parameters: readonly Parameter[], count: number, draw: Draw): Case[] {
   const leaning = tuple(...parameters.map(({ span, list }) => (list ? anySize(span) : leaningSize(span))));
   const even = tuple(...parameters.map(({ span }) => anySize(span)));
-  const corners = [parameters.map(({ span }) => originOf(span)), parameters.map(({ span }) => span.max)];
   const wanted = parameters.map((parameter) => musts(parameter, count, draw));
   const first = draw(leaning, count).map((numbers, row) => numbers.map((number, n) => wanted[n][row] ?? number));
 
   const distinct = new Map<string, Case>();
   for (let round = 0; distinct.size < count; round++) {
-    const more = round === 0 ? [...corners, ...first] : draw(round < LEANING_ROUNDS ? leaning : even, count);
+    const more =
+      round === 0 ? [...cornersOf(parameters), ...first] : draw(round < LEANING_ROUNDS ? leaning : even, count);
     for (const numbers of more) distinct.set(String(numbers), numbers);
   }
   return [...distinct.values()].slice(0, count);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits.ts';
 import { listOf } from '../../numeric/arguments.ts';
 import { compareDisplayOf } from '../compare.ts';
 import { answerFor, type Answer } from '../compare/detail.ts';
-import { boundsOf, type Tolerance } from '../compare/tolerance.ts';
+import type { Tolerance } from '../compare/tolerance.ts';
 import type { CompareDisplay } from '../schema/accuracy.ts';
 import { MOST_FINDINGS, PASSED, type FuzzDisplay, type FuzzFailure } from '../schema/fuzz.ts';
 import { counted, formatCount } from '../words.ts';
@@ -18,8 +18,8 @@ export interface Setting {
   tolerance?: Tolerance;
   /** Of the user's function. */
   functionName: string;
-  /** The tolerances that outputs were held to for want of one from the user, by dtype. */
-  defaults: ReadonlyMap<string, Tolerance>;
+  /** Each tolerance that an output was held to, in words. */
+  heldTo: ReadonlySet<string>;
 }
 
 /** With fewer failures than this, what they share may be chance. */
@@ -93,8 +93,9 @@ function failureOf(search: Search, example: Example, setting: Setting): FuzzFail
 const GAP_WORDS: Readonly<Record<Gap, (cases: string) => string>> = {
   'no-values': (cases) => `No values were compared in ${cases}: only the checks judged. Return { run, expected }.`,
   'other-outputs': (cases) =>
-    `Not every output was compared in ${cases}. For each but the first, call compare with a tolerance inside the function.`,
+    `Not every output was compared in ${cases}. Inside the function, pass each of run.outputs after the first to compare, with a tolerance.`,
   'time-only': (cases) => `No races or uninitialised data were looked for in ${cases}, which had values: false.`,
+  'all-nan': (cases) => `Every element was NaN on both sides in ${cases}, so nothing was measured there.`,
   'zeros-pass': (cases) => `The tolerance is so loose for the values in ${cases} that an output of zeros would pass.`,
 };
 
@@ -123,10 +124,13 @@ function verdictOf(cases: readonly Trial[], failures: number): string {
   return `${formatCount(failed)} of ${counted(cases.length, 'case')} failed${failures > 1 ? `, in ${failures} ways` : ''}.`;
 }
 
-function toleranceText({ tolerance, defaults }: Setting, cases: readonly Trial[]): string | undefined {
-  if (tolerance) return cases.every(({ gaps }) => gaps.includes('no-values')) ? undefined : boundsOf(tolerance).text;
-  const texts = [...defaults].map(([dtype, bounds]) => `${boundsOf(bounds).text} for ${dtype}`);
-  return texts.length > 0 ? `${texts.join('; ')}, as no tolerance was given` : undefined;
+const TOLERANCES_LISTED = 4;
+
+function toleranceText({ heldTo }: Setting): string | undefined {
+  const more = heldTo.size - TOLERANCES_LISTED;
+  return (
+    [...[...heldTo].slice(0, TOLERANCES_LISTED), ...(more > 0 ? [`and ${more} more`] : [])].join('; ') || undefined
+  );
 }
 
 /** How far a search has come. It has the map, but no failure's details. */
@@ -145,7 +149,7 @@ export function draftOf(search: Search, setting: Setting): FuzzDisplay {
     planned: planned.length,
     combinations: combinationCount(parameters),
     verdict: verdictOf(cases, examples.length),
-    tolerance: toleranceText(setting, cases),
+    tolerance: toleranceText(setting),
     notes: [],
     parameters: parameters.map(({ name, span, list }, n) => ({
       name,

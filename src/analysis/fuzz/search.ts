@@ -21,7 +21,9 @@ export interface Example {
 }
 
 export interface Step {
-  stage: 'trying' | 'shrinking';
+  stage: 'trying' | 'shrinking at';
+  /** The case that is about to run. */
+  numbers: Case;
   done: number;
   total: number;
 }
@@ -63,10 +65,15 @@ export class Search {
     return [...byCase.values()].sort((a, b) => order(a.numbers, b.numbers));
   }
 
+  /** How many kinds of symptom have shown. */
+  get kinds(): number {
+    return this.#smallest.size;
+  }
+
   async run(onStep: (step: Step) => void): Promise<void> {
     for (const numbers of this.planned) {
       if (this.#overLimit === LIMITS.fuzzOverLimit) break;
-      onStep({ stage: 'trying', done: this.tried, total: this.planned.length });
+      onStep({ stage: 'trying', numbers, done: this.tried, total: this.planned.length });
       await this.#try(numbers);
       this.tried++;
     }
@@ -75,7 +82,9 @@ export class Search {
     let done = 0;
     // Shrinking may come upon further kinds, which join the map and so this loop.
     for (const kind of this.#smallest.keys()) {
-      await this.#shrink(kind, () => onStep({ stage: 'shrinking', done, total: this.#smallest.size }));
+      await this.#shrink(kind, (numbers) =>
+        onStep({ stage: 'shrinking at', numbers, done, total: this.#smallest.size }),
+      );
       done++;
     }
 
@@ -97,7 +106,7 @@ export class Search {
     }
   }
 
-  async #shrink(kind: string, report: () => void): Promise<void> {
+  async #shrink(kind: string, report: (numbers: Case) => void): Promise<void> {
     const start = this.#smallest.get(kind)!;
     // Near a limit of the simulator's, every run is a long one.
     const runs = start.outcome.isOverLimit ? 0 : LIMITS.fuzzShrinkRuns;
@@ -108,7 +117,7 @@ export class Search {
       mayGoOn: () => this.trials.size < budget && this.#overLimit < LIMITS.fuzzOverLimit && errors.length === 0,
       fails: async (numbers) => {
         if (!this.trials.has(String(numbers))) {
-          report();
+          report(numbers);
           await this.#try(numbers).catch((error: unknown) => errors.push(error));
         }
         return this.trials.get(String(numbers))?.kinds.includes(kind) ?? false;

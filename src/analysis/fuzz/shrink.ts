@@ -1,6 +1,6 @@
 // From a case that fails to a smaller one that fails the same way.
 import { Arbitrary, asyncProperty, check, Stream, Value } from 'fast-check';
-import { smallerThan, type Smaller } from './sizes.ts';
+import { holds, smallerThan, type Smaller } from './sizes.ts';
 import type { Case, Parameter } from './space.ts';
 
 export interface Judge {
@@ -40,19 +40,33 @@ class Shrinking extends Arbitrary<Smaller> {
   }
 }
 
-/** Shrinks one parameter at a time, sizes before lists, until none moves. `start` fails. */
+/** Shrinks the parameters at `places`, which have one number, together. */
+async function shrinkTogether(
+  parameters: readonly Parameter[],
+  places: readonly number[],
+  start: Case,
+  judge: Judge,
+): Promise<Case> {
+  const caseWith = ({ value }: Smaller): Case => start.map((number, n) => (places.includes(n) ? value : number));
+  const passes = async (next: Smaller): Promise<boolean> =>
+    !places.every((n) => holds(parameters[n].span, next.value)) || !(await judge.fails(caseWith(next)));
+  const property = asyncProperty(new Shrinking(parameters[places[0]], start[places[0]], judge), passes);
+  const { counterexample } = await check(property, { numRuns: 1, seed: 0 });
+  return caseWith(counterexample![0]);
+}
+
+/** Shrinks equal sizes together, as a square's, then each size, then each list, until nothing moves. `start` fails. */
 export async function shrink(parameters: readonly Parameter[], start: Case, judge: Judge): Promise<Case> {
-  const order = [...parameters.keys()].sort((a, b) => Number(!!parameters[a].list) - Number(!!parameters[b].list));
+  const ranges = [...parameters.keys()].filter((n) => !parameters[n].list);
+  const lists = [...parameters.keys()].filter((n) => parameters[n].list);
   let smallest = start;
   let before: string | undefined;
   while (String(smallest) !== before && judge.mayGoOn()) {
     before = String(smallest);
-    for (const n of order) {
-      const passes = async ({ value }: Smaller): Promise<boolean> => !(await judge.fails(smallest.with(n, value)));
-      const property = asyncProperty(new Shrinking(parameters[n], smallest[n], judge), passes);
-      const { counterexample } = await check(property, { numRuns: 1, seed: 0 });
-      smallest = smallest.with(n, counterexample![0].value);
-    }
+    const sizes = [...new Set(ranges.map((n) => smallest[n]))];
+    const equals = sizes.map((size) => ranges.filter((n) => smallest[n] === size)).filter(({ length }) => length > 1);
+    for (const places of [...equals, ...[...ranges, ...lists].map((n) => [n])])
+      smallest = await shrinkTogether(parameters, places, smallest, judge);
   }
   return smallest;
 }

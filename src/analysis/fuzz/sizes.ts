@@ -12,14 +12,15 @@ const OFFSETS = [0, 0, 0, 0, 1, 1, -1, -1, 8, -8, 16, -16];
 /** A place along a range is drawn as a whole number of these parts. */
 const PARTS = 2 ** 30;
 
-const holds = ({ min, max, step }: Span, value: number): boolean => value >= min && value <= max && value % step === 0;
+export const holds = ({ min, max, step }: Span, value: number): boolean =>
+  value >= min && value <= max && value % step === 0;
 
 const nearestMultiple = (value: number, unit: number): number => Math.round(value / unit) * unit + 0;
 
 /** The number nearest to 0, which counts as the smallest. */
 export const originOf = ({ min, max }: Span): number => Math.min(max, Math.max(min, 0));
 
-/** The range's ends and its powers of two, each with the numbers on either side, smallest first. */
+/** The range's ends and its powers of two, each with the numbers on either side, and three times each power. Smallest first. */
 export function edgesOf(span: Span): number[] {
   const { min, max, step } = span;
   const powers = Array.from({ length: 53 }, (_, exponent) => nearestMultiple(2 ** exponent, step));
@@ -28,7 +29,10 @@ export function edgesOf(span: Span): number[] {
     edge + 0,
     edge + step,
   ]);
-  return [...new Set(edges)].filter((edge) => holds(span, edge)).sort((a, b) => Math.abs(a) - Math.abs(b));
+  const thrice = powers.map((power) => 3 * power);
+  return [...new Set([...edges, ...thrice])]
+    .filter((edge) => holds(span, edge))
+    .sort((a, b) => Math.abs(a) - Math.abs(b));
 }
 
 /** Every number of the range, each as likely as the next. */

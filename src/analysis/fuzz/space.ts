@@ -31,7 +31,9 @@ function parameterOf([name, given]: [string, unknown]): Parameter {
   }
   if (given.some((value) => value instanceof IntegerRange))
     throw new TypeError(`The parameter '${name}' has a range inside an array. Give it one range, or plain values.`);
-  const list = { values: [...given], texts: settingsOf(name, given) };
+  // Earlier values count as smaller, which numbers need not be as they are listed.
+  const values = given.every(Number.isFinite) ? given.toSorted((a, b) => Math.abs(a) - Math.abs(b)) : [...given];
+  const list = { values, texts: settingsOf(name, values) };
   return { name, span: { min: 0, max: given.length - 1, step: 1 }, list };
 }
 

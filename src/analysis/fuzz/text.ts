@@ -16,6 +16,10 @@ export function scopeOf({ cases, combinations, outcomes, seed }: FuzzDisplay): s
   ].join(' · ');
 }
 
+export function unfinishedText({ cases, planned }: FuzzDisplay): string {
+  return `Unfinished: ${cases < planned ? `${formatCount(cases)} of ${formatCount(planned)} cases tried` : 'shrinking'}`;
+}
+
 function failureLines(failure: FuzzFailure, compareLines: (display: CompareDisplay) => string[]): string[] {
   const { message, extent, notes, findings, comparison, reproduction } = failure;
   const others = findings.filter((finding) => !message.endsWith(finding.message));
@@ -34,6 +38,7 @@ function failureLines(failure: FuzzFailure, compareLines: (display: CompareDispl
 export function fuzzLines(display: FuzzDisplay, compareLines: (display: CompareDisplay) => string[]): string[] {
   const { verdict, tolerance, notes, failures } = display;
   return [
+    ...(display.isDraft ? [unfinishedText(display)] : []),
     verdict,
     scopeOf(display),
     ...(tolerance ? [`tolerance: ${tolerance}`] : []),

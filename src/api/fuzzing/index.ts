@@ -59,14 +59,14 @@ async function fuzzNow<Values>(
   ambient.site = site;
   const parameters = parametersOf(given);
   checkFunction(attempt, "fuzz's second argument");
-  const setting = { ...checked(options), functionName: attempt.name, defaults: new Map<string, Tolerance>() };
+  const setting = { ...checked(options), functionName: attempt.name, heldTo: new Set<string>() };
   const warned = new Set<string>();
 
   async function tryCase(numbers: Case): Promise<Outcome> {
     const label = labelOf(parameters, numbers);
     const attempted = await attemptAside(host, () => attempt(valuesOf(parameters, numbers) as Values));
     const outcome = outcomeOf(attempted, setting.tolerance, label);
-    if (outcome.compared) setting.defaults.set(outcome.compared.pair.actual.dtype, outcome.compared.tolerance);
+    if (outcome.compared) setting.heldTo.add(outcome.compared.heldTo);
     // A warning fails no case. The notebook hears of the first of each kind, unless a failure's display may have it.
     for (const warning of outcome.symptoms.length === 0 ? outcome.findings : []) {
       if (warned.has(kindOfFinding(warning))) continue;
@@ -77,12 +77,14 @@ async function fuzzNow<Values>(
   }
 
   const search = new Search(parameters, planCases(parameters, setting.cases, setting.seed), tryCase);
-  let draftedAt = performance.now();
-  await search.run(({ stage, done, total }: Step) => {
-    const isDue = host.showsDisplays && performance.now() - draftedAt > DRAFT_MS;
-    const label = `${setting.title ?? 'fuzz'}${stage === 'shrinking' ? ', shrinking failures' : ''}`;
+  let drafted = { at: performance.now(), kinds: 0 };
+  await search.run(({ stage, numbers, done, total }: Step) => {
+    // The next case may never end, so the first failures are sent at once.
+    const hasNews = search.kinds > drafted.kinds && drafted.kinds < LIMITS.fuzzFailures;
+    const isDue = host.showsDisplays && (hasNews || performance.now() - drafted.at > DRAFT_MS);
+    const label = `${setting.title ?? 'fuzz'}, ${stage} ${labelOf(parameters, numbers)}`;
     host.progress({ label, done, total, draft: isDue ? draftOf(search, setting) : undefined });
-    if (isDue) draftedAt = performance.now();
+    if (isDue) drafted = { at: performance.now(), kinds: search.kinds };
   });
 
   if (host.showsDisplays) {

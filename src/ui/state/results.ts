@@ -95,7 +95,14 @@ export interface Recorder {
 
 /** Notes that a run has begun, and brings its events into the store. */
 export function recordRun(run: number, notebook: Notebook): Recorder {
-  useResults.setState({ state: 'running', run, notebook, changed: false, interruption: undefined });
+  useResults.setState({
+    state: 'running',
+    run,
+    notebook,
+    changed: false,
+    interruption: undefined,
+    progress: undefined,
+  });
   const { source } = notebook;
   const started = performance.now();
   let outputs = [...useResults.getState().outputs];
@@ -116,7 +123,8 @@ export function recordRun(run: number, notebook: Notebook): Recorder {
   };
   const end = (ending: Partial<Results>): void => {
     if (ending.state) outputs = outputs.map((cell) => afterFailure(cell, run));
-    Object.assign(changes, { progress: undefined }, ending);
+    // A run that was stopped keeps its progress, which says what it was doing.
+    Object.assign(changes, ending.interruption ? {} : { progress: undefined }, ending);
     flush(ending.state === 'done' ? 'whole' : 'cut short');
   };
   const close = (interruption?: Interruption): void =>

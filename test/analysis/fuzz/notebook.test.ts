@@ -92,15 +92,31 @@ describe('values', () => {
   it('are held to a stated tolerance when none is given', async () => {
     const [near, far] = [await offBy(1e-5), await offBy(1e-3)];
     expect([labelsOf(near.display), labelsOf(far.display)]).toEqual([[], ['n=41']]);
-    expect(near.display.tolerance).toBe(
-      'allclose with atol 0.0001 and rtol 0.0001 for float32, as no tolerance was given',
-    );
+    expect(near.display.tolerance).toBe('an rtol of 0.0001 and an atol of at most that, the default for float32');
   });
 
   it('that miss are reproduced by a fuzz of the one case', async () => {
     const [failure] = (await offBy(1e-5, '{ tolerance: { maxAbs: 1e-6 } }')).display.failures;
     expect(failure.message).toMatch(/^The output misses its tolerance/);
     expect(failure.reproduction).toBe('await fuzz({ n: [41] }, attempt, { tolerance: { maxAbs: 0.000001 } });');
+  });
+
+  it('may have a tolerance for each case', async () => {
+    const { display } = await notebook(`await fuzz({ n: range(1, 9) }, ({ n }) => ({ run: copy(full(n, 1, 'float32')),
+      expected: full(n, 1.5, 'float32'), tolerance: n > 4 ? { maxAbs: 0 } : undefined }), { tolerance: { maxAbs: 1 } });`);
+    expect([labelsOf(display), display.tolerance]).toEqual([['n=5'], 'absolute error ≤ 1; absolute error ≤ 0']);
+  });
+
+  it('that are all small do not pass as zeros by default', async () => {
+    const { display } = await notebook(`await fuzz({ n: range(1, 99) }, ({ n }) =>
+      ({ run: copy(zeros(n, 'float32')), expected: full(n, 1e-5, 'float32') }));`);
+    expect(labelsOf(display)).toEqual(['n=16']);
+  });
+
+  it('that are wrong and that are NaN are two failures', async () => {
+    const { display } = await notebook(`await fuzz({ n: range(1, 99) }, ({ n }) =>
+      ({ run: copy(zeros(n, 'float32'), () => (n > 50 ? NaN : n > 4 ? 1 : 0)), expected: zeros(n, 'float32') }));`);
+    expect(labelsOf(display)).toEqual(['n=5', 'n=51']);
   });
 
   it('of the wrong shape fail', async () => {
@@ -119,7 +135,7 @@ describe('values', () => {
     const { display, of } = await notebook(`await fuzz({ n: range(1, 999) }, ({ n }) => {
       const run = copy(linspace(1, n, n, 'float32'), (v) => [v, Math.min(v, 70)]);
       show(run); compare(run.outputs[1], run.output, { title: 'Second', tolerance: { maxAbs: 0 } });
-      return { run };
+      return { run, expected: linspace(1, n, n, 'float32') };
     }, { cases: ${LIMITS.displays + 1} });`);
     expect([of('display').length, display.notes]).toEqual([1, []]);
     expect(display.failures).toMatchObject([{ label: 'n=71', comparison: { title: 'Second' } }]);
@@ -133,7 +149,13 @@ describe('it says what a pass does not cover', () => {
     ['{ run: copy(x) }', 'No values were compared in 3 cases'],
     ['{ run: copy(x), expect: x }', 'No values were compared in 3 cases'],
     ['{ run: copy(x, (v) => [v, 0]), expected: x }', 'Not every output was compared in 3 cases'],
-    ['{ run: copy(x, () => 0), expected: x.map(() => 1e-5) }', 'in 3 cases that an output of zeros would pass'],
+    [
+      '((run) => (compare(run, x, { tolerance: { maxAbs: 0 } }), { run, expected: x }))(copy(x, (v) => [v, 0]))',
+      'Not every output was compared in 3 cases',
+    ],
+    ['{ run: copy(x, () => 0), expected: x.map(() => 1e-5), tolerance: { atol: 1e-3 } }', 'zeros would pass'],
+    [`{ run: copy(zeros(1, 'float32')), expected: full(1, 1e-5, 'float32') }`, 'zeros would pass'],
+    ['{ run: copy(x, () => NaN), expected: x.map(() => NaN) }', 'NaN on both sides in 3 cases'],
     [`{ run: ${TIMED} }`, 'No races or uninitialised data were looked for in 3 cases'],
   ])('for %s', async (returned, note) => {
     const { display } = await notebook(

@@ -55,11 +55,11 @@ describe('the cases', () => {
     expect(await sizesOf(range(1, 50_000))).toEqual(expect.arrayContaining([1, 50_000, ...powers]));
   });
 
-  it('have each value of a list, and the largest of all ranges at once', async () => {
+  it('have each value of a list, and the corners of the ranges', async () => {
     const names = Array.from({ length: 30 }, (_, i) => `name ${i}`);
     const tried = await triedBy({ m: range(1, 999), n: range(1, 777), name: names }, { cases: 40 });
     expect(new Set(tried.map(({ name }) => name))).toEqual(new Set(names));
-    expect(tried.at(-1)).toMatchObject({ m: 999, n: 777 });
+    expect(tried.map(({ m, n }) => `${m} ${n}`)).toEqual(expect.arrayContaining(['1 1', '1 777', '999 1', '999 777']));
   });
 
   it('are all the combinations, where there are few', async () => {
@@ -112,6 +112,22 @@ describe('failures', () => {
   it('shrink further with a later value of a list, where that allows it', async () => {
     const rule = ({ n, bytes }) => (n * bytes) % 4096 === 0;
     expect((await fuzzRule({ n: range(1, 9999), bytes: [1, 2, 4] }, rule)).smallest).toEqual([{ n: 1024, bytes: 4 }]);
+  });
+
+  it('shrink equal sizes together', async () => {
+    const sizes = { m: range(1, 512), n: range(1, 512), k: range(1, 512) };
+    expect((await fuzzRule(sizes, ({ m, n }) => m === n && m > 8)).smallest).toEqual([{ m: 9, n: 9, k: 1 }]);
+  });
+
+  it('shrink along a list of numbers by their size', async () => {
+    expect((await fuzzRule({ n: [4096, 1000, 33, 1] }, ({ n }) => n > 1)).smallest).toEqual([{ n: 33 }]);
+  });
+
+  it('are one kind though their words quote a dtype or an address', async () => {
+    const rule = ({ n, dtype }) => `bad ${dtype} at 0x${(n * 171).toString(16)}`;
+    expect((await fuzzRule({ n: range(1, 99), dtype: ['float16', 'bfloat16', 'int8'] }, rule)).failures).toHaveLength(
+      1,
+    );
   });
 
   it('shrink towards 0 from below', async () => {

@@ -1,7 +1,6 @@
 import { useState, type ReactElement } from 'react';
-import { scopeOf } from '../../../analysis/fuzz/text.ts';
+import { scopeOf, unfinishedText } from '../../../analysis/fuzz/text.ts';
 import type { FuzzDisplay } from '../../../analysis/schema/fuzz.ts';
-import { formatCount } from '../../../analysis/words.ts';
 import { Caption, Notes, Outcome } from '../parts/Caption.tsx';
 import { Choice } from '../parts/Choice.tsx';
 import { Swatch } from '../parts/Tip.tsx';
@@ -41,14 +40,13 @@ function Failures({ display }: { display: FuzzDisplay }): ReactElement {
 }
 
 export default function FuzzView({ display }: { display: FuzzDisplay }): ReactElement {
-  const { title, isDraft, cases, planned, verdict, tolerance, notes, parameters, failures } = display;
+  const { title, isDraft, verdict, tolerance, notes, parameters, failures } = display;
   const passed = failures.length === 0;
-  const stage = cases < planned ? `${formatCount(cases)} of ${formatCount(planned)} cases tried` : 'shrinking';
   return (
     <>
       <Caption title={title ?? 'Fuzz'} detail={scopeOf(display)}>
         {isDraft ? (
-          <span className="d-tag">Unfinished: {stage}</span>
+          <span className="d-tag">{unfinishedText(display)}</span>
         ) : (
           !passed && <Outcome passed={false}>Failed</Outcome>
         )}
