@@ -26,7 +26,8 @@ export default defineConfig({
     // Node would load sucrase's CommonJS build, whose parser is not the one that strip-types.ts listens to.
     alias: [{ find: /^sucrase$/, replacement: 'sucrase/dist/esm/index.js' }],
     server: { deps: { inline: ['sucrase'] } },
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // These only end a hang. Whichever test needs a precompiled header first has to wait for it, on a machine that may be busy.
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
   },
 });

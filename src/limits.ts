@@ -23,6 +23,8 @@ export const LIMITS = {
   explainedOperations: 10_000_000,
   /** Threads in one CUDA launch. */
   cudaThreads: 2 ** 28,
+  /** Allocations that one CUDA launch touches. One over 16 KiB counts once for each 16 KiB. */
+  cudaAllocations: 2 ** 17,
   /** Memory accesses and maths calls that the threads of one CUDA warp make from one wait to the next. */
   warpOperations: 2 ** 25,
   /** Times that one CUDA warp, Ascend block or DSP core waits for others in a launch: barriers, shuffles and kin. */
@@ -46,11 +48,15 @@ export const LIMITS = {
   expandedBytes: 8 * MiB,
   /** Templates inside templates. */
   templateDepth: 128,
+  /** Errors that one build reports. */
+  compileErrors: 10,
   /** The memory and the stack of compiled code. The stack is Linux's usual one. */
   programBytes: 2047 * MiB,
   stackBytes: 8 * MiB,
   /** The stack of a CUDA kernel that is compiled by itself. A GPU gives a thread at most half of this. */
   threadStackBytes: MiB,
+  /** What `malloc` and `new` give out in CUDA device code. It is a GPU's default. */
+  kernelHeapBytes: 8 * MiB,
   /** Passes through loops that compiled code makes: on the host between two launches, and in one block of a kernel. */
   hostLoopPasses: 2 ** 29,
   kernelLoopPasses: 2 ** 26,
@@ -59,6 +65,16 @@ export const LIMITS = {
   cudaLaunches: 100_000,
   /** The outputs that a CUDA program's Runs keep together. Later Runs have none, apart from the last. */
   keptOutputBytes: 256 * MiB,
+  /** Unfinished copies and launches of a CUDA program whose host memory is watched. Older ones no longer are. */
+  watchedWork: 64,
+  /** A watched access is slow. After this many by host code the watching ends, until there is more work. */
+  watchedHostAccesses: 2 ** 20,
+  /** Managed or pinned memory that is larger is not copied to see what a launch changes in it, and so is not watched. */
+  watchedBufferBytes: 64 * MiB,
+  /** An operator's tiling data. A device gives as much as the struct needs. */
+  tilingBytes: 256 * 1024,
+  /** Combinations of types that an operator offers. DataTypeList multiplies them, but a real one has some dozens. */
+  operatorTypeRows: 100_000,
   /** What one program or launch prints. */
   printedBytes: 16 * MiB,
   displays: 200,

@@ -1,4 +1,5 @@
 // From what Clang prints to problems on the user's lines. Our headers and the standard library's never appear.
+import { LIMITS } from '../limits.ts';
 import type { Dialect } from './dialect.ts';
 import { normalise } from './paths.ts';
 import type { Problem } from './request.ts';
@@ -47,7 +48,6 @@ interface Located {
 export type Locate = (place: Place) => Located | undefined;
 
 const LONGEST_QUOTE = 160;
-const MOST_PROBLEMS = 10;
 
 const withoutSpaces = (text: string): string => text.replace(/\s/g, '');
 
@@ -69,7 +69,7 @@ export function problemsOf(
   locate: Locate,
   texts: ReadonlyMap<string, string>,
 ): Problem[] {
-  const problems = errors.slice(0, MOST_PROBLEMS).map((error): Problem => {
+  const problems = errors.slice(0, LIMITS.compileErrors).map((error): Problem => {
     const { message } = error;
     const [place, ...uses] = error.places.flatMap((each) => locate(each) ?? []);
     const other = uses.find(({ file, line }) => file !== place.file || line !== place.line);

@@ -1,5 +1,5 @@
 // The words for compiled code that cannot go on. Each fault lies at the user's line that ran last.
-import { formatBytes, LimitError } from '../../limits.ts';
+import { formatBytes, LimitError, LIMITS } from '../../limits.ts';
 import { DeviceError } from '../../machine/diagnostic.ts';
 import { fault } from '../../machine/fault.ts';
 import { plural } from '../../numeric/arguments.ts';
@@ -58,11 +58,14 @@ const isEngineOverflow = ({ name, message }: Error): boolean => name === 'Intern
 export function explainFailure(error: unknown, lastWords: string): unknown {
   if (!(error instanceof Error) || error instanceof DeviceError || error instanceof LimitError) return error;
   if (isEngineOverflow(error)) return stackOverflow('its calls are nested deeper than the simulator can follow');
+  if (error instanceof WebAssembly.RuntimeError && lastWords.includes('bad_alloc was thrown')) {
+    return fault('crash', `The code crashes here: it has used up its ${formatBytes(LIMITS.programBytes)} of memory, which is the limit.`);
+  }
   if (error instanceof WebAssembly.RuntimeError) {
     const cause = /out of bounds/i.test(error.message)
       ? 'it uses an address outside its own memory. A library function such as memcpy cannot take a device pointer'
       : /unreachable/i.test(error.message)
-        ? `it aborts, as the C++ library does in place of throwing or when memory runs out${lastWords && ` (${lastWords})`}`
+        ? `it aborts, as the C++ library does in place of throwing${lastWords && ` (${lastWords})`}`
         : error.message;
     return fault('crash', `The code crashes here: ${cause}.`);
   }

@@ -7,6 +7,7 @@ import { LIMITS } from '../../../src/limits.ts';
 import { ambient } from '../../../src/machine/ambient.ts';
 import { siteAt } from '../../../src/machine/site.ts';
 import { Trace } from '../../../src/machine/trace.ts';
+import { lowerLimits } from '../../limits/lower.ts';
 import { A2, queueAdd, staticAdd } from './kernels.ts';
 
 const tilings = fc.record({
@@ -183,6 +184,7 @@ describe('limits', () => {
   });
 
   it('explain: a launch with one store too many still runs', () => {
+    lowerLimits({ recordedInstructions: 10_000 });
     const kernel = (z, stores) => {
       const tile = new C.LocalMemAllocator().Alloc('int32', 8);
       for (let i = 1; i < stores; i++) tile.SetValue(0, i);

@@ -1,6 +1,7 @@
 // The mistakes that kernel authors make, each as a notebook. `// here` marks the line that the finding must name.
 import { expect, it } from 'vitest';
 import * as ascendc from 'kernelscope/ascendc';
+import { lowerLimits } from '../../limits/lower.ts';
 import { run } from '../../notebook/run.ts';
 
 const notebook = (body, { device = 'atlas-a2', numBlocks = 1, size = 64 }) =>
@@ -336,6 +337,8 @@ const MISTAKES = [
 it.each(MISTAKES)(
   '%s is caught, with the line, the core, the numbers and the fix',
   async (_, options, kind, message, body) => {
+    // A loop that polls is told by this limit, which takes seconds to reach.
+    lowerLimits({ scalarAccesses: 2 ** 16 });
     const source = notebook(body, options);
     const lineOf = (marker) => source.split('\n').findIndex((text) => text.endsWith(marker)) + 1;
     const [check, how] = kind.split(' ');

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { compile } from '../../../src/targets/ascend/source/kernel.ts';
 import { runProgram } from '../../../src/targets/ascend/source/program.ts';
 import { lineWith, thrownBy, workspaceOf } from '../../compiler/workspace.ts';
+import { lowerLimits } from '../../limits/lower.ts';
 
 const device = 'atlas-a2';
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
@@ -142,6 +143,14 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
   });
 
   it('does not take a counted loop for a wait', () => expect(codes(run('COUNTED'))).toContain('race-between-cores'));
+
+  it('lets a loop find nothing new for as many passes as the limit, and no more', async () => {
+    // Of the 3,000 passes that find the flag raised, the last leaves the loop, and the first finds something new.
+    lowerLimits({ idlePolls: 2998 });
+    expect(run('LONG').diagnostics).toEqual([]);
+    lowerLimits({ idlePolls: 2997 });
+    expect((await thrownBy(() => run('LONG'))).message).toContain('2997 times');
+  });
 
   it('stops a poll that nobody answers, on its line', async () => {
     const { diagnostic } = await thrownBy(() => run('NEVER'));

@@ -5,6 +5,7 @@ import { entriesOf } from '../../../src/analysis/show.ts';
 import { empty, full, tensor, workspace, zeros } from '../../../src/numeric/create.ts';
 import { loadOperator } from '../../../src/targets/ascend/operator/index.ts';
 import { workspaceOf } from '../../compiler/workspace.ts';
+import { lowerLimits } from '../../limits/lower.ts';
 import { shared } from '../../shared.ts';
 
 function filesOf(parent, project) {
@@ -89,6 +90,25 @@ describe('an operator with macro tiling data', () => {
     expect([run.outputs.length, run.diagnostics, run.output.toArray()]).toEqual([1, [], count(150).map((i) => 2 * i)]);
     const overrun = await failureOf(runMode('no room', x, { staged: true }));
     expect(overrun).toMatchObject(faultLike('out-of-bounds', placeOf(KERNEL, 'DataCopyPad(At(to)'), /of workspace/));
+  });
+
+  it.each([
+    ['tilingBytes', 56, /56 bytes, and the limit is 55/],
+    ['tensorBytes', 16 * 2 ** 20 + 2048, /workspace of 16779264 bytes, and the limit is 16 MiB/],
+  ])('may ask for all of %s, and not a byte more', async (limit, bytes, message) => {
+    await runMode('plain');
+    lowerLimits({ [limit]: bytes });
+    expect((await runMode('plain')).diagnostics).toEqual([]);
+    lowerLimits({ [limit]: bytes - 1 });
+    await expect(runMode('plain')).rejects.toThrow(message);
+  });
+
+  it('may offer as many combinations of types as the limit, and no more', async () => {
+    const load = async () => (await loadOperator(workspaceOf(FILES), 'affine')).run([x, null, scale]);
+    lowerLimits({ operatorTypeRows: 2 });
+    expect((await load()).diagnostics).toEqual([]);
+    lowerLimits({ operatorTypeRows: 1 });
+    await expect(load()).rejects.toThrow('more than 1 combinations, which is the limit');
   });
 
   it('reads another struct under another key', async () => {

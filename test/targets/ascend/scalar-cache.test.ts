@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { workspace, zeros } from 'kernelscope';
 import * as C from 'kernelscope/ascendc';
 import { LIMITS } from '../../../src/limits.ts';
+import { lowerLimits } from '../../limits/lower.ts';
 import { A2 } from './kernels.ts';
 
 /**
@@ -96,6 +97,7 @@ it.each([64, 1])('a finite loop of 1.2 million reads over %d elements runs', (si
 });
 
 it('an endless loop of stores is stopped just past the limit', () => {
+  lowerLimits({ scalarAccesses: 2 ** 16 });
   let done = 0;
   const kernel = () => {
     for (const tile = new C.LocalMemAllocator().Alloc('int32', 8); ; done++) tile.SetValue(0, 1);
@@ -105,6 +107,7 @@ it('an endless loop of stores is stopped just past the limit', () => {
 });
 
 it('an endless loop of barriers is stopped just past the limit', () => {
+  lowerLimits({ waits: 2 ** 10 });
   let done = 0;
   function* kernel() {
     for (; ; done++) yield* C.SyncAll();

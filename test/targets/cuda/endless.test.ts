@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/limits.ts';
+import { lowerLimits } from '../../limits/lower.ts';
 import { lines, run } from '../../notebook/run.ts';
 
 const launched = (grid, block, ...body) =>
@@ -12,17 +13,22 @@ const launched = (grid, block, ...body) =>
     ),
   );
 
+/** The real limits over 256. */
+const LOWERED = { waits: LIMITS.waits / 256, blockWaits: LIMITS.blockWaits / 256 };
+
 test.each([
-  [2, 'for (let d = 16; d >= 0; d >>= 1)', '__shfl_down_sync(-1, 1, d)', LIMITS.waits],
-  [1, 'for (;;)', '__syncthreads()', LIMITS.waits],
-  [1024, 'for (;;)', '__syncthreads()', LIMITS.blockWaits],
+  [2, 'for (let d = 16; d >= 0; d >>= 1)', '__shfl_down_sync(-1, 1, d)', 'waits'],
+  [1, 'for (;;)', '__syncthreads()', 'waits'],
+  [1024, 'for (;;)', '__syncthreads()', 'blockWaits'],
 ])('%i threads in `%s yield* %s` are stopped on that line', async (block, loop, call, limit) => {
+  lowerLimits(LOWERED);
   const { error } = await launched(3, block, loop, `yield* ${call};`);
   expect(error).toMatchObject({ name: 'LimitError', line: 4 });
-  expect(error.message).toMatch(new RegExp(`on line 4.* ${limit} times`));
+  expect(error.message).toMatch(new RegExp(`on line 4.* ${LOWERED[limit]} times`));
 });
 
 test('each block may wait up to the limit', async () => {
-  const { error } = await launched(2, 1, `for (let i = 0; i < ${LIMITS.waits}; i++) yield* __syncthreads();`);
+  lowerLimits(LOWERED);
+  const { error } = await launched(2, 1, `for (let i = 0; i < ${LOWERED.waits}; i++) yield* __syncthreads();`);
   expect(error).toBeUndefined();
 });

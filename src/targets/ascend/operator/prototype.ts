@@ -1,4 +1,5 @@
 // An operator's prototype on one device, and the combinations of types and formats that it offers.
+import { LIMITS } from '../../../limits.ts';
 import { fault } from '../../../machine/fault.ts';
 import { listOf, plural } from '../../../numeric/arguments.ts';
 import { DEVICES, type AscendDevice, type Profile } from '../devices.ts';
@@ -47,9 +48,6 @@ export function defaultProfile(registry: Registry, { name, site }: Declaration):
 const combinations = <T>(lists: readonly (readonly T[])[]): T[][] =>
   lists.reduce<T[][]>((heads, list) => heads.flatMap((head) => list.map((item) => [...head, item])), [[]]);
 
-/** DataTypeList and FormatList multiply the rows. A real prototype has some dozens. */
-const MOST_ROWS = 100_000;
-
 function rowsOf({ name, site, inputs, outputs }: Declaration): Row[] {
   const parameters = [...inputs, ...outputs];
   const count = Math.max(1, ...parameters.map(({ types }) => types?.length ?? 0));
@@ -84,8 +82,12 @@ function rowsOf({ name, site, inputs, outputs }: Declaration): Row[] {
   const distinct = [...new Set(typeSources)];
   return Array.from({ length: count }, (_, row) => {
     const lists = distinct.map((source) => typesIn(source, row));
-    if (lists.reduce((product, list) => product * list.length, count) > MOST_ROWS) {
-      throw fault('bad-operator', `${name}'s lists of types make more than ${MOST_ROWS} combinations.`, { site });
+    if (lists.reduce((product, list) => product * list.length, count) > LIMITS.operatorTypeRows) {
+      throw fault(
+        'bad-operator',
+        `${name}'s lists of types make more than ${LIMITS.operatorTypeRows} combinations, which is the limit.`,
+        { site },
+      );
     }
     // Tensors carry no format, so where there is a choice it is ND.
     const formats = formatSources

@@ -23,8 +23,7 @@ export interface Tiling extends Selected {
   readonly keySite: Site;
 }
 
-/** Room for the tiling data, after gert::TilingData's capacity and size. A device gives as much as the struct needs. */
-const CAPACITY = 256 * 1024;
+/** gert::TilingData's capacity and size, which come before the data. */
 const HEADER_BYTES = 16;
 /** GetWorkspaceSizes gives no more. */
 const MOST_WORKSPACES = 16;
@@ -38,11 +37,11 @@ export function runTiling(host: Host, { name, site }: Prototype): Tiling {
       { site },
     );
   }
-  const [header, sizes, key] = [HEADER_BYTES + CAPACITY, 8 * MOST_WORKSPACES, 8].map((bytes) =>
+  const [header, sizes, key] = [HEADER_BYTES + LIMITS.tilingBytes, 8 * MOST_WORKSPACES, 8].map((bytes) =>
     host.store(new Uint8Array(bytes)),
   );
   const data = header + HEADER_BYTES;
-  host.view.setUint32(header, CAPACITY, true);
+  host.view.setUint32(header, LIMITS.tilingBytes, true);
   const creator = host.registry.functionOf(name, 'createCompileInfo');
   const compileInfo = creator ? host.call(creator.pointer) : 0;
   const chosen = { blocks: 0, workspaces: 0, describer: 0, initialisesOutputs: false };
@@ -80,7 +79,8 @@ export function runTiling(host: Host, { name, site }: Prototype): Tiling {
     throw refuse(`asks for ${blocks} blocks, and a launch has from 1 to ${MOST_BLOCKS}.${hint}`, sites.blocks);
   }
   const [dataBytes, workspaceBytes] = [wordAt(header + 8), wordAt(sizes)];
-  if (dataBytes > CAPACITY) throw refuse(`gives SetDataSize ${dataBytes} bytes, and the buffer has ${CAPACITY}.`);
+  if (dataBytes > LIMITS.tilingBytes)
+    throw refuse(`gives SetDataSize ${dataBytes} bytes, and the limit is ${LIMITS.tilingBytes}.`);
   if (workspaceBytes > LIMITS.tensorBytes) {
     throw refuse(
       `asks for a workspace of ${workspaceBytes} bytes, and the limit is ${formatBytes(LIMITS.tensorBytes)}.`,

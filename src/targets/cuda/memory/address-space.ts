@@ -1,10 +1,10 @@
 // Gives a launch's allocations their addresses, and finds the page at an address.
-import { LimitError } from '../../../limits.ts';
+import { LimitError, LIMITS } from '../../../limits.ts';
 import { Allocation, type AllocationOptions } from './allocation.ts';
 import { Page, PAGE_BYTES, PAGE_SHIFT } from './page.ts';
 
-/** The top bit of an address in a Batch is a flag. */
-const ADDRESSES = 2 ** 31;
+/** Each allocation takes whole pages. This cannot pass 2^31, since the top bit of an address in a Batch is a flag. */
+const ADDRESSES = LIMITS.cudaAllocations * PAGE_BYTES;
 
 export class AddressSpace {
   /** By rising address, each at its `id`. */

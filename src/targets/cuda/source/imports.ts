@@ -1,14 +1,12 @@
 // What lowered device code asks of the simulator. `threads.h` and `lowering/finish.ts` declare these.
 import type { Calls } from '../../../compiler/runtime/process.ts';
+import { LIMITS } from '../../../limits.ts';
 import { ambient } from '../../../machine/ambient.ts';
 import { fault } from '../../../machine/fault.ts';
 import { reportAbsentLane } from '../checks/reports.ts';
 import { siteNumberOf } from '../threads/batch.ts';
 import type { Gpu } from './gpu.ts';
 import { dividesByZero, outsideArray, overflow } from './reports.ts';
-
-/** The device's heap, unless a program asks for another size. */
-const HEAP_BYTES = 8 * 2 ** 20;
 
 const SPACES = { global: 1, shared: 2, constant: 3 };
 
@@ -20,7 +18,7 @@ function heapImports(gpu: () => Gpu): Calls {
   };
   const malloc = (bytes: number): number => {
     endRerun();
-    if (used + (bytes >>> 0) > HEAP_BYTES) return 0;
+    if (used + (bytes >>> 0) > LIMITS.kernelHeapBytes) return 0;
     used += bytes;
     ambient.site = gpu().process.site;
     return gpu().memory.malloc(bytes).address;

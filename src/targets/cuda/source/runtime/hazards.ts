@@ -1,6 +1,7 @@
 // Finds work that a GPU would not order, although it has run in order here. It reports only where it knows that the same
 // bytes are concerned.
 import { DEVICE_START, NULL_BYTES } from '../../../../compiler/manifest.ts';
+import { LIMITS } from '../../../../limits.ts';
 import { onLine } from '../../../../machine/site.ts';
 import { WIDEST_ACCESS } from '../../values/types.ts';
 import type { DeviceBuffer, OnDevice } from '../buffers.ts';
@@ -25,10 +26,6 @@ interface Use {
   readonly isLaunch: boolean;
   readonly writes: boolean;
 }
-
-/** A watched access is slow. After this many, or with this much unfinished work, the watching ends until there is more. */
-const MOST_ACCESSES = 2 ** 20;
-const MOST_WATCHES = 64;
 
 export class Hazards {
   readonly #context: Context;
@@ -72,7 +69,7 @@ export class Hazards {
 
   /** Hears of what host code reads and writes, from the lowest watched address up. */
   checkHostAccess(address: number, length: number, writes: boolean): void {
-    if (++this.#accesses > MOST_ACCESSES) return this.#keep([]);
+    if (++this.#accesses > LIMITS.watchedHostAccesses) return this.#keep([]);
     const met = this.#watches.findLast(
       ({ start, end, use }) => address < end && start < address + length && (writes || use === 'writing'),
     );
@@ -87,7 +84,7 @@ export class Hazards {
 
   #watch(watch: Watch): void {
     this.#accesses = 0;
-    this.#keep([...this.#watches.slice(1 - MOST_WATCHES), watch]);
+    this.#keep([...this.#watches.slice(1 - LIMITS.watchedWork), watch]);
   }
 
   #keep(watches: Watch[]): void {

@@ -38,9 +38,6 @@ interface Parts {
   readonly record: ProgramRuns;
 }
 
-/** Host memory larger than this is not copied to see what a launch changes in it. */
-const MOST_COMPARED_BYTES = 2 ** 26;
-
 const volume = ({ x, y, z }: dim3): number => x * y * z;
 const outputBytes = ({ outputs }: Run): number =>
   outputs.reduce((sum, { size, dtype }) => sum + size * BYTES[dtype], 0);
@@ -157,7 +154,9 @@ export class Launches {
   /** The bytes of the managed and pinned memory that a kernel is given, or can name. */
   #copyHostMemory(values: readonly Uint8Array[]): Map<DeviceBuffer, Uint8Array> {
     const words = values.flatMap(({ buffer, length }) => [...new Uint32Array(buffer, 0, length >> 2)]);
-    const reached = this.#parts.allocations.hostMemoryAt(words).filter(({ bytes }) => bytes <= MOST_COMPARED_BYTES);
+    const reached = this.#parts.allocations
+      .hostMemoryAt(words)
+      .filter(({ bytes }) => bytes <= LIMITS.watchedBufferBytes);
     return new Map(reached.map((buffer) => [buffer, buffer.data().slice()]));
   }
 
