@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { launchOptions } from './test/browser/chromium.js';
 import { PREFIX } from './test/browser/serve.js';
@@ -11,10 +12,12 @@ export default defineConfig({
   testMatch: '**/*.spec.ts',
   outputDir: process.env.KERNELSCOPE_RESULTS ?? `test-results/${port}`,
   globalSetup: './test/browser/serve.js',
-  workers: 1,
+  fullyParallel: true,
+  // A page keeps more than one core busy only now and then.
+  workers: Math.min(availableParallelism(), 4),
   reporter,
   forbidOnly: Boolean(process.env.CI),
-  timeout: 90_000,
-  expect: { timeout: 30_000 },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   use: { baseURL: `http://127.0.0.1:${port}${PREFIX}`, viewport: { width: 1440, height: 900 }, launchOptions },
 });

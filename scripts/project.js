@@ -1,5 +1,6 @@
 // What the scripts share. It imports only Node's own modules, because it also runs before anything is installed.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
@@ -18,10 +19,21 @@ function run(command, args, options = {}) {
 
 export const node = (script, ...args) => run(process.execPath, [fromRoot(script), ...args]);
 
-/** Runs an installed package's program. */
-export function tool(name, ...args) {
+/** The script of an installed package's program. */
+export function programOf(name) {
   const { bin } = readJson(`node_modules/${name}/package.json`);
-  node(`node_modules/${name}/${typeof bin === 'string' ? bin : Object.values(bin)[0]}`, ...args);
+  return `node_modules/${name}/${typeof bin === 'string' ? bin : Object.values(bin)[0]}`;
+}
+
+export const tool = (name, ...args) => node(programOf(name), ...args);
+
+/** Runs scripts side by side, each given with its arguments. Once all are done, it ends this script if one has failed. */
+export async function together(...commands) {
+  const options = { cwd: fromRoot('.'), stdio: 'inherit' };
+  const ends = await Promise.all(commands.map((command) => once(spawn(process.execPath, command, options), 'exit')));
+  for (const [index, [status]] of ends.entries())
+    if (status !== 0) console.error(`FAILED: ${commands[index].join(' ')}`);
+  if (ends.some(([status]) => status !== 0)) process.exit(1);
 }
 
 /** Installs the locked dependencies, unless they are there already. */

@@ -100,7 +100,7 @@ test('a macro bomb is ended by Stop or by the limit, and nothing is lost', async
   await expect.poll(() => compilers(page)).toEqual([]);
 
   await button(page, 'Run').click();
-  await expect(page.getByRole('alert')).toContainText('limit', { timeout: 150_000 });
+  await expect(page.getByRole('alert')).toContainText(/512 MiB of memory|limit of 120 seconds/, { timeout: 150_000 });
   await page.getByRole('tab', { name: 'scale.asc' }).click();
   await expect(editorOf(page)).toHaveValue(MACRO_BOMB);
   await runKernel(page, scaleKernel(5));

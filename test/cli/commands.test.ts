@@ -15,9 +15,9 @@ beforeAll(() => {
   const installed = installBuilt(project, '--code');
   put(installed, 'dist/index.html', '<title>Playground</title>');
   cli = join(installed, 'lib/cli.js');
-}, 120_000);
+});
 
-const node = (...args) => spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8', timeout: 100_000 });
+const node = (...args) => spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8', timeout: 500_000 });
 const kernelscope = (...args) => node(cli, ...args);
 
 const IMPORTS =
@@ -185,7 +185,7 @@ describe('run', () => {
       stderr: expect.stringMatching(/n.ts:4: TimeoutError: .*--timeout 5 s/),
     });
     expect(run('', '--timeout', '1000').status).toBe(0);
-  }, 60_000);
+  });
 
   it('exits 1 for a fuzz that fails, and at --timeout shows how far one had come', () => {
     const source = (last) => `import { fuzz } from 'kernelscope';

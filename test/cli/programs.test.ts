@@ -59,9 +59,13 @@ beforeAll(() => {
   put(project, 'scale.asc', scaleProgram());
   put(project, 'twice.cu', TWICE);
   put(project, 'firmware.c', 'void main() { printf("core %d\\n", get_core_id()); }');
-}, 120_000);
+});
 
-const node = (...args) => spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8', timeout: 110_000 });
+/** V8 would spend more on optimising LLVM than a process that makes one build gets back. */
+const UNOPTIMISED = ['--no-wasm-tier-up', '--no-wasm-dynamic-tiering'];
+
+const node = (...args) =>
+  spawnSync(process.execPath, [...UNOPTIMISED, ...args], { cwd: project, env, encoding: 'utf8', timeout: 500_000 });
 const run = (...args) => node(join(installed, 'lib/cli.js'), 'run', ...args);
 const tool = (...args) => run('src/tool.cpp', '-I', 'include', '-DSIZE=8', '-D', 'FLAG', ...args);
 

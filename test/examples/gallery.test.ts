@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { strFromU8, strToU8, unzipSync } from 'fflate';
+import jsTokens from 'js-tokens';
 import { describe, expect, it } from 'vitest';
 import { failureIn } from '../../src/cli/results.ts';
 import { EXAMPLES, GROUPS } from '../../src/examples/catalogue.ts';
@@ -50,9 +51,19 @@ it('links to the released gallery still find their notebooks', () => {
   expect(EXAMPLES.map(({ id }) => id)).toEqual(expect.arrayContaining(RELEASED.map(({ id }) => id)));
 });
 
+/** A notebook without its comments, its layout and the commas that come with that. */
+const codeOf = (source) =>
+  [...jsTokens(source)]
+    .flatMap(({ type, value }) => (/Comment|WhiteSpace|LineTerminator/.test(type) ? [] : value))
+    .filter((token, i, all) => token !== ',' || !')]}'.includes(all[i + 1]))
+    .join(' ');
+
+const isStillInGallery = ({ id, source }) =>
+  EXAMPLES.some((now) => now.id === id && codeOf(now.source) === codeOf(source));
+
 describe.each([
   ['the gallery', EXAMPLES],
-  ['the released gallery', RELEASED],
+  ['the released gallery, where its code has since changed', RELEASED.filter((old) => !isStillInGallery(old))],
 ])('%s', (_, notebooks) => {
   const isBug = ({ id }) => id.startsWith('bug-');
 
@@ -71,7 +82,8 @@ describe.each([
 });
 
 describe.skipIf(!shared)('acceptance notebooks', () => {
-  it.each(ACCEPTANCE_NOTEBOOKS)('%s runs unchanged', async (name) => {
+  // cube.test.ts runs matmul-gelu.ts, and asks more of it.
+  it.each(ACCEPTANCE_NOTEBOOKS.filter((name) => name !== 'matmul-gelu.ts'))('%s runs unchanged', async (name) => {
     const result = await run(readFileSync(sharedPath(`notebooks/${name}`), 'utf8'));
     expect(result.events.flatMap((event) => failureIn(event, false) ?? [])).toEqual([]);
     expect(result.of('display').length).toBeGreaterThan(0);

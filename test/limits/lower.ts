@@ -6,7 +6,7 @@ import { LIMITS } from '../../src/limits.ts';
  * into a compiled module, such as its stack, since modules are cached between runs.
  */
 export function lowerLimits(lowered) {
-  const real = { ...LIMITS };
+  const before = { ...LIMITS };
   Object.assign(LIMITS, lowered);
-  onTestFinished(() => void Object.assign(LIMITS, real));
+  onTestFinished(() => void Object.assign(LIMITS, before));
 }

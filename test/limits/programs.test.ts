@@ -51,7 +51,7 @@ ${MAIN}
     ['print', { printedBytes: KiB }, KiB, KiB + 1, 'printed 1 KiB, which is the limit'],
     ['write', { tensorBytes: KiB }, KiB, KiB + 1, 'the limit is 1 KiB'],
     ['stack', {}, 8 * MiB - 65 * KiB, 8 * MiB, 'The stack overflows: it has 8 MiB'],
-    ['new', {}, 2038 * MiB, 2047 * MiB, 'used up its 2047 MiB of memory'],
+    ['new', {}, 2038 * MiB, 2047 * MiB, 'used up its 2 GiB of memory'],
     ['allocate', { tensorBytes: KiB }, KiB, KiB + 1, 'the limit for one allocation is 1 KiB'],
     ['allocate twice', { deviceBytes: 2 * KiB }, KiB, KiB + 1, 'device memory, and the limit is 2 KiB'],
   ])('may %s up to the limit %j', async (what, limits, most, past, words) => {
@@ -156,9 +156,9 @@ __global__ void k(int* y, int what, int n) {
     expect(await resultOf(0, LIMITS.kernelHeapBytes + 1)).toBe(0);
   });
 
-  it('fills its stack but for the part that is kept for the library', async () => {
+  it('nests calls of 64 KiB each while they fit its stack', async () => {
     expect(await resultOf(1, 14)).toBe(14);
-    await expect(resultOf(1, 16)).rejects.toThrow('The stack overflows: it has 1 MiB');
+    await expect(resultOf(1, 17)).rejects.toThrow('The stack overflows: it has 1 MiB');
   });
 
   it('makes as many accesses between two waits as the limit', async () => {

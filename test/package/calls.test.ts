@@ -47,7 +47,7 @@ it("each call's declared overloads are those of its entry", () => {
     );
     expect.soft(formsOf(declared), name).toEqual(formsOf(listed));
   }
-}, 60_000);
+});
 
 const SHORT = { float16: 'f16', bfloat16: 'bf16', float32: 'f32', float64: 'f64' };
 const ORDER = ['f16', 'bf16', 'f32', 'f64', ...[8, 16, 32, 64].flatMap((bits) => [`i${bits}`, `u${bits}`])];

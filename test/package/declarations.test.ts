@@ -16,7 +16,7 @@ const entries = Object.keys(manifest.exports)
 beforeAll(() => {
   put(project, 'package.json', '{ "type": "module" }');
   installBuilt(project, '--types');
-}, 120_000);
+});
 
 it('notebooks and programs may import the same modules', () => {
   expect([...MODULES.keys()].sort()).toEqual(entries.toSorted());

@@ -59,7 +59,10 @@ export function explainFailure(error: unknown, lastWords: string): unknown {
   if (!(error instanceof Error) || error instanceof DeviceError || error instanceof LimitError) return error;
   if (isEngineOverflow(error)) return stackOverflow('its calls are nested deeper than the simulator can follow');
   if (error instanceof WebAssembly.RuntimeError && lastWords.includes('bad_alloc was thrown')) {
-    return fault('crash', `The code crashes here: it has used up its ${formatBytes(LIMITS.programBytes)} of memory, which is the limit.`);
+    return fault(
+      'crash',
+      `The code crashes here: it has used up its ${formatBytes(LIMITS.programBytes)} of memory, which is the limit.`,
+    );
   }
   if (error instanceof WebAssembly.RuntimeError) {
     const cause = /out of bounds/i.test(error.message)

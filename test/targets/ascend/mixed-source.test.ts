@@ -46,7 +46,7 @@ int main() {
     const { stdout, runs } = await runProgram(workspaceOf({ 'k.asc': SOURCE }), 'k.asc', { device });
     expect(stdout).toBe('a:CCC0 b:CCC0 b:VVV0 b:VVV1 c:CCC0 c:VVV0 d:CCC0 e:CCC0 e:VVV0 e:VVV1 f:VVV0 1 16777216');
     expect(runs.flatMap(codes)).toEqual([]);
-  }, 120_000);
+  });
 });
 
 describe('polling', () => {
@@ -110,10 +110,7 @@ __global__ __vector__ void ring(__gm__ int32_t* flagsAt, __gm__ int32_t* partsAt
 }`;
   const WAYS = /enum Way \{ (.*) \}/.exec(SOURCE)[1].split(', ');
   let kernel;
-  beforeAll(
-    async () => (kernel = await compile(workspaceOf({ 'k.asc': SOURCE }), 'k.asc', { device })) && undefined,
-    120_000,
-  );
+  beforeAll(async () => (kernel = await compile(workspaceOf({ 'k.asc': SOURCE }), 'k.asc', { device })) && undefined);
   const run = (way) =>
     launch(
       { device, numBlocks: 4 },

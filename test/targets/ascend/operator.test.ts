@@ -37,7 +37,7 @@ describe('an operator with macro tiling data', () => {
   let affine;
   const runMode = (mode, input = x, options = {}) =>
     affine.run([input, null, scale], { attributes: { mode, ...options } });
-  beforeAll(async () => void (affine = await loadOperator(workspaceOf(FILES), 'affine')), 300_000);
+  beforeAll(async () => void (affine = await loadOperator(workspaceOf(FILES), 'affine')));
 
   it.each(['float32', 'float16'])(
     'infers its output and runs in %s, on the first device that it names',
@@ -93,7 +93,7 @@ describe('an operator with macro tiling data', () => {
   });
 
   it.each([
-    ['tilingBytes', 56, /56 bytes, and the limit is 55/],
+    ['tilingBytes', 56, /has 56. The limit is 55 bytes/],
     ['tensorBytes', 16 * 2 ** 20 + 2048, /workspace of 16779264 bytes, and the limit is 16 MiB/],
   ])('may ask for all of %s, and not a byte more', async (limit, bytes, message) => {
     await runMode('plain');
@@ -199,7 +199,7 @@ describe('an operator with a plain struct and a templated key', () => {
   const files = workspaceOf(FILES);
   const [x, mask] = [tensor([1, 5, 9, 20], 'float16'), tensor([1, 1, 0, 1], 'int8')];
   let above;
-  beforeAll(async () => void (above = await loadOperator(files, 'pair', { operator: 'Above' })), 300_000);
+  beforeAll(async () => void (above = await loadOperator(files, 'pair', { operator: 'Above' })));
 
   it('takes and gives bools as bytes, whatever a boilerplate InferDataType says', async () => {
     const run = await above.run([x, mask], { attributes: { limit: 2 } });

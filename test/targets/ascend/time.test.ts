@@ -30,21 +30,17 @@ describe.skipIf(!shared)('the published timings', () => {
     ['950', 'vector', 'case 4', {}],
     ['950', 'vector', 'case 5', { V: 'aiv_vec' }],
     ['950', 'copy', 'GM->L1 case 3', { MTE2: 'aic_mte2' }],
-  ])(
-    'on %s, the %s sample’s %s is met within 15%%',
-    (device, kind, variant, columns) => {
-      const row = rowOf(device, kind, variant);
-      const { total, pipes, run } = timesOf(row);
-      expect(run.diagnostics).toEqual([]);
-      expect(Math.abs(total / row.totalUs - 1)).toBeLessThan(0.15);
-      for (const [pipe, column] of Object.entries(columns))
-        expect(Math.abs(pipes[pipe] / row.pipesUs[column] - 1)).toBeLessThan(0.15);
-      if (!row.params.l2HitRate) return;
-      const { l2ReadHits, l2ReadMisses } = run.counters;
-      expect((100 * l2ReadHits) / (l2ReadHits + l2ReadMisses)).toBeCloseTo(parseFloat(row.params.l2HitRate), 1);
-    },
-    60_000,
-  );
+  ])('on %s, the %s sample’s %s is met within 15%%', (device, kind, variant, columns) => {
+    const row = rowOf(device, kind, variant);
+    const { total, pipes, run } = timesOf(row);
+    expect(run.diagnostics).toEqual([]);
+    expect(Math.abs(total / row.totalUs - 1)).toBeLessThan(0.15);
+    for (const [pipe, column] of Object.entries(columns))
+      expect(Math.abs(pipes[pipe] / row.pipesUs[column] - 1)).toBeLessThan(0.15);
+    if (!row.params.l2HitRate) return;
+    const { l2ReadHits, l2ReadMisses } = run.counters;
+    expect((100 * l2ReadHits) / (l2ReadHits + l2ReadMisses)).toBeCloseTo(parseFloat(row.params.l2HitRate), 1);
+  });
 });
 
 describe('vector costs', () => {

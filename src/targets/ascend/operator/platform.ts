@@ -1,6 +1,7 @@
 // What host code may ask about the device and its library: the other side of `headers/tiling` and `headers/platform`.
 // Programs and operators share these calls.
 import type { Calls } from '../../../compiler/runtime/process.ts';
+import { formatBytes, LIMITS } from '../../../limits.ts';
 import { fault } from '../../../machine/fault.ts';
 import { assumed, type Figure } from '../../../machine/profile.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
@@ -117,9 +118,13 @@ export function platformCalls(profile: Profile): Calls {
     'platform.blocksFor': blocksFor,
     'ge.sizeOfType': sizeOfType,
     'tiling.bufferTooSmall'(capacity: number, bytes: number): never {
+      const advice =
+        bytes > LIMITS.tilingBytes
+          ? `The limit is ${formatBytes(LIMITS.tilingBytes)}.`
+          : 'Size the buffer with GetDataSize().';
       throw fault(
         'invalid-value',
-        `SaveToBuffer was given room for ${capacity} bytes, and the tiling data has ${bytes}. Size the buffer with GetDataSize().`,
+        `SaveToBuffer was given room for ${capacity} bytes, and the tiling data has ${bytes}. ${advice}`,
       );
     },
   };

@@ -103,4 +103,4 @@ it('compiled code has every form', async () => {
     ...['DropOut 6', 'Select 7.5', `slices ${2 * 16 + 1}`, `slices ${128 + 4 * 16 + 1}`, 'sizes 1 80 2560 512'],
   ]);
   expect(runs.flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
-}, 240_000);
+});

@@ -70,7 +70,7 @@ ${FORMS.map(([form], i) => `Duplicate(x, 0.5f, 64); Duplicate(y, 3.0f, 64); { ${
 let kernel;
 beforeAll(async () => {
   kernel = await compile(workspaceOf({ 'k.asc': KERNEL }), 'k.asc', { device: A2.device });
-}, 180_000);
+});
 
 it('each form reaches its call', () => {
   const run = C.launch(A2, kernel, empty(FORMS.length, 'float32'), 0);
@@ -108,4 +108,4 @@ int main() {
 }`;
   const { stdout } = await runProgram(workspaceOf({ 'main.cpp': source }), 'main.cpp', { device: A2.device });
   expect(stdout.split(',').slice(0, -1)).toEqual(asked.map(([, answer]) => answer));
-}, 180_000);
+});

@@ -125,7 +125,7 @@ const inTypeScript = (body) => (from, to) => {
 let kernel;
 beforeAll(async () => {
   kernel = await compile(workspaceOf({ 'k.asc': SOURCE }), 'k.asc', { device });
-}, 240_000);
+});
 
 it.each(FORMS.map((form, i) => [...form, i]))('%s', (_, body, test) => {
   const input = randn(1536, 'float32', { mean: 6 });
@@ -181,4 +181,4 @@ it("host code gets the vendor's sizes and splits", async () => {
     '3968 512 2 5 32 0.0333',
     '448 9 32 4',
   ]);
-}, 240_000);
+});

@@ -101,4 +101,4 @@ it('runs each form', async () => {
     '531 1043 83 547 531 83 32',
   ]);
   expect(runs[0].diagnostics).toEqual([]);
-}, 180_000);
+});

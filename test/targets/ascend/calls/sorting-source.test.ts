@@ -64,4 +64,4 @@ it('runs each form, and reports a tiling that was made for another k', async () 
   const { stdout, runs } = await runProgram(workspaceOf({ 'k.asc': SOURCE }), 'k.asc', { device: 'atlas-a2' });
   expect(stdout.trim().split('\n')).toEqual(['112 42 400 1600 64 0', '73 7 6 32 1 35', '0 32 32 126 32', '66 62 30']);
   expect(runs[0].diagnostics.map(({ code }) => code)).toEqual(['bad-tiling']);
-}, 180_000);
+});

@@ -66,4 +66,4 @@ it('compiled code has pools, lists of tensors, the clock and exact accesses past
   ]);
   expect(runs.map(({ diagnostics }) => diagnostics.map(({ code }) => code))).toEqual([[], [], [], ['ignored-mode']]);
   expect(runs[1].microseconds - runs[0].microseconds).toBeGreaterThan(1.5);
-}, 180_000);
+});

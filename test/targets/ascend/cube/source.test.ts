@@ -108,7 +108,7 @@ it('gives the same values and the same time, and the right ones', async () => {
   valuesOf(reference.matmul(a, b)).forEach((sum, i) =>
     expect(got[i]).toBeCloseTo(Math.max(0, sum + biases[i % 32]), 1),
   );
-}, 180_000);
+});
 
 it('prints L1 with DumpTensor, and hands out the rest of it with PopStackBuffer', async () => {
   const source = `#include "kernel_operator.h"
@@ -128,7 +128,7 @@ int main() { dump<<<1>>>(); }`;
   const { stdout } = await runProgram(workspaceOf({ 'k.asc': source }), 'k.asc', { device });
   const head = 'DumpTensor: desc=7, addr=256, data_type=int32, position=L1, dump_size=10';
   expect(stdout).toBe(`${head}\n[[-3,-3,-3,-3,-3],\n[-3,-3,-3,?,?]]\n`);
-}, 180_000);
+});
 
 it('takes loads that are each written out for a repeat on purpose, and a loop that stands still for a mistake', async () => {
   const source = `#include "kernel_operator.h"
@@ -153,4 +153,4 @@ __global__ __cube__ void repeat(GM_ADDR x, uint32_t inLoop)
   );
   expect(codes(written)).toEqual([]);
   expect(looped.diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining('loaded twice')]);
-}, 180_000);
+});

@@ -59,4 +59,4 @@ it('leaves out, and reports, what the config rules out', async () => {
     const found = run.diagnostics.filter(({ code }) => code === 'matmul-set-up').map((one) => one.message);
     expect([run.output.toArray()[0], found]).toEqual([value, message ? [expect.stringMatching(message)] : []]);
   });
-}, 240_000);
+});
