@@ -37,7 +37,7 @@ export function compareDisplayOf(
   const tolerance = withBounds(given);
   const axis = { ...axisOf(pair.x, actual.size), label: xLabel };
   const judge = collectJudgement(actual.dtype, tolerance, isAscend(run));
-  const curves = collectCurves(axis);
+  const curves = collectCurves(axis, pair.x);
   const worst = collectWorst(pair);
   const histogram = collectHistogram();
   const heat = collectHeat(shape);

@@ -47,7 +47,7 @@ export class Contest {
     this.#first ??= { shape: pair.shape, size, axis: axisOf(pair.x, size) };
     const judge = collectJudgement(dtype, this.#budget, false);
     // A sweep over lengths has outputs that share no axis.
-    const curves = size === this.#first.size ? collectCurves(this.#first.axis) : undefined;
+    const curves = size === this.#first.size ? collectCurves(this.#first.axis, pair.x) : undefined;
     scan(pair, [judge, curves]);
     const { comparison, omitted, checks } = judge.result();
     const missed = checks.find((check) => !check.passed);

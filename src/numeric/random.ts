@@ -5,19 +5,51 @@ import { checkShape, type Shape } from './shape.ts';
 import { loops } from './simd/module.ts';
 import { Tensor } from './tensor.ts';
 
-/** Uniform in [0, 1) with 53 bits, from Chris Doty-Humphrey's sfc32. */
-function generator(seed: number): () => number {
+/** Fills an array with its next values: uniform in [0, 1) with 53 bits, from Chris Doty-Humphrey's sfc32. */
+type Draw = (into: Float64Array) => void;
+
+function generator(seed: number): Draw {
   checkInteger(seed, 'The seed', Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
   const state = Int32Array.of(0, seed, Math.floor(seed / 2 ** 32), 1);
-  const next = (): number => {
-    const result = (state[0] + state[1] + state[3]++) | 0;
-    state[0] = state[1] ^ (state[1] >>> 9);
-    state[1] = state[2] + (state[2] << 3);
-    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
-    return result;
+  const draw: Draw = (into) => {
+    let a = state[0];
+    let b = state[1];
+    let c = state[2];
+    let counter = state[3];
+    // Each value takes two steps of the generator.
+    for (let i = 0; i < into.length; i++) {
+      const high = (a + b + counter) | 0;
+      a = b ^ (b >>> 9);
+      b = (c + (c << 3)) | 0;
+      c = (((c << 21) | (c >>> 11)) + high) | 0;
+      const low = (a + b + counter + 1) | 0;
+      a = b ^ (b >>> 9);
+      b = (c + (c << 3)) | 0;
+      c = (((c << 21) | (c >>> 11)) + low) | 0;
+      counter = (counter + 2) | 0;
+      into[i] = ((high >>> 5) * 2 ** 26 + (low >>> 6)) / 2 ** 53;
+    }
+    state.set([a, b, c, counter]);
   };
-  for (let i = 0; i < 12; i++) next();
-  return () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
+  // The first twelve steps only mix the seed.
+  draw(new Float64Array(6));
+  return draw;
+}
+
+/** Fills `points` with pairs (u, v) inside the unit circle, and draws no more values than that takes. */
+function drawInCircle(points: Float64Array, draw: Draw): void {
+  for (let kept = 0; kept < points.length;) {
+    draw(points.subarray(kept));
+    for (let i = kept; i < points.length; i += 2) {
+      const u = 2 * points[i] - 1;
+      const v = 2 * points[i + 1] - 1;
+      const square = u * u + v * v;
+      points[kept] = u;
+      points[kept + 1] = v;
+      // The next point overwrites one that is refused. A branch here would be mispredicted for one point in five.
+      kept += 2 * (Number(square < 1) & Number(square > 0));
+    }
+  }
 }
 
 /** Normally distributed values. Seeded (default 0): a link shows the same numbers to everyone, in every release. */
@@ -29,22 +61,22 @@ export function randn(
   const { seed = 0, mean = 0, std = 1 } = checkOptions(options, "randn's options", ['seed', 'mean', 'std']);
   checkFinite(mean, "randn's mean");
   if (checkFinite(std, "randn's std") < 0) throw new RangeError(`randn's std must be at least 0, but it is ${std}.`);
-  const random = generator(seed);
+  const draw = generator(seed);
   // Math.log may differ between engines in its last bit; the module's does not.
   const { log } = loops();
-  let spare = 0;
-  // Marsaglia's polar method gives two values at a time.
-  return Tensor.build(checkDType(dtype), checkShape(shape), (i) => {
-    if (i % 2 === 1) return mean + std * spare;
-    for (;;) {
-      const u = 2 * random() - 1;
-      const v = 2 * random() - 1;
+  // Marsaglia's polar method gives two values for each point. Only the last block can have an odd length.
+  return Tensor.buildInBlocks(checkDType(dtype), checkShape(shape), (block) => {
+    const points = block.length % 2 === 0 ? block : new Float64Array(block.length + 1);
+    drawInCircle(points, draw);
+    for (let i = 0; i < points.length; i += 2) {
+      const u = points[i];
+      const v = points[i + 1];
       const square = u * u + v * v;
-      if (square >= 1 || square === 0) continue;
       const scale = Math.sqrt((-2 * log(square)) / square);
-      spare = v * scale;
-      return mean + std * (u * scale);
+      points[i] = mean + std * (u * scale);
+      points[i + 1] = mean + std * (v * scale);
     }
+    if (points !== block) block.set(points.subarray(0, -1));
   });
 }
 
@@ -58,7 +90,13 @@ export function uniform(
   if (checkFinite(low, "uniform's low") > checkFinite(high, "uniform's high")) {
     throw new RangeError(`uniform's low (${low}) is above its high (${high}).`);
   }
-  const random = generator(seed);
-  const settle = isFloat(checkDType(dtype)) ? Number : Math.floor;
-  return Tensor.build(dtype, checkShape(shape), () => settle(low + (high - low) * random()));
+  const draw = generator(seed);
+  const isWhole = !isFloat(checkDType(dtype));
+  return Tensor.buildInBlocks(dtype, checkShape(shape), (block) => {
+    draw(block);
+    for (let i = 0; i < block.length; i++) {
+      const value = low + (high - low) * block[i];
+      block[i] = isWhole ? Math.floor(value) : value;
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import { LimitError, LIMITS } from '../limits.ts';
 import { checkFunction, checkInteger, checkNumber, describe } from './arguments.ts';
-import { CODECS, dataViewOf, decode, encode } from './codec.ts';
+import { encodeBlocks, readBlock, type Fill } from './blocks.ts';
+import { CODECS, dataViewOf } from './codec.ts';
 import { BYTES, checkDType, isFloat, type DType } from './dtype.ts';
 import { formatShape } from './format.ts';
 import { checkAxis, checkShape, checkTensorBytes, sizeOf, stridesOf, type Shape } from './shape.ts';
@@ -34,8 +35,15 @@ export class Tensor {
 
   /** @internal Converts each value as C does. */
   static build(dtype: DType, shape: readonly number[], valueAt: (index: number) => number): Tensor {
+    return Tensor.buildInBlocks(dtype, shape, (block, first) => {
+      for (let i = 0; i < block.length; i++) block[i] = valueAt(first + i);
+    });
+  }
+
+  /** @internal Like `build`, without a call for each element. */
+  static buildInBlocks(dtype: DType, shape: readonly number[], fill: Fill): Tensor {
     checkTensorBytes(shape, dtype);
-    return new Tensor(dtype, shape, encode(sizeOf(shape), dtype, valueAt));
+    return new Tensor(dtype, shape, encodeBlocks(sizeOf(shape), dtype, fill));
   }
 
   /** @internal Known without allocating `bytes`. */
@@ -50,7 +58,9 @@ export class Tensor {
 
   /** @internal A copy of the values. */
   values(): Float64Array {
-    return decode(this.bytes, this.dtype);
+    const values = new Float64Array(this.size);
+    readBlock(values, this, 0);
+    return values;
   }
 
   /** @internal Reads elements by flat index without copying the tensor. */
@@ -80,7 +90,7 @@ export class Tensor {
     if (this.role !== 'data') return new Tensor(dtype, this.shape, undefined, this.role);
     if (dtype === this.dtype) return this;
     if (isFloat(dtype) || isFloat(this.dtype) || BYTES[this.dtype] < 8)
-      return Tensor.build(dtype, this.shape, this.reader());
+      return Tensor.buildInBlocks(dtype, this.shape, (block, first) => readBlock(block, this, first));
     // A number cannot hold every 64-bit integer, so these wrap by keeping their low bytes.
     const width = BYTES[dtype];
     const source = this.bytes;
@@ -146,8 +156,12 @@ export class Tensor {
   /** Applies `f` to each value. The result is float64: the short way to write a reference. */
   map(f: (value: number, index: number) => number): Tensor {
     checkFunction(f, "map's argument");
-    const read = this.reader();
-    return Tensor.build('float64', this.shape, (i) => checkNumber(f(read(i), i), "The result of map's function"));
+    return Tensor.buildInBlocks('float64', this.shape, (block, first) => {
+      readBlock(block, this, first);
+      for (let i = 0; i < block.length; i++) {
+        block[i] = checkNumber(f(block[i], first + i), "The result of map's function");
+      }
+    });
   }
 
   #gather(shape: readonly number[], strides: readonly number[], first: number): Tensor {

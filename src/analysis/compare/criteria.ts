@@ -50,24 +50,30 @@ export function collectCriteria(dtype: DType): Collector<Partial<Record<Criterio
 
   function add(chunk: Chunk): void {
     const { count, actual, rounded, abs } = chunk;
-    tally.size += count;
+    let { pastDual, pastMixed, sum, largestRatio, largestError } = tally;
+    const dualBound = dual ?? 0;
+    // An exact element adds nothing, and passing it by would be a branch that the processor cannot predict.
     for (let i = 0; i < count; i++) {
-      if (actual[i] === rounded[i]) continue;
-      if (omissionAt(chunk, i) === 'bothNaN') {
-        tally.bothNaN++;
-        continue;
+      let error = Math.abs(actual[i] - rounded[i]);
+      let golden = Math.abs(rounded[i]);
+      if (!(abs[i] >= 0 && golden < Infinity)) {
+        if (actual[i] === rounded[i]) continue;
+        if (omissionAt(chunk, i) === 'bothNaN') {
+          tally.bothNaN++;
+          continue;
+        }
+        // A NaN or an infinity on one side, the golden value's overflow included, is as far off as can be.
+        error = Infinity;
+        golden = 0;
       }
-      // A NaN or an infinity on one side, the golden value's overflow included, is as far off as can be.
-      const finite = abs[i] >= 0 && Number.isFinite(rounded[i]);
-      const error = finite ? Math.abs(actual[i] - rounded[i]) : Infinity;
-      const golden = finite ? Math.abs(rounded[i]) : 0;
       const ratio = error / (golden + MERE_FLOOR);
-      if (error > (dual ?? 0) * golden) tally.pastDual++;
-      if (error > atol + rtol * golden) tally.pastMixed++;
-      if (ratio > tally.largestRatio) tally.largestRatio = ratio;
-      if (error > tally.largestError) tally.largestError = error;
-      tally.sum += ratio;
+      pastDual += Number(error > dualBound * golden);
+      pastMixed += Number(error > atol + rtol * golden);
+      if (ratio > largestRatio) largestRatio = ratio;
+      if (error > largestError) largestError = error;
+      sum += ratio;
     }
+    Object.assign(tally, { size: tally.size + count, pastDual, pastMixed, sum, largestRatio, largestError });
   }
 
   function result(): Partial<Record<Criterion, Check>> {

@@ -1,9 +1,10 @@
 // Elements gathered into buckets along x. A bucket keeps its extremes, so no spike is lost.
+import { BLOCK, readBlock } from '../../numeric/blocks.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { byOmission } from '../omissions.ts';
-import { BUCKETS, byMetric, METRICS, type Axis, type Curves } from '../schema/accuracy.ts';
+import { BUCKETS, type Axis, type Curves } from '../schema/accuracy.ts';
 import { toSymlog } from '../symlog.ts';
-import { CHUNK, omissionAt, readInto, UNMEASURED, type Chunk, type Collector } from './pair.ts';
+import { omissionAt, UNMEASURED, type Chunk, type Collector } from './pair.ts';
 
 const SAMPLES = 512;
 const AXES = new WeakMap<Tensor, Axis>();
@@ -24,7 +25,7 @@ function axisOfTensor(x: Tensor): Axis {
   let to = -Infinity;
   for (let first = 0; first < x.size; first += values.length) {
     const count = Math.min(values.length, x.size - first);
-    readInto(values, x, first, count);
+    readBlock(values, x, first, count);
     for (let i = 0; i < count; i++) {
       if (values[i] < from && values[i] > -Infinity) from = values[i];
       if (values[i] > to && values[i] < Infinity) to = values[i];
@@ -40,127 +41,121 @@ export function axisOf(x: Tensor | undefined, size: number): Axis {
   return AXES.get(x)!;
 }
 
-export interface Peaks {
-  error: Float64Array;
-  at: Uint32Array;
+/** A bucket's figures lie side by side, since neighbouring elements may fall into buckets that are far apart. */
+const Field = {
+  Count: 0,
+  ActualLow: 1,
+  ActualHigh: 2,
+  ExpectedLow: 3,
+  ExpectedHigh: 4,
+  Ulp: 5,
+  Abs: 6,
+  Rel: 7,
+} as const;
+const EMPTY_BUCKET = [0, Infinity, -Infinity, Infinity, -Infinity, UNMEASURED, UNMEASURED, UNMEASURED];
+const FIELDS = 8;
+
+/** The highest value lies just after the lowest. */
+function widen(figures: Float64Array, low: number, value: number): void {
+  if (value < figures[low] && value > -Infinity) figures[low] = value;
+  if (value > figures[low + 1] && value < Infinity) figures[low + 1] = value;
 }
 
-export function allocatePeaks(count: number): Peaks {
-  return { error: new Float64Array(count).fill(UNMEASURED), at: new Uint32Array(count) };
+function raise(figures: Float64Array, peakAt: Uint32Array, peak: number, error: number, index: number): void {
+  if (error <= figures[peak]) return;
+  figures[peak] = error;
+  peakAt[peak] = index;
 }
 
-/** A chunk cut into runs of neighbours that fall into one group: a bucket, or a cell of the heat map. */
-export class Groups {
-  count: number = 0;
-  /** Run n covers the chunk's elements from `starts[n]` up to `ends[n]`. */
-  readonly starts: Int32Array = new Int32Array(CHUNK);
-  readonly ends: Int32Array = new Int32Array(CHUNK);
-  readonly ids: Int32Array = new Int32Array(CHUNK);
-
-  push(id: number, start: number, end: number): void {
-    this.ids[this.count] = id;
-    this.starts[this.count] = start;
-    this.ends[this.count++] = end;
+/** Where one of `figures` is a peak error, the same place of `peakAt` has its element. */
+function addToBuckets(figures: Float64Array, peakAt: Uint32Array, buckets: Int32Array, chunk: Chunk): void {
+  const { first, count, actual, expected, ulp, abs, rel } = chunk;
+  for (let i = 0; i < count; i++) {
+    const at = buckets[i] * FIELDS;
+    if (at < 0) continue;
+    figures[at + Field.Count]++;
+    widen(figures, at + Field.ActualLow, actual[i]);
+    widen(figures, at + Field.ExpectedLow, expected[i]);
+    raise(figures, peakAt, at + Field.Ulp, ulp[i], first + i);
+    raise(figures, peakAt, at + Field.Abs, abs[i], first + i);
+    raise(figures, peakAt, at + Field.Rel, rel[i], first + i);
   }
 }
 
-/** Raises each group's peak to its elements' errors. `first` is the index of the chunk's first element. */
-export function raisePeaks({ error, at }: Peaks, errors: Float64Array, groups: Groups, first: number): void {
-  const { count, starts, ends, ids } = groups;
-  for (let n = 0; n < count; n++) {
-    let peak = error[ids[n]];
-    let place = -1;
-    for (let i = starts[n], end = ends[n]; i < end; i++) if (errors[i] > peak) peak = errors[(place = i)];
-    if (place < 0) continue;
-    error[ids[n]] = peak;
-    at[ids[n]] = first + place;
-  }
+function countFrom(into: Float64Array, first: number): void {
+  for (let i = 0; i < into.length; i++) into[i] = first + i;
 }
 
-function widen(lows: Float64Array, highs: Float64Array, values: Float64Array, groups: Groups): void {
-  const { count, starts, ends, ids } = groups;
-  for (let n = 0; n < count; n++) {
-    let low = lows[ids[n]];
-    let high = highs[ids[n]];
-    for (let i = starts[n], end = ends[n]; i < end; i++) {
-      const value = values[i];
-      if (value < low && value > -Infinity) low = value;
-      if (value > high && value < Infinity) high = value;
-    }
-    lows[ids[n]] = low;
-    highs[ids[n]] = high;
-  }
-}
-
-/** An x within the range that a bucket already has is in that bucket, which spares most of the arithmetic. */
+/** Finds each element's bucket, or -1, and widens that bucket's range of x. */
 function sortIntoBuckets(
-  groups: Groups,
-  { x, count }: Chunk,
-  axis: Axis,
+  buckets: Int32Array,
+  x: Float64Array,
+  count: number,
+  { from, to, knee }: Axis,
   lows: Float64Array,
   highs: Float64Array,
 ): void {
-  const { from, to, knee } = axis;
   // Halved, so that the width of an axis over all of float64 is finite.
   const origin = toSymlog(from, knee) / 2;
   const width = toSymlog(to, knee) / 2 - origin || 1;
-  groups.count = 0;
-  for (let i = 0, last = -1; i < count;) {
+  for (let i = 0; i < count;) {
     const value = x[i];
-    const start = i++;
     if (!(value >= from && value <= to)) {
-      last = -1;
+      buckets[i++] = -1;
       continue;
     }
     const bucket = Math.min(BUCKETS - 1, (((toSymlog(value, knee) / 2 - origin) / width) * BUCKETS) | 0);
     const low = value < lows[bucket] ? (lows[bucket] = value) : lows[bucket];
     const high = value > highs[bucket] ? (highs[bucket] = value) : highs[bucket];
-    while (i < count && x[i] >= low && x[i] <= high) i++;
-    if (bucket === last) groups.ends[groups.count - 1] = i;
-    else groups.push((last = bucket), start, i);
+    buckets[i++] = bucket;
+    // An x within the range that the bucket already has is in it, which spares the logarithm.
+    while (knee !== 0 && i < count && x[i] >= low && x[i] <= high) buckets[i++] = bucket;
   }
 }
 
-/** Elements whose x is outside the axis, or not finite, are left out. */
-export function collectCurves(axis: Axis): Collector<Curves> {
+/** Without `x`, an element's place is its index. Those whose x is outside the axis, or not finite, are left out. */
+export function collectCurves(axis: Axis, x: Tensor | undefined): Collector<Curves> {
   const filled = (value: number): Float64Array => new Float64Array(BUCKETS).fill(value);
-  const [xLow, actualLow, expectedLow] = [Infinity, Infinity, Infinity].map(filled);
-  const [xHigh, actualHigh, expectedHigh] = [-Infinity, -Infinity, -Infinity].map(filled);
-  const counts = filled(0);
+  const [xLow, xHigh] = [Infinity, -Infinity].map(filled);
   const omittedAt = byOmission(() => filled(-1));
-  const peaks = byMetric(() => allocatePeaks(BUCKETS));
-  const groups = new Groups();
+  const [figures, peakAt] = [new Float64Array(BUCKETS * FIELDS), new Uint32Array(BUCKETS * FIELDS)];
+  for (let bucket = 0; bucket < BUCKETS; bucket++) figures.set(EMPTY_BUCKET, bucket * FIELDS);
+  const [places, buckets] = [new Float64Array(BLOCK), new Int32Array(BLOCK)];
 
   function add(chunk: Chunk): void {
-    const { hasOmissions, first } = chunk;
-    sortIntoBuckets(groups, chunk, axis, xLow, xHigh);
-    const { count, starts, ends, ids } = groups;
-    for (let n = 0; n < count; n++) {
-      counts[ids[n]] += ends[n] - starts[n];
-      for (let i = starts[n]; hasOmissions && i < ends[n]; i++) {
-        const kind = omissionAt(chunk, i);
-        if (kind && omittedAt[kind][ids[n]] < 0) omittedAt[kind][ids[n]] = first + i;
-      }
+    const { first, count, hasOmissions } = chunk;
+    if (x) readBlock(places, x, first, count);
+    else countFrom(places, first);
+    sortIntoBuckets(buckets, places, count, axis, xLow, xHigh);
+    addToBuckets(figures, peakAt, buckets, chunk);
+    for (let i = 0; hasOmissions && i < count; i++) {
+      const kind = buckets[i] >= 0 && omissionAt(chunk, i);
+      if (kind && omittedAt[kind][buckets[i]] < 0) omittedAt[kind][buckets[i]] = first + i;
     }
-    widen(actualLow, actualHigh, chunk.actual, groups);
-    widen(expectedLow, expectedHigh, chunk.expected, groups);
-    for (const metric of METRICS) raisePeaks(peaks[metric], chunk[metric], groups, first);
   }
 
   function result(): Curves {
-    const isUsed = (_: number, bucket: number): boolean => counts[bucket] > 0;
-    const values = (column: Float64Array): Float64Array =>
-      column.filter(isUsed).map((value) => (Number.isFinite(value) ? value : NaN));
+    const used = [...xLow.keys()].filter((bucket) => figures[bucket * FIELDS + Field.Count] > 0);
+    const pick = (from: ArrayLike<number>, step: number, offset: number): number[] =>
+      used.map((bucket) => from[bucket * step + offset]);
+    const finite = (values: number[]): Float64Array =>
+      new Float64Array(values.map((value) => (Number.isFinite(value) ? value : NaN)));
+    const column = (values: Float64Array): Float64Array => finite(pick(values, 1, 0));
+    const field = (offset: number): Float64Array => finite(pick(figures, FIELDS, offset));
+    const peaks = (offset: number): Curves['peaks']['ulp'] => ({
+      error: new Float64Array(pick(figures, FIELDS, offset)),
+      at: new Uint32Array(pick(peakAt, FIELDS, offset)),
+    });
     return {
-      count: values(counts),
-      xLow: values(xLow),
-      xHigh: values(xHigh),
-      actualLow: values(actualLow),
-      actualHigh: values(actualHigh),
-      expectedLow: values(expectedLow),
-      expectedHigh: values(expectedHigh),
-      omittedAt: byOmission((kind) => values(omittedAt[kind])),
-      peaks: byMetric((metric) => ({ error: peaks[metric].error.filter(isUsed), at: peaks[metric].at.filter(isUsed) })),
+      count: field(Field.Count),
+      xLow: column(xLow),
+      xHigh: column(xHigh),
+      actualLow: field(Field.ActualLow),
+      actualHigh: field(Field.ActualHigh),
+      expectedLow: field(Field.ExpectedLow),
+      expectedHigh: field(Field.ExpectedHigh),
+      omittedAt: byOmission((kind) => column(omittedAt[kind])),
+      peaks: { ulp: peaks(Field.Ulp), abs: peaks(Field.Abs), rel: peaks(Field.Rel) },
     };
   }
 

@@ -13,7 +13,7 @@ import { scan, type Pair } from './pair.ts';
 export type Answer = (request: DetailRequest) => Detail;
 
 function curvesOf(pair: Pair, axis: Axis): Curves {
-  const curves = collectCurves(axis);
+  const curves = collectCurves(axis, pair.x);
   const { size } = pair.actual;
   const clamp = (index: number): number => Math.min(size, Math.max(0, index));
   if (pair.x) scan(pair, [curves]);

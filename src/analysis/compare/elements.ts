@@ -83,6 +83,7 @@ function omittedRank(kind: Omission, metric: Metric): number {
 function rank(ranked: Candidate[], metric: Metric, chunk: Chunk): void {
   const { first, count, actual, expected, omissions, [metric]: errors } = chunk;
   let least = ranked[WORST - 1]?.error ?? 0;
+  if (chunk.largest[metric] <= least && !chunk.hasOmissions) return;
   for (let i = 0; i < count; i++) {
     const error = errors[i] < 0 && omissions[i] > 0 ? omittedRank(omissionAt(chunk, i)!, metric) : errors[i];
     if (error <= least || (i > 0 && actual[i] === actual[i - 1] && expected[i] === expected[i - 1])) continue;

@@ -40,24 +40,19 @@ export function collectFigures(): Collector<Accuracy> {
   let measured = 0;
   return {
     add(chunk: Chunk) {
-      const { count, exact, abs, rel, ulp, omissions } = chunk;
-      let { maxAbs, maxRel, maxUlp } = total;
-      let sum = 0;
-      let skipped = 0;
+      const { count, abs, omissions, largest } = chunk;
+      total.size += count;
+      total.exact += chunk.exact;
+      total.maxAbs = Math.max(total.maxAbs, largest.abs);
+      total.maxRel = Math.max(total.maxRel, largest.rel);
+      total.maxUlp = Math.max(total.maxUlp, largest.ulp);
+      ulpSum += chunk.ulpSum;
+      measured += count;
+      if (!chunk.hasOmissions) return;
       for (let i = 0; i < count; i++) {
         if (omissions[i] > 0) omitted[omissionAt(chunk, i)!]++;
-        if (abs[i] < 0) {
-          skipped++;
-          continue;
-        }
-        if (abs[i] > maxAbs) maxAbs = abs[i];
-        if (rel[i] > maxRel) maxRel = rel[i];
-        if (ulp[i] > maxUlp) maxUlp = ulp[i];
-        sum += ulp[i];
+        if (abs[i] < 0) measured--;
       }
-      Object.assign(total, { maxAbs, maxRel, maxUlp, size: total.size + count, exact: total.exact + exact });
-      ulpSum += sum;
-      measured += count - skipped;
     },
     result() {
       const { nonFinite, overflowed, bothNaN } = omitted;

@@ -22,13 +22,19 @@ function typicalMagnitude(tensor: Tensor): number {
   return magnitudes[magnitudes.length >> 1] ?? 0;
 }
 
-/** Without a tolerance, rounding is left alone: only what is far from its expected value and from the usual size. */
-function farOff({ expected, actual }: Pair): (chunk: Chunk, i: number) => boolean {
-  if (!isFloat(actual.dtype)) return (chunk, i) => omissionAt(chunk, i) === 'nonFinite' || chunk.abs[i] >= 1;
-  const typical = typicalMagnitude(expected);
-  return (chunk, i) =>
-    omissionAt(chunk, i) === 'nonFinite' ||
-    (chunk.ulp[i] > 1 && chunk.abs[i] > FAR * Math.max(Math.abs(chunk.expected[i]), typical));
+/**
+ * Without a tolerance, rounding is left alone: only what is far from its expected value and from the usual size.
+ * Undefined where the largest errors show that no element is, which spares a second scan.
+ */
+function farOff(
+  { expected, actual }: Pair,
+  { nonFinite, maxAbs, maxUlp }: Judgement['comparison'],
+): ((chunk: Chunk, i: number) => boolean) | undefined {
+  const typical = isFloat(actual.dtype) ? typicalMagnitude(expected) : undefined;
+  const isFar = (abs: number, ulp: number, value: number): boolean =>
+    typical === undefined ? abs >= 1 : ulp > 1 && abs > FAR * Math.max(Math.abs(value), typical);
+  if (nonFinite === 0 && !isFar(maxAbs, maxUlp, 0)) return undefined;
+  return (chunk, i) => omissionAt(chunk, i) === 'nonFinite' || isFar(chunk.abs[i], chunk.ulp[i], chunk.expected[i]);
 }
 
 /** The range of x that holds them all, if it is a small part of the axis. */
@@ -53,7 +59,8 @@ export function describeMismatches(
   { comparison }: Judgement,
 ): string | undefined {
   if (comparison.passed ?? comparison.exact === comparison.size) return undefined;
-  const isWrong = tolerance ? outsideOf(tolerance, pair.actual.dtype) : farOff(pair);
+  const isWrong = tolerance ? outsideOf(tolerance, pair.actual.dtype) : farOff(pair, comparison);
+  if (!isWrong) return undefined;
   const flags = new Uint8Array(pair.actual.size);
   let count = 0;
   const add = (chunk: Chunk): void => {

@@ -1,13 +1,14 @@
 // Two tensors side by side, read a chunk at a time, so that comparing needs no memory beyond the tensors' own.
 import { detailsOf, isRun, type Run } from '../../machine/run.ts';
-import { decode, shortValues, wideInteger } from '../../numeric/codec.ts';
-import { BYTES, isFloat, type DType } from '../../numeric/dtype.ts';
+import { BLOCK, readBlock, wordsOf } from '../../numeric/blocks.ts';
+import { wideInteger } from '../../numeric/codec.ts';
+import { FLOAT_FORMATS, isFloat, type DType } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
-import { exponentOf, powerOfTwo, ROUND, roundHalfEven, spacing } from '../../numeric/rounding.ts';
+import { powerOfTwo, spacing } from '../../numeric/rounding.ts';
 import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
 import { noteReference } from '../explain/references.ts';
 import { OMISSIONS, type Omission } from '../omissions.ts';
-import type { ByMetric } from '../schema/accuracy.ts';
+import { byMetric, type ByMetric } from '../schema/accuracy.ts';
 
 export interface Pair {
   readonly actual: Tensor;
@@ -62,10 +63,11 @@ export interface Chunk extends ByMetric<Float64Array> {
   exact: number;
   readonly actual: Float64Array;
   readonly expected: Float64Array;
-  /** `expected` in the actual's dtype. */
+  /** `expected` in the actual's dtype, where a zero may have either sign. */
   readonly rounded: Float64Array;
-  /** The index where the pair has no x. */
-  readonly x: Float64Array;
+  /** Of the measured errors, and 0 if there are none. */
+  readonly largest: ByMetric<number>;
+  ulpSum: number;
   /** Why some error of an element is unmeasured. Read it with `omissionAt`. */
   readonly omissions: Uint8Array;
   /** Most chunks have none, and are spared the search. */
@@ -92,60 +94,88 @@ export interface Collector<T> {
   result(): T;
 }
 
-export const CHUNK = 2048;
+/** How finely a type divides the numbers. The tables go by the top 12 bits of a float64: its sign and its exponent. */
+interface Grid {
+  readonly spacings: Float64Array;
+  /** Adding this and taking it off again rounds a value to the nearest multiple of its spacing, ties to even. */
+  readonly shifters: Float64Array;
+  /** What rounds to more than this is infinite. Integers do not wrap, as they do in C: 44 is no exact int8 result for 300. */
+  readonly max: number;
+}
 
-export function readInto(into: Float64Array, tensor: Tensor, first: number, count: number): void {
-  const { dtype, bytes } = tensor;
-  const width = BYTES[dtype];
-  const start = bytes.byteOffset + first * width;
-  if (start % width === 0 && (dtype === 'float64' || dtype === 'float32')) {
-    into.set(new (dtype === 'float64' ? Float64Array : Float32Array)(bytes.buffer as ArrayBuffer, start, count));
-  } else if (start % width === 0 && width === 2 && tensor.size > CHUNK && count > 1) {
-    const values = shortValues(dtype);
-    const patterns = new Uint16Array(bytes.buffer, start, count);
-    for (let i = 0; i < count; i++) into[i] = values[patterns[i]];
-  } else {
-    into.set(decode(bytes.subarray(first * width, (first + count) * width), dtype));
+const GRIDS = new Map<DType, Grid>();
+
+function gridOf(dtype: DType): Grid {
+  if (GRIDS.has(dtype)) return GRIDS.get(dtype)!;
+  const [spacings, shifters] = [new Float64Array(4096), new Float64Array(4096)];
+  for (let exponent = 0; exponent < 2048; exponent++) {
+    const least = powerOfTwo(exponent - 1023);
+    const shifter = 2 ** 52 * (spacings[exponent] = spacings[2048 + exponent] = spacing(dtype, least));
+    // From the shifter up, and in float64 itself, every value is a multiple already.
+    if (least < shifter && dtype !== 'float64') shifters[2048 + exponent] = -(shifters[exponent] = shifter);
   }
+  const grid = { spacings, shifters, max: isFloat(dtype) ? FLOAT_FORMATS[dtype].max : Infinity };
+  GRIDS.set(dtype, grid);
+  return grid;
 }
 
-function countFrom(into: Float64Array, first: number): void {
-  for (let i = 0; i < into.length; i++) into[i] = first + i;
-}
-
-function measure(chunk: Chunk, dtype: DType): void {
+function measure(chunk: Chunk, { spacings, shifters, max }: Grid): void {
   const { actual, expected, rounded, abs, ulp, rel, omissions, count } = chunk;
-  // Not C's conversion, which truncates and wraps: 44 is no exact int8 result for 300.
-  const round = isFloat(dtype) ? ROUND[dtype] : roundHalfEven;
+  const words = wordsOf(expected);
   let exact = 0;
-  let hasOmissions = false;
-  // Expected values of magnitude from `binade` up to twice that have one spacing, and neighbours often are such.
-  let binade = NaN;
-  let unit = 1;
+  if (chunk.hasOmissions) omissions.fill(0);
+  chunk.hasOmissions = false;
   for (let i = 0; i < count; i++) {
     const a = actual[i];
     const e = expected[i];
-    const same = a === (rounded[i] = round(e)) || (a !== a && e !== e);
-    if (same) exact++;
-    if (Number.isFinite(a) && Number.isFinite(e)) {
-      const error = Math.abs(a - e);
-      abs[i] = error;
-      const magnitude = Math.abs(e);
-      if (!(magnitude >= binade && magnitude < 2 * binade)) {
-        binade = powerOfTwo(exponentOf(e));
-        unit = spacing(dtype, e);
-      }
-      ulp[i] = error / unit;
-      rel[i] = e === 0 ? UNMEASURED : error / magnitude;
-      omissions[i] = e === 0 && a !== 0 ? codeOf('offZero') : 0;
-    } else {
+    const binade = words[2 * i + 1] >>> 20;
+    const shifter = shifters[binade];
+    let nearest = e + shifter - shifter;
+    if (Math.abs(nearest) > max) nearest *= Infinity;
+    rounded[i] = nearest;
+    // Counted without a branch, which the processor could not predict.
+    exact += Number(a === nearest);
+    const error = Math.abs(a - e);
+    abs[i] = error;
+    ulp[i] = error / spacings[binade];
+    rel[i] = error / Math.abs(e);
+    if (error < Infinity && e !== 0) continue;
+
+    let omission: Omission | undefined;
+    if (!Number.isFinite(a) || !Number.isFinite(e)) {
+      const isBothNaN = Number.isNaN(a) && Number.isNaN(e);
+      if (isBothNaN) exact++;
       abs[i] = ulp[i] = rel[i] = UNMEASURED;
-      omissions[i] = codeOf(nonFiniteKind(e, same));
+      omission = nonFiniteKind(e, isBothNaN || a === nearest);
+    } else if (e === 0) {
+      rel[i] = UNMEASURED;
+      if (a !== 0) omission = 'offZero';
     }
-    if (omissions[i] > 0) hasOmissions = true;
+    if (!omission) continue;
+    omissions[i] = codeOf(omission);
+    chunk.hasOmissions = true;
   }
   chunk.exact = exact;
-  chunk.hasOmissions = hasOmissions;
+}
+
+function summarise(chunk: Chunk): void {
+  const { count, abs, rel, ulp, largest } = chunk;
+  let maxAbs = 0;
+  let maxRel = 0;
+  let maxUlp = 0;
+  let sum = 0;
+  for (let i = 0; i < count; i++) {
+    const ulps = ulp[i];
+    if (ulps < 0) continue;
+    if (abs[i] > maxAbs) maxAbs = abs[i];
+    if (rel[i] > maxRel) maxRel = rel[i];
+    if (ulps > maxUlp) maxUlp = ulps;
+    sum += ulps;
+  }
+  largest.abs = maxAbs;
+  largest.rel = maxRel;
+  largest.ulp = maxUlp;
+  chunk.ulpSum = sum;
 }
 
 /** Past 2^53, different integers are the same float64. */
@@ -173,20 +203,21 @@ export function scan(
 ): void {
   const { dtype } = pair.actual;
   const isWide = [dtype, pair.expected.dtype].some((type) => type === 'int64' || type === 'uint64');
-  const length = Math.min(CHUNK, to - from);
-  const [actual, expected, rounded, x, abs, ulp, rel] = Array.from({ length: 7 }, () => new Float64Array(length));
-  const columns = { actual, expected, rounded, x, abs, ulp, rel, omissions: new Uint8Array(length) };
-  const chunk: Chunk = { first: 0, count: 0, exact: 0, hasOmissions: false, ...columns };
-  for (let first = from; first < to; first += CHUNK) {
-    const count = Math.min(CHUNK, to - first);
+  const grid = gridOf(dtype);
+  const length = Math.min(BLOCK, to - from);
+  const [actual, expected, rounded, abs, ulp, rel] = Array.from({ length: 6 }, () => new Float64Array(length));
+  const columns = { actual, expected, rounded, abs, ulp, rel, omissions: new Uint8Array(length) };
+  const totals = { exact: 0, largest: byMetric(() => 0), ulpSum: 0, hasOmissions: false };
+  const chunk: Chunk = { first: 0, count: 0, ...totals, ...columns };
+  for (let first = from; first < to; first += BLOCK) {
+    const count = Math.min(BLOCK, to - first);
     chunk.first = first;
     chunk.count = count;
-    readInto(actual, pair.actual, first, count);
-    readInto(expected, pair.expected, first, count);
-    if (pair.x) readInto(x, pair.x, first, count);
-    else countFrom(x, first);
-    measure(chunk, dtype);
+    readBlock(actual, pair.actual, first, count);
+    readBlock(expected, pair.expected, first, count);
+    measure(chunk, grid);
     if (isWide) measureWide(chunk, pair);
+    summarise(chunk);
     for (const collector of collectors) collector?.add(chunk);
   }
 }
