@@ -36,16 +36,57 @@ const FOR_RECHARTS: Readonly<Record<string, string>> = {
   )}`,
 };
 
-/** We give every axis its ticks. Recharts would find round ones with a library of decimal arithmetic, and does without. */
-const NICE_TICKS = '/recharts/es6/util/scale/getNiceTickValues.js';
+/** A module whose exports do nothing, and as components draw nothing. */
+const idle = (...names: string[]): string =>
+  `function idle() {} export { ${names.map((name) => `idle as ${name}`).join()} };`;
+
+/** One of Recharts' input handlers, which passes every action on. `exported` is the handler, or what makes it. */
+const deaf = (exported: string, ...actions: string[]): string => `
+  const handler = { middleware: () => (next) => next };
+  const action = () => ({ type: 'ignored' });
+  export const ${exported};
+  export { ${actions.map((name) => `action as ${name}`).join()} };`;
+
+/** By path in Recharts, what stands in for each module that our charts have no use for. */
+const IN_RECHARTS: Readonly<Record<string, string>> = {
+  // We give every axis its ticks. Recharts would find round ones with a library of decimal arithmetic, and does without.
+  'util/scale/getNiceTickValues': idle('getNiceTickValues', 'getTickValuesFixedDomain'),
+  // Probe.tsx takes the pointer and the keys, and tells the tooltip where to be.
+  'state/mouseEventsMiddleware': deaf(
+    'mouseClickMiddleware = handler, createMouseMoveMiddleware = () => handler',
+    'mouseClickAction',
+    'mouseMoveAction',
+  ),
+  'state/keyboardEventsMiddleware': deaf(
+    'keyboardEventsMiddleware = handler',
+    'keyDownAction',
+    'focusAction',
+    'blurAction',
+  ),
+  'state/touchEventsMiddleware': deaf('createTouchEventMiddleware = () => handler', 'touchEventAction'),
+  'state/externalEventsMiddleware': deaf('createExternalEventsMiddleware = () => handler', 'externalEventAction'),
+  // No chart has a syncId, and no series an activeDot.
+  'synchronisation/useChartSynchronisation': idle(
+    'useSynchronisedEventsFromOtherCharts',
+    'useTooltipChartSynchronisation',
+    'useBrushChartSynchronisation',
+  ),
+  'component/ActivePoints': idle('ActivePoints'),
+  // We place the labels of points ourselves.
+  'component/LabelList': `${idle('LabelList', 'LabelListFromLabelProp')}
+    const pass = ({ children }) => children;
+    export { pass as CartesianLabelListContextProvider, pass as PolarLabelListContextProvider, pass as SetLabelListClipArea };`,
+  // The cursors of scatter charts and of polar ones.
+  'shape/Cross': leftOut('Recharts', ['Cross']),
+  'shape/Sector': leftOut('Recharts', ['Sector', 'defaultSectorProps']),
+};
 
 /** Recharts looks d3's scales and curves up by name, and so bundles them all. */
 export const leanRecharts: Plugin = {
   name: 'kernelscope:lean-recharts',
   transform: (_, id) =>
-    id.endsWith(NICE_TICKS)
-      ? 'function none() {} export { none as getNiceTickValues, none as getTickValuesFixedDomain };'
-      : FOR_RECHARTS[/\/victory-vendor\/es\/(d3-\w+)\.js$/.exec(id)?.[1] ?? ''],
+    IN_RECHARTS[/\/recharts\/es6\/(.+)\.js$/.exec(id)?.[1] ?? ''] ??
+    FOR_RECHARTS[/\/victory-vendor\/es\/(d3-\w+)\.js$/.exec(id)?.[1] ?? ''],
 };
 
 const FORMATTERS = ['format', 'formatPrefix', 'formatSpecifier', 'precisionFixed', 'precisionPrefix', 'precisionRound'];
