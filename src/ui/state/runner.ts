@@ -14,6 +14,8 @@ import { settle } from './settled.ts';
 
 /** The next worker starts this long after a run, so that it does not compete with drawing the results. */
 const PAINT_MS = 60;
+/** A run that starts this soon after the last is one of a series. The next worker then warms up beside it, to be in time. */
+const HURRY_MS = 400;
 /** How long the first run may keep the editor from being downloaded: in all, and after its first display. */
 const SETTLE_MS = { run: 5000, display: 1000 };
 
@@ -41,6 +43,7 @@ let policy: RunPolicy;
 let compiler: typeof import('../compiler/requests.ts') | undefined;
 let life: RunLife = NEVER_RUN;
 let alarm: ReturnType<typeof setTimeout> | undefined;
+let finishedAt = -Infinity;
 /** By id: the running one, and those whose workers answer for displays on the page. */
 const runs = new Map<number, Run>();
 
@@ -72,7 +75,7 @@ function perform(effect: Effect): void {
     if (effect.type === 'abort') {
       worker?.end();
       recorder.close(interruption);
-    }
+    } else finishedAt = performance.now();
     policy.onRun?.(notebook.source, !interruption);
     releaseWorkers();
     settle();
@@ -95,12 +98,14 @@ async function build(id: number, request: unknown, ended: AbortSignal): Promise<
 
 async function execute(id: number, started: Run): Promise<void> {
   const { source, controls, files } = started.notebook;
+  const isHurried = performance.now() - finishedAt < HURRY_MS;
   const samples = await samplesFor(source, files);
   const worker = await takeWorker(source);
   if (!runs.has(id)) return worker.end();
   started.worker = worker;
   send({ type: 'started', id });
   settle(SETTLE_MS.run);
+  if (isHurried && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
 
   const onEvent = (event: RunEvent): void => {
     if (event.type === 'display') settle(SETTLE_MS.display);
