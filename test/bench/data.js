@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { here, median } from './common.js';
+import { here, median, printRow } from './common.js';
 import { releasedCli } from './release.js';
 
 const PROCESSES = 3;
@@ -71,4 +71,4 @@ function rowOf(dtype, way) {
 export const dataRows = () =>
   ['float16', 'float32'].flatMap((dtype) => Object.keys(WAYS).map((way) => rowOf(dtype, way)));
 
-if (process.argv[1] === here('data.js')) console.table(dataRows());
+if (process.argv[1] === here('data.js')) dataRows().forEach(printRow);
