@@ -4,6 +4,7 @@ import { compare, tensor, uniform } from 'kernelscope';
 import { expect, test } from 'vitest';
 import { ULP_EDGES } from '../../src/analysis/compare/histogram.ts';
 import { BUCKETS, METRICS } from '../../src/analysis/schema/accuracy.ts';
+import { BLOCK } from '../../src/numeric/blocks.ts';
 import { isFloat } from '../../src/numeric/dtype.ts';
 import { ROUND, roundHalfEven, spacing } from '../../src/numeric/rounding.ts';
 import { displayed } from './runs.ts';
@@ -99,4 +100,15 @@ test('the worst elements are the first of a full sort', () => {
     distinct.sort((p, q) => rank(q) - rank(p) || p.index - q.index);
     expect(worst.ulp.map(rank)).toEqual(distinct.slice(0, 6).map(rank));
   });
+});
+
+test('without x, the curves of a long tensor are those along its indices', () => {
+  const size = 2 * BUCKETS * BLOCK + 5;
+  const [actual, expected] = [1, 2].map((seed) => uniform(size, 'float16', { seed, low: -100, high: 65_521 }));
+  // The first buckets have no relative error to measure.
+  const [left, right] = [actual, expected].map((side) => side.map((value, i) => (i < 5 * BLOCK ? 0 : value)));
+  const [plain, alongIndices] = [undefined, left.map((_, i) => i)].map((x) =>
+    displayed(() => compare(left, right, { x, tolerance: { maxAbs: Infinity } })),
+  );
+  expect(plain.display.curves).toEqual(alongIndices.display.curves);
 });

@@ -2,7 +2,7 @@
 import { BLOCK, readBlock } from '../../numeric/blocks.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { byOmission } from '../omissions.ts';
-import { BUCKETS, type Axis, type Curves } from '../schema/accuracy.ts';
+import { BUCKETS, byMetric, METRICS, type Axis, type Curves } from '../schema/accuracy.ts';
 import { toSymlog } from '../symlog.ts';
 import { omissionAt, UNMEASURED, type Chunk, type Collector } from './pair.ts';
 
@@ -54,6 +54,7 @@ const Field = {
 } as const;
 const EMPTY_BUCKET = [0, Infinity, -Infinity, Infinity, -Infinity, UNMEASURED, UNMEASURED, UNMEASURED];
 const FIELDS = 8;
+const PEAK_FIELDS = { ulp: Field.Ulp, abs: Field.Abs, rel: Field.Rel } as const;
 
 /** The highest value lies just after the lowest. */
 function widen(figures: Float64Array, low: number, value: number): void {
@@ -79,6 +80,31 @@ function addToBuckets(figures: Float64Array, peakAt: Uint32Array, buckets: Int32
     raise(figures, peakAt, at + Field.Ulp, ulp[i], first + i);
     raise(figures, peakAt, at + Field.Abs, abs[i], first + i);
     raise(figures, peakAt, at + Field.Rel, rel[i], first + i);
+  }
+}
+
+function widenToAll(figures: Float64Array, low: number, values: Float64Array, count: number): void {
+  let lowest = figures[low];
+  let highest = figures[low + 1];
+  for (let i = 0; i < count; i++) {
+    const value = values[i];
+    if (value < lowest && value > -Infinity) lowest = value;
+    if (value > highest && value < Infinity) highest = value;
+  }
+  figures.set([lowest, highest], low);
+}
+
+/** The same for a chunk that lies in one bucket. It is searched for an error only if that raises a peak. */
+function addToOneBucket(figures: Float64Array, peakAt: Uint32Array, bucket: number, chunk: Chunk): void {
+  const { first, count, largest } = chunk;
+  const at = bucket * FIELDS;
+  figures[at + Field.Count] += count;
+  widenToAll(figures, at + Field.ActualLow, chunk.actual, count);
+  widenToAll(figures, at + Field.ExpectedLow, chunk.expected, count);
+  for (const metric of METRICS) {
+    const peak = at + PEAK_FIELDS[metric];
+    const place = largest[metric] > figures[peak] ? chunk[metric].subarray(0, count).indexOf(largest[metric]) : -1;
+    if (place >= 0) raise(figures, peakAt, peak, largest[metric], first + place);
   }
 }
 
@@ -124,6 +150,12 @@ export function collectCurves(axis: Axis, x: Tensor | undefined): Collector<Curv
 
   function add(chunk: Chunk): void {
     const { first, count, hasOmissions } = chunk;
+    if (!x && !hasOmissions) {
+      // Indices ascend, so where the two ends share a bucket, all of the chunk does.
+      places.set([first, first + count - 1]);
+      sortIntoBuckets(buckets, places, 2, axis, xLow, xHigh);
+      if (buckets[0] >= 0 && buckets[0] === buckets[1]) return addToOneBucket(figures, peakAt, buckets[0], chunk);
+    }
     if (x) readBlock(places, x, first, count);
     else countFrom(places, first);
     sortIntoBuckets(buckets, places, count, axis, xLow, xHigh);
@@ -155,7 +187,7 @@ export function collectCurves(axis: Axis, x: Tensor | undefined): Collector<Curv
       expectedLow: field(Field.ExpectedLow),
       expectedHigh: field(Field.ExpectedHigh),
       omittedAt: byOmission((kind) => column(omittedAt[kind])),
-      peaks: { ulp: peaks(Field.Ulp), abs: peaks(Field.Abs), rel: peaks(Field.Rel) },
+      peaks: byMetric((metric) => peaks(PEAK_FIELDS[metric])),
     };
   }
 
