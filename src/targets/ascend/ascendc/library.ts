@@ -14,7 +14,7 @@ import type { LocalTensor } from './local-tensor.ts';
 import { checkApart, checkOverlap } from './overlap.ts';
 import type { Call } from './table/resolve.ts';
 
-/** Chunks are multiples of this many elements. */
+/** Chunks are multiples of this many elements, unless a call says otherwise. */
 const CHUNK_UNIT = 32;
 
 /** Issues one instruction: `v('Muls', dst, src, 0.5)`. */
@@ -28,42 +28,61 @@ export const issuerOf =
 /** A template flag, which is false unless it is given. */
 export const checkFlag = (value: unknown, what: string): boolean => checkChoice(value ?? false, what, [true, false]);
 
+/** A library call that is under way. */
+export interface Caller {
+  readonly block: Block;
+  readonly name: string;
+  readonly sharedTmpBuffer?: LocalTensor;
+}
+
 /** The bytes that a call may work in: the buffer that it was given, or else the UB above every tensor. */
-export function temporarySpace(
-  block: Block,
-  call: string,
-  tmp: LocalTensor | undefined,
-  operands: Record<string, View>,
-): View {
-  if (!tmp) {
+export function temporarySpace({ block, name, sharedTmpBuffer }: Caller, operands: Record<string, View> = {}): View {
+  if (!sharedTmpBuffer) {
     const start = roundUp(block.ubTop, BLOCK_BYTES);
     return viewOf(block.ub, start, 'uint8', block.ubBytes - start);
   }
-  const space = tmp.view(block, call, 'sharedTmpBuffer', tmp.GetSize());
+  const space = sharedTmpBuffer.view(block, name, 'sharedTmpBuffer', sharedTmpBuffer.GetSize());
   for (const [role, view] of Object.entries(operands)) {
     if (!spansMeet(space, view)) continue;
     const [here, there] = [space, view].map((part) => block.ub.info.locate(part.address, endOf(part)));
     throw block.core.fault(
       'overlapping-operands',
-      `${call}'s sharedTmpBuffer (${here}) overlaps its ${role} (${there}). Give it a buffer of its own.`,
+      `${name}'s sharedTmpBuffer (${here}) overlaps its ${role} (${there}). Give it a buffer of its own.`,
     );
   }
   return space;
 }
 
 /** Stands in for temporary space, where a chip works in registers. */
-export const registerSpace = ({ core }: Block, call: string, bytes: number): View =>
-  viewOf(core.memory('registers', call), 0, 'uint8', bytes);
+export const registerSpace = ({ block, name }: Caller, bytes: number): View =>
+  viewOf(block.core.memory('registers', name), 0, 'uint8', bytes);
 
-export function tooLittleSpace(block: Block, call: string, given: boolean, bytes: number, needed: number): Error {
+export function tooLittleSpace(
+  { block, name, sharedTmpBuffer }: Caller,
+  { count: bytes }: View,
+  needed: number,
+): Error {
   const oneBufferWillDo = bytes + block.extraBufferBytes >= needed;
-  const has = given
+  const has = sharedTmpBuffer
     ? `its sharedTmpBuffer has ${bytes}. Give it a larger one`
     : `the kernel's buffers leave ${bytes} of UB free. Use smaller tiles${oneBufferWillDo ? `, or ${ONE_BUFFER}` : ''}`;
   return block.core.fault(
     'too-little-temporary-space',
-    `${call} needs at least ${needed} bytes of temporary space, and ${has}.`,
+    `${name} needs at least ${needed} bytes of temporary space, and ${has}.`,
   );
+}
+
+/** The elements that fit in `space` at a time, after its first `reserved` bytes. */
+export function chunkOf(
+  call: Caller,
+  space: View,
+  elementBytes: number,
+  reserved: number = 0,
+  unit: number = CHUNK_UNIT,
+): number {
+  const chunk = Math.floor((space.count - reserved) / elementBytes / unit) * unit;
+  if (chunk <= 0) throw tooLittleSpace(call, space, reserved + unit * elementBytes);
+  return chunk;
 }
 
 /** What a call leaves in its temporary space is no data of the user's. */
@@ -110,21 +129,8 @@ export interface LibraryCall extends Call {
 export const countOf = (call: LibraryCall, inputs: Record<string, LocalTensor>): number =>
   checkInteger(call.count ?? call.dataSize ?? Object.values(inputs)[0].GetSize(), `${call.name}'s count`);
 
-/** The elements that fit in `bytes` of temporary space at a time. */
-export function chunkOf(
-  { block, name, sharedTmpBuffer }: Omit<LibraryCall, 'dst'>,
-  bytes: number,
-  elementBytes: number,
-  unit: number = CHUNK_UNIT,
-  reserved: number = 0,
-): number {
-  const chunk = Math.floor((bytes - reserved) / elementBytes / unit) * unit;
-  if (chunk <= 0) throw tooLittleSpace(block, name, !!sharedTmpBuffer, bytes, reserved + unit * elementBytes);
-  return chunk;
-}
-
 export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<string, LocalTensor>): void {
-  const { block, name, constraints, dst, sharedTmpBuffer: tmp } = call;
+  const { block, name, constraints, dst } = call;
   const { dtype } = dst;
   const count = countOf(call, inputs);
   const to = dst.view(block, name, 'dst', count);
@@ -144,10 +150,10 @@ export function runRecipe(call: LibraryCall, recipe: Recipe, inputs: Record<stri
   const { sliceType = widens ? 'float32' : dtype } = recipe;
   const sliceCount = own + (widens ? sources.length + Number(!!resultApart) : 0);
   const elementBytes = (sliceCount + spareSlices) * BYTES[sliceType];
-  const inUb = temporarySpace(block, name, tmp, views);
+  const inUb = temporarySpace(call, views);
   const forOneChunk = reservedBytes + roundUp(count || 1, chunkUnit) * elementBytes;
-  const space = recipe.inRegisters ? registerSpace(block, name, forOneChunk) : inUb;
-  const chunk = elementBytes === 0 ? count : chunkOf(call, space.count, elementBytes, chunkUnit, reservedBytes);
+  const space = recipe.inRegisters ? registerSpace(call, forOneChunk) : inUb;
+  const chunk = elementBytes === 0 ? count : chunkOf(call, space, elementBytes, reservedBytes, chunkUnit);
   const slicesOf = (length: number): View[] => {
     const slices: View[] = [];
     for (let i = 0; i < sliceCount; i++) {

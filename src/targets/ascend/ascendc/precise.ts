@@ -35,10 +35,10 @@ const runPlain = (call: Operands, steps: Recipe['steps']): void =>
   runRecipe(apart(call), { slices: 0, inFloat: false, lacksLastBarrier: true, steps }, { src: call.src });
 
 /** Working in registers, Exp still keeps the series' factors in one repeat of its temporary space. */
-function keepFactors({ block, name, sharedTmpBuffer }: Operands): void {
-  const space = temporarySpace(block, name, sharedTmpBuffer, {});
-  if (space.count < REPEAT_BYTES) throw tooLittleSpace(block, name, !!sharedTmpBuffer, space.count, REPEAT_BYTES);
-  discard(block, name, partOf(space, 0, REPEAT_BYTES));
+function keepFactors(call: Operands): void {
+  const space = temporarySpace(call);
+  if (space.count < REPEAT_BYTES) throw tooLittleSpace(call, space, REPEAT_BYTES);
+  discard(call.block, call.name, partOf(space, 0, REPEAT_BYTES));
 }
 
 /** @internal e^⌊x⌋ from the instruction, times a Taylor series for the fraction, all in float. */

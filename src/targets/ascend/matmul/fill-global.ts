@@ -30,8 +30,9 @@ export function InitGlobalMemory(dst: GlobalTensor, count: number, value: number
   checkNumber(value, `${call}'s value`);
   if (checkInteger(count, `${call}'s count`) === 0 || !block.runs('vector', call)) return;
   const all = operand(block, call, 'dst', dst, count);
-  const space = temporarySpace(block, call, undefined, {});
-  if (space.count < BLOCK_BYTES) throw tooLittleSpace(block, call, false, space.count, BLOCK_BYTES);
+  const caller = { block, name: call };
+  const space = temporarySpace(caller);
+  if (space.count < BLOCK_BYTES) throw tooLittleSpace(caller, space, BLOCK_BYTES);
   const values = viewOf(
     space.memory,
     space.address,

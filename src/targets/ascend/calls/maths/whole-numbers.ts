@@ -69,12 +69,12 @@ export const Frac: UnaryCall = unary('Frac', (_, call) => ({
  */
 export const Fmod: BinaryCall = (...args: unknown[]) => {
   const call = resolve('Fmod', args);
-  const { block, name, src0, src1, sharedTmpBuffer } = call;
+  const { block, src0, src1 } = call;
   const isHalf = src0.dtype === 'float16';
   const steps: Method['steps'] = (v, dst, [x, y]) => {
     // Float goes through in one piece, except for the Trunc.
     const isCut = !isHalf && !block.profile.libraryInRegisters;
-    const chunk = isCut ? chunkOf(call, temporarySpace(block, name, sharedTmpBuffer, {}).count, 4) : dst.count;
+    const chunk = isCut ? chunkOf(call, temporarySpace(call), 4) : dst.count;
     v('Div', dst, x, y);
     for (let at = 0; at < dst.count; at += chunk) {
       const part = partOf(dst, at, Math.min(chunk, dst.count - at));

@@ -1,9 +1,8 @@
 // The template flags of the softmax family and the norms.
 import { checkOptions } from '../../../../numeric/arguments.ts';
-import { checkFlag } from '../../ascendc/library.ts';
+import { checkFlag, type Caller } from '../../ascendc/library.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { notModelled } from '../../support.ts';
-import type { Caller } from './work.ts';
 
 type Flags<K extends string> = Record<Exclude<K, 'config'>, boolean> & { readonly config: object };
 

@@ -4,13 +4,14 @@ import { checkInteger } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { arithmeticOf } from '../../arithmetic.ts';
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { broadcast, reduceTree, sumByLane } from './folds.ts';
 import { shapeFields } from './modes.ts';
 import { BLOCK, checkPitch, columnsOf, isHalf, matrix, repeated } from './row-wise.ts';
-import { shared, type Caller, type Placement, type Space, type Work } from './work.ts';
+import { shared, type Placement, type SpaceNeeded, type Work } from './work.ts';
 
 export interface NormRows {
   /** The rows, or 0 if they are empty. */
@@ -68,7 +69,7 @@ export const inTypeOf = ({ block }: Caller, data: LocalTensor, scalar: number): 
   arithmeticOf(block.profile, data.dtype).round(scalar);
 
 /** Three float copies of each item, of which the source may be one, and for half data all the means and variances. */
-export function momentSpace(src: LocalTensor, items: number, floats: number, reuses: boolean): Space {
+export function momentSpace(src: LocalTensor, items: number, floats: number, reuses: boolean): SpaceNeeded {
   return { fixed: isHalf(src) ? 2 * roundUp(items, BLOCK) : 0, perItem: (reuses ? 2 : 3) * floats };
 }
 

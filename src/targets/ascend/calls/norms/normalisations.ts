@@ -1,6 +1,7 @@
 // The norms along rows: RmsNorm, LayerNorm, Normalize and DeepNorm.
 import type { View } from '../../../../machine/view.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { broadcast, invertRoot, invertRootByLogarithm } from './folds.ts';
@@ -10,7 +11,7 @@ import type { LayerNormPara, NormConfig, NormModes, NormShape } from './norm-typ
 import { checkMomentsPadding } from './padding.ts';
 import { BLOCK, floatsIn, isHalf, markPadding } from './row-wise.ts';
 import { NORMS_CALLS } from './table.ts';
-import { EACH, runChunks, type Caller, type Work } from './work.ts';
+import { EACH, runChunks, type Work } from './work.ts';
 
 const resolve = resolverOf(NORMS_CALLS);
 

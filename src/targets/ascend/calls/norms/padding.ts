@@ -2,10 +2,10 @@
 import { isMarked } from '../../../../machine/marks.ts';
 import { readValues, viewOf, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import type { NormRows } from './norm-rows.ts';
 import { isHalf } from './row-wise.ts';
-import type { Caller } from './work.ts';
 
 type Tensors<K extends string> = Caller & Record<K, LocalTensor>;
 /** Some of a row's results in float64, by name, if its sums cover `count` elements. */

@@ -3,9 +3,10 @@ import { mark } from '../../../../machine/marks.ts';
 import { rows, viewOf, widthOf, type Layout, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
-import type { Caller, Placement } from './work.ts';
+import type { Placement } from './work.ts';
 
 /** The floats in a 32-byte block, and in a repeat. */
 export const BLOCK = 8;

@@ -1,4 +1,5 @@
 // The gradient of a softmax.
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { modesOf } from './modes.ts';
@@ -6,7 +7,6 @@ import { BLOCK, isHalf, REPEAT } from './row-wise.ts';
 import { BLOCKS, runSoftMax, softMaxShape, type SoftMaxShape } from './softmax-rows.ts';
 import type { SoftmaxModes, SoftMaxShapeInfo } from './softmax-types.ts';
 import { NORMS_CALLS } from './table.ts';
-import type { Caller } from './work.ts';
 
 const resolve = resolverOf(NORMS_CALLS);
 

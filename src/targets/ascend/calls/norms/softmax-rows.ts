@@ -2,7 +2,7 @@
 import type { View } from '../../../../machine/view.ts';
 import { checkInteger } from '../../../../numeric/arguments.ts';
 import { checkEnum } from '../../ascendc/enums.ts';
-import { checkFlag } from '../../ascendc/library.ts';
+import { checkFlag, type Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
@@ -20,7 +20,7 @@ import {
   type PaddedRows,
 } from './row-wise.ts';
 import { SoftmaxMode } from './softmax-types.ts';
-import { runChunks, type Caller, type Placement, type Plan, type Work } from './work.ts';
+import { runChunks, type Placement, type Plan, type Work } from './work.ts';
 
 export const SHAPE_FIELDS = ['srcM', 'srcK', 'oriSrcM', 'oriSrcK', 'splitM'] as const;
 /** The shape that the tiling was made for. */

@@ -2,7 +2,7 @@
 import { viewOf } from '../../../../machine/view.ts';
 import { checkInteger, checkOptions } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
-import { checkFlag } from '../../ascendc/library.ts';
+import { checkFlag, type Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
@@ -20,7 +20,6 @@ import {
 } from './softmax-rows.ts';
 import type { SoftmaxModes, SoftMaxShapeInfo } from './softmax-types.ts';
 import { NORMS_CALLS } from './table.ts';
-import type { Caller } from './work.ts';
 
 const resolve = resolverOf(NORMS_CALLS);
 

@@ -3,6 +3,7 @@ import { partOf, type View } from '../../../../machine/view.ts';
 import { checkInteger, checkNumber } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
+import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
@@ -13,7 +14,7 @@ import { demand, flagsOf, modesOf, unmodelled } from './modes.ts';
 import type { NormModes, WelfordFinalizePara, WelfordUpdateParam } from './norm-types.ts';
 import { BLOCK, isHalf, REPEAT } from './row-wise.ts';
 import { NORMS_CALLS } from './table.ts';
-import { EACH, shared, Work, type Caller } from './work.ts';
+import { EACH, shared, Work } from './work.ts';
 
 const resolve = resolverOf(NORMS_CALLS);
 

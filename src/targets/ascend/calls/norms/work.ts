@@ -2,13 +2,21 @@
 import { mark } from '../../../../machine/marks.ts';
 import { partOf, viewOf, widthOf, type Layout, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
-import { discard, issuerOf, registerSpace, temporarySpace, tooLittleSpace, type Issue } from '../../ascendc/library.ts';
+import {
+  issuerOf,
+  registerSpace,
+  temporarySpace,
+  tooLittleSpace,
+  type Caller,
+  type Issue,
+} from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart, checkOverlap } from '../../ascendc/overlap.ts';
 import type { Block } from '../../block.ts';
 import type { RoundMode } from '../../conversion.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert } from '../../vector.ts';
+import { runSteps, type Barriers } from '../library-steps.ts';
 
 const FLOAT = BYTES.float32;
 
@@ -30,35 +38,26 @@ export const shared =
 /** By role. One without a tensor is left out. */
 export type Operands = Readonly<Record<string, readonly [LocalTensor | undefined, Placement]>>;
 
-/** Temporary space, in floats. */
-export interface Space {
+/** The temporary space that a call needs, in floats. */
+export interface SpaceNeeded {
   readonly fixed?: number;
   readonly perItem: number;
   /** A chunk is a multiple of this many items. */
   readonly unit?: number;
 }
 
-export interface Caller {
-  readonly block: Block;
-  readonly name: string;
-  readonly sharedTmpBuffer?: LocalTensor;
-}
-
-export interface Plan {
+export interface Plan extends Barriers {
   /** What the call is cut along: its rows, or for some calls its columns. */
   readonly items: number;
   /** The items in a chunk, where a tiling says so. */
   readonly split?: number;
-  readonly space: Space;
+  readonly space: SpaceNeeded;
   readonly outputs: Operands;
   readonly inputs: Operands;
   /** For an output, the inputs that it may be. */
   readonly inPlace?: Readonly<Record<string, readonly string[]>>;
   /** From float to half. By default to nearest even. */
   readonly rounding?: RoundMode;
-  /** Unlike most, the vendor's code for this call has a PipeBarrier before its first step, or none after its last. */
-  readonly hasFirstBarrier?: boolean;
-  readonly lacksLastBarrier?: boolean;
 }
 
 function viewsOf({ block, name }: Caller, operands: Operands, items: number): [string, View][] {
@@ -79,13 +78,14 @@ function checkOverlaps({ block, name }: Caller, plan: Plan, outputs: [string, Vi
 }
 
 /** The space to work in. Where that is too small and the call goes on, the stand-in for registers takes its place. */
-function spaceFor({ block, name, sharedTmpBuffer: tmp }: Caller, given: View, least: number, tiled: number): View {
+function spaceFor(caller: Caller, given: View, least: number, tiled: number): View {
+  const { block, name, sharedTmpBuffer: tmp } = caller;
   const { core, profile } = block;
-  const standIn = (): View => registerSpace(block, name, least);
+  const standIn = (): View => registerSpace(caller, least);
   // The chips that work in registers need less than A2's steps do, and often nothing.
   if (profile.libraryInRegisters) return given.count < least ? standIn() : given;
   if (given.count < least) {
-    const error = tooLittleSpace(block, name, !!tmp, given.count, least);
+    const error = tooLittleSpace(caller, given, least);
     if (!GO_ON_WITHOUT_SPACE.includes(name)) throw error;
     core.report({ code: 'too-little-temporary-space' }, () => error.message);
     return standIn();
@@ -118,7 +118,7 @@ export class Work {
   #used: number = 0;
 
   private constructor(caller: Caller, plan: Plan) {
-    const { block, name, sharedTmpBuffer: tmp } = caller;
+    const { block, name } = caller;
     [this.block, this.v, this.#name, this.#plan, this.count] = [block, issuerOf(block), name, plan, plan.items];
     const [outputs, inputs] = [plan.outputs, plan.inputs].map((operands) => viewsOf(caller, operands, plan.items));
     checkOverlaps(caller, plan, outputs, inputs);
@@ -126,7 +126,7 @@ export class Work {
 
     const { fixed = 0, perItem, unit = 1 } = plan.space;
     const bytesFor = (items: number): number => FLOAT * (fixed + items * perItem);
-    const given = temporarySpace(block, name, tmp, Object.fromEntries(this.#views));
+    const given = temporarySpace(caller, Object.fromEntries(this.#views));
     const split = Math.min(plan.items, plan.split ?? 0);
     this.#space = spaceFor(caller, given, bytesFor(unit), bytesFor(split));
     const fits = perItem ? unit * Math.floor((this.#space.count / FLOAT - fixed) / perItem / unit) : Infinity;
@@ -138,12 +138,10 @@ export class Work {
     const { block, name } = caller;
     if (plan.items === 0 || !block.runs('vector', name)) return;
     const work = new Work(caller, plan);
-    const steps = (): void => {
-      if (plan.hasFirstBarrier) block.beforeVectorStep();
+    runSteps(caller, plan, () => {
       body(work);
-    };
-    block.call(name, steps, plan.lacksLastBarrier);
-    discard(block, name, partOf(work.#space, 0, work.#used));
+      return [partOf(work.#space, 0, work.#used)];
+    });
   }
 
   /** Each chunk takes its temporaries anew. */

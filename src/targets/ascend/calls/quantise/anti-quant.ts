@@ -13,7 +13,7 @@ import { int4Row } from '../../conversion.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../../cost.ts';
 import { convert, fillBlocks, issueVector } from '../../vector.ts';
 import { checkByColumn, checkByRow } from './anti-quant-limits.ts';
-import { inRuns, Space, strip } from './space.ts';
+import { inRuns, TemporarySpace, strip } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -37,7 +37,7 @@ type Factors<F> = readonly F[];
 export interface Job {
   readonly block: Block;
   readonly name: string;
-  readonly space: Space;
+  readonly space: TemporarySpace;
   readonly to: View;
   readonly from: View;
   readonly k: number;
@@ -276,7 +276,7 @@ export const AscendAntiQuant: AscendAntiQuantCall = (...args: unknown[]) => {
   const [count, k] = [src.GetSize(), checkInteger(call.k, `${name}'s k`, typeof scale === 'number' ? 0 : 1)];
   const [to, from] = [dst.view(block, name, 'dst', count), src.view(block, name, 'src', count, undefined, src.element)];
   checkApart(block, name, ['dst', to], [['src', from]]);
-  const job = { block, name, space: new Space(call, { dst: to, src: from }), to, from, k, n: count / k };
+  const job = { block, name, space: new TemporarySpace(call, { dst: to, src: from }), to, from, k, n: count / k };
   const factors = offset === undefined ? [scale] : [offset, scale];
   if (typeof scale === 'number') return job.space.run(() => run(job, 0, count, factors as number[]));
   if (count % k !== 0) {

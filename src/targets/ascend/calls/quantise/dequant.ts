@@ -9,7 +9,7 @@ import { structOf } from '../../ascendc/parameters.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert, duplicate, issueVector, MOVE } from '../../vector.ts';
-import { inRuns, Space, strip } from './space.ts';
+import { inRuns, TemporarySpace, strip } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -108,7 +108,7 @@ export const AscendDequant: AscendDequantCall = (...args: unknown[]) => {
   const from = src.view(block, name, 'src', count);
   const given = typeof deqScale === 'number' ? deqScale : deqScale.view(block, name, 'deqScale', scaled);
   checkApart(block, name, ['dst', to], [['src', from]]);
-  const space = new Space(call, { dst: to, src: from });
+  const space = new TemporarySpace(call, { dst: to, src: from });
   const scaleBytes = 4 * roundUp(scaled, 8);
   space.require(scaleBytes + 4 * n);
   const chunk = Math.floor((space.bytes - scaleBytes) / 4 / n) * n;

@@ -14,7 +14,7 @@ import { resolverOf, type Call, type Resolved } from '../../ascendc/table/resolv
 import { BLOCK_BYTES, REPEAT_BYTES, walkOf } from '../../cost.ts';
 import { vectorRow } from '../../rows.ts';
 import { convert, duplicate, issueVector, MOVE } from '../../vector.ts';
-import { inRuns, Space } from './space.ts';
+import { inRuns, TemporarySpace } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -72,7 +72,7 @@ function spoilPacked({ block, name }: Call, used: View, height: number): void {
 }
 
 /** Before the 950, a filter's scalar goes through its temporary space into the compare register, and stays there. */
-function setScalar({ block }: Call, space: Space, dtype: DType, scalar: number): void {
+function setScalar({ block }: Call, space: TemporarySpace, dtype: DType, scalar: number): void {
   const filled = space.take(0, dtype, REPEAT_BYTES / widthOf(dtype));
   duplicate(block, filled, scalar);
   if (!block.emulatesMask) loadRegister(block, filled);
@@ -99,7 +99,7 @@ export function selectByBytes(call: Resolved<'SelectWithBytesMask'>): void {
   const used = length === maskLength ? undefined : usedBytes(call, mask, height, length * width, maskLength * width);
   const given = mask.view(block, name, 'mask', count);
   checkOverlap(block, name, to, [from]);
-  const space = new Space(call, { dst: to, src: from, mask: used ?? given });
+  const space = new TemporarySpace(call, { dst: to, src: from, mask: used ?? given });
   const mayReuse = checkFlag(isReuseMask, `${name}'s isReuseMask`) && !block.profile.libraryInRegisters;
   const start = used && !mayReuse ? roundUp(count * width, BLOCK_BYTES) : 0;
   space.require(start + LEAST_FOR_SELECT);
@@ -207,7 +207,7 @@ export const DropOut: DropOutCall = (...args: unknown[]) => {
     mode === 1 || mode === 4 ? usedBytes(call, mask, height, length * widthOf(element), maskLength) : undefined;
   const given = mask.view(block, name, 'mask', count, undefined, element);
   checkOverlap(block, name, to, [from]);
-  const space = new Space(call, { dst: to, src: from, mask: used ?? given });
+  const space = new TemporarySpace(call, { dst: to, src: from, mask: used ?? given });
   const packed = used && block.profile.libraryInRegisters ? space.take(space.bytes, element, count) : given;
   const factor = ROUND.float32(1 / ROUND.float32(keepProb));
   const v = issuerOf(block);

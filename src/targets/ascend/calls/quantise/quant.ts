@@ -9,7 +9,7 @@ import { checkOverlap } from '../../ascendc/overlap.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert } from '../../vector.ts';
-import { inRuns, Space } from './space.ts';
+import { inRuns, TemporarySpace } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -112,7 +112,7 @@ export const AscendQuant: AscendQuantCall = (...args: unknown[]) => {
     );
   }
   checkOverlap(block, name, to, [from]);
-  const space = new Space(call, { dst: to, src: from });
+  const space = new TemporarySpace(call, { dst: to, src: from });
   const chunk = space.chunk(BYTES.float16);
   const { libraryInRegisters: inRegisters } = block.profile;
   const v = issuerOf(block);

@@ -1,36 +1,33 @@
 // What this group's calls share: their temporary space, and operands that are cut into rows.
 import { partOf, rows, viewOf, widthOf, type ElementType, type View } from '../../../../machine/view.ts';
-import { chunkOf, discard, registerSpace, temporarySpace, tooLittleSpace } from '../../ascendc/library.ts';
-import type { LocalTensor } from '../../ascendc/local-tensor.ts';
-import type { Call } from '../../ascendc/table/resolve.ts';
+import { chunkOf, registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/library.ts';
+import { runSteps } from '../library-steps.ts';
 
 /** Stands in for UB on the chips that work in registers, and so need none. */
 const REGISTER_BYTES = 2 ** 22;
 
 /** A call's temporary space. It remembers what is taken from it, and that is uninitialised after `run`. */
-export class Space {
+export class TemporarySpace {
   readonly bytes: number;
-  readonly #call: Call & { readonly sharedTmpBuffer?: LocalTensor };
+  readonly #call: Caller;
   readonly #all: View;
   readonly #taken: View[] = [];
 
-  constructor(call: Call & { readonly sharedTmpBuffer?: LocalTensor }, operands: Record<string, View>) {
-    const { block, name, sharedTmpBuffer } = call;
+  constructor(call: Caller, operands: Record<string, View>) {
     this.#call = call;
-    this.#all = block.profile.libraryInRegisters
-      ? registerSpace(block, name, REGISTER_BYTES)
-      : temporarySpace(block, name, sharedTmpBuffer, operands);
+    this.#all = call.block.profile.libraryInRegisters
+      ? registerSpace(call, REGISTER_BYTES)
+      : temporarySpace(call, operands);
     this.bytes = this.#all.count;
   }
 
   require(bytes: number): void {
-    const { block, name, sharedTmpBuffer } = this.#call;
-    if (bytes > this.bytes) throw tooLittleSpace(block, name, !!sharedTmpBuffer, this.bytes, bytes);
+    if (bytes > this.bytes) throw tooLittleSpace(this.#call, this.#all, bytes);
   }
 
   /** How many elements a chunk has, in multiples of 32, when each takes `bytesEach` after `reserved` bytes. */
   chunk(bytesEach: number, reserved: number = 0): number {
-    return chunkOf(this.#call, this.bytes, bytesEach, 32, reserved);
+    return chunkOf(this.#call, this.#all, bytesEach, reserved);
   }
 
   /** `count` elements from byte `at` on. */
@@ -43,8 +40,10 @@ export class Space {
   run(steps: () => void): void {
     const { block, name } = this.#call;
     if (!block.runs('vector', name)) return;
-    block.call(name, steps);
-    for (const view of this.#taken) discard(block, name, view);
+    runSteps(this.#call, {}, () => {
+      steps();
+      return this.#taken;
+    });
   }
 }
 

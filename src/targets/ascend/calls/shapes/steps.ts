@@ -3,9 +3,7 @@ import { partOf, rows, widthOf, type View } from '../../../../machine/view.ts';
 import { checkInteger, describe } from '../../../../numeric/arguments.ts';
 import type { DType } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import { discard, registerSpace, temporarySpace, tooLittleSpace } from '../../ascendc/library.ts';
-import type { LocalTensor } from '../../ascendc/local-tensor.ts';
-import type { Call } from '../../ascendc/table/resolve.ts';
+import { registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/library.ts';
 import type { Block } from '../../block.ts';
 import { BLOCK_BYTES, REPEAT_BYTES, repeatCycles, type Walk } from '../../cost.ts';
 import type { VectorName } from '../../instructions.ts';
@@ -13,6 +11,7 @@ import { reductionRow, type Reduction } from '../../reduction.ts';
 import { vectorRow } from '../../rows.ts';
 import { issueVector, MOVE } from '../../vector.ts';
 import { pickRow } from '../../picks.ts';
+import { runSteps, type Barriers } from '../library-steps.ts';
 import type { TmpSizes } from '../tmp-sizes.ts';
 
 export const perBlockOf = ({ dtype }: View): number => BLOCK_BYTES / widthOf(dtype);
@@ -115,34 +114,22 @@ export function reduceGroups(
   issueVector(block, row, { dst, sources: [src] }, { walk: walkOver(src, dst.count * slot) });
 }
 
-export interface TemporaryUse {
+export interface TemporaryUse extends Barriers {
   /** The least that the vendor's code works in. */
   readonly bytes: number;
   /** The tensors that the space may not overlap. */
   readonly operands: Record<string, View>;
   /** The chip's own code keeps its temporaries in registers. */
   readonly inRegisters?: boolean;
-  /** Unlike most, the vendor's code has a PipeBarrier before its first step, or none after its last. */
-  readonly hasFirstBarrier?: boolean;
-  readonly lacksLastBarrier?: boolean;
 }
 
 /** Runs a library call's steps in its temporary space. They may return the bytes that they used, if that is more. */
-export function inTemporarySpace(
-  { block, name, sharedTmpBuffer }: Call & { readonly sharedTmpBuffer?: LocalTensor },
-  { bytes, operands, inRegisters, hasFirstBarrier, lacksLastBarrier }: TemporaryUse,
-  steps: (space: View) => number | void,
-): void {
-  const inUb = temporarySpace(block, name, sharedTmpBuffer, operands);
-  const space = inRegisters ? registerSpace(block, name, bytes) : inUb;
-  if (space.count < bytes) throw tooLittleSpace(block, name, !!sharedTmpBuffer, space.count, bytes);
-  let used = bytes;
-  const body = (): void => {
-    if (hasFirstBarrier) block.beforeVectorStep();
-    used = steps(space) ?? bytes;
-  };
-  block.call(name, body, lacksLastBarrier);
-  discard(block, name, partOf(space, 0, used));
+export function inTemporarySpace(call: Caller, use: TemporaryUse, steps: (space: View) => number | void): void {
+  const { bytes, operands, inRegisters } = use;
+  const inUb = temporarySpace(call, operands);
+  const space = inRegisters ? registerSpace(call, bytes) : inUb;
+  if (space.count < bytes) throw tooLittleSpace(call, space, bytes);
+  runSteps(call, use, () => [partOf(space, 0, steps(space) ?? bytes)]);
 }
 
 /** The lengths of a shape's axes, of which it may have `ranks`. */

@@ -109,7 +109,7 @@ export function TopK(
 ): void;
 export function TopK(...args: unknown[]): void {
   const call = resolve('TopK', args);
-  const { block, name, sharedTmpBuffer } = call;
+  const { block, name } = call;
   refuseProposals(block.profile, name);
   const { tiling, ...flags } = (call.modes ?? {}) as TopKModes;
   const modes = checkOptions(flags, "TopK's modes", ['isInitIndex', 'isHasfinish', 'isReuseSrc', 'topkMode']);
@@ -150,8 +150,8 @@ export function TopK(...args: unknown[]): void {
   checkApart(block, name, ['dstValue', dstValue], Object.entries({ ...inputs, dstIndex }));
   checkApart(block, name, ['dstIndex', dstIndex], Object.entries(inputs));
   const space = topKSpace(block.profile, shape);
-  const tmp = temporarySpace(block, name, sharedTmpBuffer, { ...inputs, dstValue, dstIndex });
-  if (tmp.count < space.end) throw tooLittleSpace(block, name, !!sharedTmpBuffer, tmp.count, space.end);
+  const tmp = temporarySpace(call, { ...inputs, dstValue, dstIndex });
+  if (tmp.count < space.end) throw tooLittleSpace(call, tmp, space.end);
   const room = { dstValue: (call.dstValue.region.end - dstValue.address) / width, tmp: tmp.count / width };
   const followsTiling = tiling && checkTiling(block, tiling, shape, k, room);
 
