@@ -6,6 +6,7 @@ import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { discard, temporarySpace, tooLittleSpace } from '../ascendc/library.ts';
 import { notATensor } from '../ascendc/local-tensor.ts';
 import { currentBlock } from '../block.ts';
+import { inChunks } from '../chunks.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../cost.ts';
 import { operand } from '../cube/operands.ts';
 import { Pipe } from '../pipes.ts';
@@ -42,10 +43,9 @@ export function InitGlobalMemory(dst: GlobalTensor, count: number, value: number
   block.call(call, () => {
     duplicate(block, values, value);
     core.wait(Pipe.MTE3, core.signal(Pipe.V), call);
-    for (let at = 0; at < count; at += values.count) {
-      const length = Math.min(values.count, count - at);
-      copyOut(block, partOf(all, at, length), partOf(values, 0, length), 'DataCopyPad');
-    }
+    inChunks(count, values.count, (at, length) =>
+      copyOut(block, partOf(all, at, length), partOf(values, 0, length), 'DataCopyPad'),
+    );
     for (const pipe of [Pipe.MTE3, Pipe.V]) core.wait(pipe, core.signal(Pipe.MTE3), call);
   });
   discard(block, call, values);

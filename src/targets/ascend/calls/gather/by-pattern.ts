@@ -7,6 +7,7 @@ import { checkApart } from '../../ascendc/overlap.ts';
 import { checkField, structOf, UINT16_MAX, UINT32_MAX, UINT8_MAX } from '../../ascendc/parameters.ts';
 import { resolverOf, type Call } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
+import { chunkedRows } from '../../chunks.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../../cost.ts';
 import { notModelled } from '../../support.ts';
 import { issuePicks, NO_CHOICE, pickRow, reportGuess, unsetIn, type Choice } from '../../picks.ts';
@@ -81,12 +82,7 @@ export function issueGatherMask(block: Block, dst: View, sources: readonly View[
 
 function sourceLayout(length: number, width: number, blockStride: number, repeatStride: number): Layout {
   if (blockStride === 1) return rows(length, repeatStride * BLOCK_BYTES);
-  const each = BLOCK_BYTES / width;
-  const stretches = Array.from({ length: Math.ceil(length / each) }, (_, at) => ({
-    offset: at * blockStride * BLOCK_BYTES,
-    count: Math.min(each, length - at * each),
-  }));
-  return { period: length, stride: repeatStride * BLOCK_BYTES, stretches };
+  return chunkedRows(length, repeatStride * BLOCK_BYTES, BLOCK_BYTES / width, blockStride * BLOCK_BYTES);
 }
 
 function checkPattern({ block }: Call, pattern: number | LocalTensor, src: LocalTensor): void {

@@ -2,6 +2,7 @@
 // them, since DataCopy is part of the page's first download.
 import { rows } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
+import { roundUp } from '../../../../numeric/partition.ts';
 import { checkAtomic, MOST_ROWS, operandOf, refuseGlobalToGlobal } from '../../ascendc/copy-arguments.ts';
 import { GlobalTensor, type AnyTensor } from '../../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
@@ -9,6 +10,7 @@ import { checkField } from '../../ascendc/parameters.ts';
 import { checkSupport } from '../../ascendc/table/chip-support.ts';
 import { FLOATS, INT16S, INT32S, INT8S, INTEGERS } from '../../ascendc/table/chips.ts';
 import { currentBlock, type Block } from '../../block.ts';
+import { inChunks } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { notModelled } from '../../support.ts';
 import { copyIn, copyOut } from '../../transfer.ts';
@@ -129,17 +131,12 @@ export function copyNzOut(dst: GlobalTensor, src: LocalTensor, params: number[])
       () => `${CALL}'s dValue must be a multiple of 16, but it is ${width}. Pad the columns.`,
     );
   for (let matrix = 0; matrix < matrices; matrix++) {
-    for (let column = 0; column < width; column += STRIP) {
-      const length = Math.min(STRIP, width - column);
-      const perBlock = BLOCK_BYTES / BYTES[dst.dtype];
-      for (let row = 0; row < height; row += MOST_ROWS) {
+    inChunks(width, STRIP, (column, length) =>
+      inChunks(height, MOST_ROWS, (row, rowCount) => {
         const to = dst.offset(matrix * dstMatrix + row * dstRow + column);
         const from = src.offset((matrix * srcMatrix * STRIP + row) * STRIP + column * srcStrip);
-        copyRows(block, to, from, Math.min(MOST_ROWS, height - row), length, [
-          dstRow,
-          Math.ceil(length / perBlock) * perBlock,
-        ]);
-      }
-    }
+        copyRows(block, to, from, rowCount, length, [dstRow, roundUp(length, BLOCK_BYTES / BYTES[dst.dtype])]);
+      }),
+    );
   }
 }

@@ -5,6 +5,7 @@ import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import type { Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
+import { chunkedRows } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import type { Placement } from './work.ts';
 
@@ -52,9 +53,7 @@ export function stretched(
   length: number,
   stride: number = BLOCK_BYTES,
 ): View {
-  const stretches = [];
-  for (let at = 0; at < length; at += BLOCK) stretches.push({ offset: 0, count: Math.min(BLOCK, length - at) });
-  return viewOf(memory, address, 'float32', count * length, { period: length, stride, stretches });
+  return viewOf(memory, address, 'float32', count * length, chunkedRows(length, stride, BLOCK, 0));
 }
 
 /** `field` is where the call takes the length of a row without its padding. */

@@ -5,6 +5,7 @@ import { checkEnum } from '../../ascendc/enums.ts';
 import { checkFlag, type Caller } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
+import { chunkedRows } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { broadcast, reduceLikeSoftMax, type Fold } from './folds.ts';
 import { checkBasicBlock, demand, shapeFields } from './modes.ts';
@@ -46,11 +47,7 @@ export const blockOf = (statistic: LocalTensor | undefined): number => (isHalf(s
 const strips =
   (length: number, paddedRows: number): Placement =>
   (first, count, size) => {
-    const stretches = [];
-    for (let at = 0; at < length; at += STRIP) {
-      stretches.push({ offset: at * paddedRows * size, count: Math.min(STRIP, length - at) });
-    }
-    return [first * STRIP * size, count * length, { period: length, stride: STRIP * size, stretches }];
+    return [first * STRIP * size, count * length, chunkedRows(length, STRIP * size, STRIP, STRIP * paddedRows * size)];
   };
 
 export interface ShapeFlags {

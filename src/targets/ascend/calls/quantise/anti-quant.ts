@@ -1,6 +1,5 @@
 import { partOf, viewOf, widthOf, type View } from '../../../../machine/view.ts';
 import { checkInteger, checkOptions } from '../../../../numeric/arguments.ts';
-import { roundUp } from '../../../../numeric/partition.ts';
 import { ROUND } from '../../../../numeric/rounding.ts';
 import { checkFlag, issuerOf } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
@@ -9,11 +8,12 @@ import { structOf } from '../../ascendc/parameters.ts';
 import { INT4_CASTS } from '../../ascendc/table/casts.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
+import { chunkedRows, inChunks } from '../../chunks.ts';
 import { int4Row } from '../../conversion.ts';
 import { BLOCK_BYTES, REPEAT_BYTES } from '../../cost.ts';
 import { convert, fillBlocks, issueVector } from '../../vector.ts';
 import { checkByColumn, checkByRow } from './anti-quant-limits.ts';
-import { inRuns, TemporarySpace, strip } from './space.ts';
+import { TemporarySpace, strip } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -74,7 +74,7 @@ function run(job: Job, start: number, count: number, factors: Factors<View | num
     toHalf(block, to, from);
     return apply(block, to, factors, (factor) => factor);
   }
-  inRuns(count, space.chunk(8), (first, length) =>
+  inChunks(count, space.chunk(8), (first, length) =>
     throughFloat(job, 0, partOf(to, first, length), partOf(from, first, length), (work) =>
       apply(block, work, factors, (factor) => {
         if (typeof factor === 'number') return ROUND.bfloat16(factor);
@@ -97,8 +97,8 @@ function inStrips(
 ): void {
   const { block, to, from } = job;
   const isHalf = to.dtype === 'float16';
-  inRuns(height, most, (row, rows) =>
-    inRuns(width, isHalf ? 2 * FLOAT_LANES : FLOAT_LANES, (first, length) => {
+  inChunks(height, most, (row, rows) =>
+    inChunks(width, isHalf ? 2 * FLOAT_LANES : FLOAT_LANES, (first, length) => {
       const [result, source] = [to, from].map((view) => strip(view, row * width + first, length, rows, width));
       const steps = (work: View): void => apply(block, work, factors, (factor) => stripOf(factor, first, length, rows));
       if (isHalf) steps(result);
@@ -154,13 +154,9 @@ function byRow(job: Job, factors: Factors<View>, scaleSize: number): void {
     fillBlocks(block, blocks, values);
     return blocks;
   });
-  inStrips(job, [n, k], n, 2 * BLOCK_BYTES * slots, spread, ({ memory, address }, _, length, rows) => {
-    const stretches = Array.from({ length: roundUp(length, perBlock) / perBlock }, (_, i) => ({
-      offset: 0,
-      count: Math.min(perBlock, length - i * perBlock),
-    }));
-    return viewOf(memory, address, dtype, length * rows, { period: length, stride: BLOCK_BYTES, stretches });
-  });
+  inStrips(job, [n, k], n, 2 * BLOCK_BYTES * slots, spread, ({ memory, address }, _, length, rows) =>
+    viewOf(memory, address, dtype, length * rows, chunkedRows(length, BLOCK_BYTES, perBlock, 0)),
+  );
 }
 
 function withTensors(

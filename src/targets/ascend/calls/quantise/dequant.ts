@@ -7,9 +7,10 @@ import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
+import { inChunks } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert, duplicate, issueVector, MOVE } from '../../vector.ts';
-import { inRuns, TemporarySpace, strip } from './space.ts';
+import { TemporarySpace, strip } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -128,16 +129,16 @@ export const AscendDequant: AscendDequantCall = (...args: unknown[]) => {
       const walk = { lanes: FLOAT_LANES, period: 2 * scaled, rows: 1, repeats: Math.ceil((2 * scaled) / FLOAT_LANES) };
       issueVector(block, { ...MOVE, name: 'GatherMask' }, { dst: scales, sources: [lowWords] }, { walk });
     }
-    inRuns(count, chunk, (start, size) => {
+    inChunks(count, chunk, (start, size) => {
       const [height, rest] = [Math.floor(size / n), size % n];
       convert(block, partOf(work, 0, size), partOf(from, start, size));
-      if (n > MOST_STRIDED) inRuns(height * n, n, (row) => multiply(partOf(work, row, scaled), scales));
+      if (n > MOST_STRIDED) inChunks(height * n, n, (row) => multiply(partOf(work, row, scaled), scales));
       else
-        inRuns(scaled, FLOAT_LANES, (first, length) =>
+        inChunks(scaled, FLOAT_LANES, (first, length) =>
           multiply(strip(work, first, length, height, n), strip(scales, first, length, height, 0)),
         );
       multiply(partOf(work, height * n, rest), partOf(scales, 0, rest));
-      inRuns(size, pitch === n ? size : n, (first, length) =>
+      inChunks(size, pitch === n ? size : n, (first, length) =>
         narrow(partOf(to, ((start + first) / n) * pitch, length), partOf(work, first, length)),
       );
     });

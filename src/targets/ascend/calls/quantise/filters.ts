@@ -11,10 +11,11 @@ import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkOverlap } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { resolverOf, type Call, type Resolved } from '../../ascendc/table/resolve.ts';
+import { inChunks } from '../../chunks.ts';
 import { BLOCK_BYTES, REPEAT_BYTES, walkOf } from '../../cost.ts';
 import { vectorRow } from '../../rows.ts';
 import { convert, duplicate, issueVector, MOVE } from '../../vector.ts';
-import { inRuns, TemporarySpace } from './space.ts';
+import { TemporarySpace } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -113,7 +114,7 @@ export function selectByBytes(call: Resolved<'SelectWithBytesMask'>): void {
   space.run(() => {
     setScalar(call, space, dst.dtype, scalar);
     if (used) pack(call, packed, used);
-    inRuns(count, chunk, (first, size) => {
+    inChunks(count, chunk, (first, size) => {
       const [halves, bits] = [space.take(start, 'float16', size), space.take(start, 'bit', size)];
       convert(block, halves, partOf(packed, first, size), width === 4 ? 'CAST_ODD' : 'CAST_NONE');
       v(`Compare ${relation}`, bits, halves, 0);
@@ -223,7 +224,7 @@ export const DropOut: DropOutCall = (...args: unknown[]) => {
     }
     const isHalf = dst.dtype === 'float16';
     const chunk = space.chunk(isHalf ? 2 : 6);
-    inRuns(count, chunk, (first, size) => {
+    inChunks(count, chunk, (first, size) => {
       const [halves, result] = [space.take(0, 'float16', size), partOf(to, first, size)];
       const kept = isHalf ? halves : space.take(2 * chunk, 'float32', size);
       convert(block, halves, partOf(packed, first, size));

@@ -7,9 +7,10 @@ import { issuerOf } from '../../ascendc/library.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkOverlap } from '../../ascendc/overlap.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
+import { inChunks } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert } from '../../vector.ts';
-import { inRuns, TemporarySpace } from './space.ts';
+import { TemporarySpace } from './space.ts';
 import { QUANTISE_CALLS } from './table.ts';
 
 const resolve = resolverOf(QUANTISE_CALLS);
@@ -129,7 +130,7 @@ export const AscendQuant: AscendQuantCall = (...args: unknown[]) => {
     });
     const work = space.take(0, 'float16', Math.min(chunk, length));
     for (let row = 0; length > 0 && row + length <= count; row += length) {
-      inRuns(length, chunk, (first, size) => {
+      inChunks(length, chunk, (first, size) => {
         const [half, part] = [partOf(work, 0, size), partOf(from, row + first, size)];
         if (part.dtype !== 'float16') convert(block, half, part);
         const input = part.dtype === 'float16' ? part : half;

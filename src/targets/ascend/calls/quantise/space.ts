@@ -47,11 +47,6 @@ export class TemporarySpace {
   }
 }
 
-/** Visits `count` things in runs of at most `most`. */
-export function inRuns(count: number, most: number, visit: (first: number, length: number) => void): void {
-  for (let first = 0; first < count; first += most) visit(first, Math.min(most, count - first));
-}
-
 /** `length` elements from `first` on, in each of `height` rows that lie `pitch` elements apart. A pitch of 0 repeats one row. */
 export function strip(view: View, first: number, length: number, height: number, pitch: number): View {
   return { ...partOf(view, first, length * height), layout: rows(length, pitch * widthOf(view.dtype)) };

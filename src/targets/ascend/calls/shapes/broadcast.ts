@@ -7,6 +7,7 @@ import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { resolverOf, type Resolved } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
+import { inChunks } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
 import { convert, duplicate, fillBlocks } from '../../vector.ts';
 import type { TmpSizes } from '../tmp-sizes.ts';
@@ -105,15 +106,14 @@ function spreadColumn(block: Block, dst: View, src: View, spread: Spread, space:
   const chunk = Math.min(height, Math.floor(space.count / leastBytes(spread, width)) * perBlock);
   const work = { ...space, dtype: dst.dtype };
   const sourceOf = (i: number): number => Math.floor(i / pitch) * perBlock + ((i % pitch) % perBlock);
-  for (let row = 0; row < height; row += chunk) {
-    const count = Math.min(chunk, height - row);
+  inChunks(height, chunk, (row, count) => {
     const [blocks, result] = [at(work, 0, count * perBlock), at(dst, row * length, count * length)];
     const padded = ragged ? at(work, blocks.count, count * pitch) : result;
     const slots = count * roundUp(length, lanesOf(dst));
     fillBlocks(block, blocks, at(src, row, count));
     move(block, 'Copy', padded, blocks, { sourceOf, slots });
     if (ragged) pack(block, result, matrixAt(padded, 0, count, length, pitch));
-  }
+  });
   return Math.max(roundUp(chunk, GROUP) * BLOCK_BYTES, chunk * (BLOCK_BYTES + ragged));
 }
 

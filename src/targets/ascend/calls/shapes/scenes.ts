@@ -7,6 +7,7 @@ import { checkApart } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import type { Resolved } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
+import { inChunks } from '../../chunks.ts';
 import { convert } from '../../vector.ts';
 import type { TmpSizes } from '../tmp-sizes.ts';
 import type { TransposeType } from './enums.ts';
@@ -64,13 +65,12 @@ function swapAxes(block: Block, dst: View, src: View, scene: Scene, space: View,
   for (let head = 0; head < batches * heads; head++) {
     for (let column = 0; column < length; column += SIDE) {
       const place = toNz ? column * heads + (head % heads) * SIDE : (head % heads) * length + column;
-      for (let row = 0; row < height; row += chunk) {
-        const count = Math.min(chunk, height - row);
+      inChunks(height, chunk, (row, count) => {
         const work = matrixAt(space, 0, SIDE, count, chunk);
         transposeInto(block, work, matrixAt(src, (head * length + column) * height + row * SIDE, count, SIDE), true);
         const first = (Math.floor(head / heads) * height + row) * pitch + place;
         transposeBack(block, matrixAt(dst, first, count, SIDE, pitch), work, true);
-      }
+      });
     }
   }
 }
