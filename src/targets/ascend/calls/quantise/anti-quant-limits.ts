@@ -1,7 +1,7 @@
 // The shapes for which the vendor's AscendAntiQuant goes wrong in silence, on the chips that work in UB.
 import type { Code } from '../../../../machine/codes.ts';
 import { UINT8_MAX } from '../../ascendc/parameters.ts';
-import type { Job } from './anti-quant.ts';
+import type { Job } from './anti-quant-steps.ts';
 
 /** A row of this many 16-bit results is 256 blocks, which is one more than a repeat stride holds. */
 const TOO_WIDE = 4096;
