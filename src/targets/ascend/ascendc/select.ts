@@ -4,7 +4,7 @@ import { spansMeet, viewOf, writeValues, type View } from '../../../machine/view
 import { BYTES } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { type Block } from '../block.ts';
-import { selectByBytes, type MaskShapeInfo, type SelectModes } from '../calls/quantise/filters.ts';
+import { selectByBytes, type BytesMaskArguments } from '../calls/quantise/filters.ts';
 import { Pipe } from '../pipes.ts';
 import { vectorRow } from '../rows.ts';
 import { compareIntoRegister, passThroughRegister, selectByRegister } from './compare-register.ts';
@@ -158,25 +158,9 @@ export function Select(
   modes: { selMode: SELMODE },
 ): void;
 /** The library's form: src0 where the element of `mask` is 0, else the scalar. See SelectWithBytesMask. */
-export function Select(
-  dst: LocalTensor,
-  src0: LocalTensor,
-  src1: number,
-  mask: LocalTensor,
-  sharedTmpBuffer: LocalTensor,
-  info: MaskShapeInfo,
-  modes?: SelectModes,
-): void;
+export function Select(dst: LocalTensor, src0: LocalTensor, src1: number, ...rest: BytesMaskArguments): void;
 /** The library's form: the scalar where the element of `mask` is 0, else src1. See SelectWithBytesMask. */
-export function Select(
-  dst: LocalTensor,
-  src0: number,
-  src1: LocalTensor,
-  mask: LocalTensor,
-  sharedTmpBuffer: LocalTensor,
-  info: MaskShapeInfo,
-  modes?: SelectModes,
-): void;
+export function Select(dst: LocalTensor, src0: number, src1: LocalTensor, ...rest: BytesMaskArguments): void;
 export function Select(...args: unknown[]): void {
   const call = resolve('Select', args);
   if (call.info) return selectByBytes(call);

@@ -124,25 +124,17 @@ export function selectByBytes(call: Resolved<'SelectWithBytesMask'>): void {
   });
 }
 
+/** The arguments of the library's Select that follow its sources. */
+export type BytesMaskArguments = [
+  mask: LocalTensor,
+  sharedTmpBuffer: LocalTensor,
+  info: MaskShapeInfo,
+  modes?: SelectModes,
+];
+
 export interface SelectWithBytesMaskCall {
-  (
-    dst: LocalTensor,
-    src0: LocalTensor,
-    src1: number,
-    mask: LocalTensor,
-    sharedTmpBuffer: LocalTensor,
-    info: MaskShapeInfo,
-    modes?: SelectModes,
-  ): void;
-  (
-    dst: LocalTensor,
-    src0: number,
-    src1: LocalTensor,
-    mask: LocalTensor,
-    sharedTmpBuffer: LocalTensor,
-    info: MaskShapeInfo,
-    modes?: SelectModes,
-  ): void;
+  (dst: LocalTensor, src0: LocalTensor, src1: number, ...rest: BytesMaskArguments): void;
+  (dst: LocalTensor, src0: number, src1: LocalTensor, ...rest: BytesMaskArguments): void;
 }
 
 /** The older name of the library's Select: src0 where the element of `mask` is 0, else src1. It may work in place. */
