@@ -4,7 +4,7 @@ import { waiting } from '../../../machine/kernel.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
 import { checkChoice, checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
-import type { Seating } from '../kernel-type.ts';
+import { perLaunch } from '../per-owner.ts';
 import { Pipe, PIPE_NAMES, type PipeName } from '../pipes.ts';
 import { notModelled } from '../support.ts';
 import { countersOf, IDS, keyOf } from './flag-counters.ts';
@@ -21,11 +21,12 @@ interface IdUse {
   readonly site: Site;
 }
 
-/** For each launch, by id: the first use by the kernel, and the first by a library. */
-const USES = new WeakMap<Seating, Map<number, IdUse[]>>();
+/** By id: the first use by the kernel, and the first by a library. */
+const usesOf = perLaunch(() => new Map<number, IdUse[]>());
 
-function noteUse({ core, seating }: Block, id: number, owner?: string): void {
-  const byId = USES.get(seating) ?? USES.set(seating, new Map()).get(seating)!;
+function noteUse(block: Block, id: number, owner?: string): void {
+  const { core } = block;
+  const byId = usesOf(block);
   const uses = byId.get(id) ?? byId.set(id, []).get(id)!;
   if (uses.some((use) => !use.owner === !owner) || uses.push({ owner, site: core.site }) < 2) return;
   const [own, library] = owner ? uses : uses.toReversed();

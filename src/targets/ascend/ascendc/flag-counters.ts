@@ -6,6 +6,7 @@ import { onLine } from '../../../machine/site.ts';
 import { plural } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import type { Seating } from '../kernel-type.ts';
+import { perLaunch } from '../per-owner.ts';
 
 export const IDS = 16;
 const MOST_PENDING = 15;
@@ -90,7 +91,6 @@ class Counters {
   }
 }
 
-const COUNTERS = new WeakMap<Seating, Counters>();
-
-export const countersOf = ({ core, seating }: Block): Counters =>
-  COUNTERS.get(seating) ?? COUNTERS.set(seating, new Counters(core.machine, seating)).get(seating)!;
+export const countersOf: (block: Block) => Counters = perLaunch(
+  ({ core, seating }) => new Counters(core.machine, seating),
+);

@@ -1,11 +1,11 @@
 // Sees layout mistakes. The device takes any bytes for a matrix, so all of these are warnings: the kernel may mean it.
-import type { Machine } from '../../../machine/machine.ts';
 import { onLine } from '../../../machine/site.ts';
 import { widthOf, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { Profile } from '../devices.ts';
+import { perLaunch } from '../per-owner.ts';
 import { Pipe } from '../pipes.ts';
 import { traitsOf } from './chip.ts';
 import { clashIn, elementName, hasGaps, sizeText, type Factor, type Sample } from './factor.ts';
@@ -135,14 +135,14 @@ function checkLayout(block: Block, factor: Factor): boolean {
 
 /** A loop's passes repeat a few layouts, so only those of this many Mmads of each call and shape are looked at. */
 const MOST_LOOKS = 64;
-const looks = new WeakMap<Machine, Map<string, number>>();
+const looksOf = perLaunch(() => new Map<string, number>());
 
 /** For an Mmad that has just been issued: each operand should be a matrix that was copied in, or its transpose. */
 export function checkFactors(block: Block, shape: ProductShape, [a, b]: readonly View[], sumsAddress: number): void {
   const { machine } = block.core;
   if (!machine.computesValues || !isUsers(block, Pipe.M)) return;
   const { site, m, n, k, group } = shape;
-  const counts = looks.get(machine) ?? looks.set(machine, new Map()).get(machine)!;
+  const counts = looksOf(block);
   const key = `${site} ${m} ${n} ${k}`;
   const count = counts.get(key) ?? 0;
   counts.set(key, count + 1);

@@ -7,9 +7,9 @@ import { BYTES } from '../../../numeric/dtype.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
+import { perCore } from '../per-owner.ts';
 import { FRACTAL_BYTES, fractalsOf } from './operands.ts';
 import { FILLED, type Arrangement } from './rearrange.ts';
-import { perCore } from './state.ts';
 
 export interface Place {
   readonly matrix: number;

@@ -1,9 +1,9 @@
 // When one Mmad has ended for the next. The pipe overlaps them, but only by a few fractals of sums.
 import type { Signal } from '../../../machine/core.ts';
 import type { Block } from '../block.ts';
+import { perCore } from '../per-owner.ts';
 import { Pipe } from '../pipes.ts';
 import type { ProductShape } from './product.ts';
-import { perCore } from './state.ts';
 
 /** The manual asks for a PipeBarrier between Mmads on the same sums when they have fewer whole fractals than this. */
 export const FRACTALS_IN_FLIGHT = 10;

@@ -2,6 +2,7 @@
 import type { DType } from '../../../numeric/dtype.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
+import { perCore } from '../per-owner.ts';
 
 /** What SetFmatrix describes: an image, and its padding on the left, right, top and bottom. */
 export interface FeatureMap {
@@ -22,12 +23,6 @@ export interface CubeState {
   deqScalar?: bigint;
   scales?: LocalTensor;
   matrices?: Readonly<Record<'ndNum' | 'srcNdStride' | 'dstNdStride', number>>;
-}
-
-/** Something that each core has one of, made when it is first asked for. */
-export function perCore<T>(make: (block: Block) => T): (block: Block) => T {
-  const made = new WeakMap<Block, T>();
-  return (block) => made.get(block) ?? made.set(block, make(block)).get(block)!;
 }
 
 export const stateOf: (block: Block) => CubeState = perCore((): CubeState => ({

@@ -3,12 +3,12 @@ import { onLine, type Site } from '../../../machine/site.ts';
 import { forEachRange, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
+import { perCore } from '../per-owner.ts';
 import { Pipe } from '../pipes.ts';
 import type { Drain } from './drain.ts';
 import type { Spoilt } from './leftovers.ts';
 import { fractalsOf, isUsers, SUM_FRACTAL_BYTES } from './operands.ts';
 import type { ProductShape } from './product.ts';
-import { perCore } from './state.ts';
 
 interface Sums {
   readonly m: number;

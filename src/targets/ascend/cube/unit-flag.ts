@@ -3,9 +3,9 @@ import type { Signal } from '../../../machine/core.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
 import type { View } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
+import { perCore } from '../per-owner.ts';
 import { Pipe } from '../pipes.ts';
 import { fractalsOf } from './operands.ts';
-import { perCore } from './state.ts';
 
 /** A mark covers 8 rows of 16 sums, which is half a fractal. */
 const MARK_BYTES = 512;

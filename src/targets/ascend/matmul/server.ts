@@ -4,7 +4,7 @@ import { Wait } from '../../../machine/flags.ts';
 import type { Heard } from '../../../machine/order.ts';
 import type { Site } from '../../../machine/site.ts';
 import type { Block } from '../block.ts';
-import type { Seating } from '../kernel-type.ts';
+import { perLaunch } from '../per-owner.ts';
 import { Pipe } from '../pipes.ts';
 import { beginServing, onBehalfOf, toldOf, type Asking } from './askers.ts';
 import type { Work } from './base.ts';
@@ -29,11 +29,11 @@ type Farewell = Pick<Request, 'from'>;
 type Message = Request | Farewell;
 
 const REQUEST = 'matmul request';
-const MAILBOXES = new WeakMap<Seating, Message[][]>();
+/** By group of cores. */
+const mailboxesOf = perLaunch((): Message[][] => []);
 
-function mailboxOf({ seating, seat }: Block): Message[] {
-  const boxes = MAILBOXES.get(seating) ?? MAILBOXES.set(seating, []).get(seating)!;
-  return (boxes[seat.group] ??= []);
+function mailboxOf(block: Block): Message[] {
+  return (mailboxesOf(block)[block.seat.group] ??= []);
 }
 
 /** A request is copied to global memory, and so follows the vector core's earlier copies out. */

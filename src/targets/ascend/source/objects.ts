@@ -6,7 +6,8 @@ import { DTYPES, type DType } from '../../../numeric/dtype.ts';
 import type { AnyTensor } from '../ascendc/global-tensor.ts';
 import type { TensorType } from '../ascendc/element.ts';
 import { TPipe } from '../ascendc/pipe.ts';
-import { currentBlock, type Block } from '../block.ts';
+import { currentBlock } from '../block.ts';
+import { perCore } from '../per-owner.ts';
 import { notModelled } from '../support.ts';
 
 /** Stands for a GlobalTensor that may be made, and copied, but not used. */
@@ -98,12 +99,11 @@ export class BlockObjects {
   }
 }
 
-const OBJECTS = new WeakMap<Block, BlockObjects>();
+const objectsOf = perCore(() => new BlockObjects());
 
 /** `call` is refused on the host. */
 export function blockObjects(call: string): BlockObjects {
-  const block = currentBlock(call);
-  return OBJECTS.get(block) ?? OBJECTS.set(block, new BlockObjects()).get(block)!;
+  return objectsOf(currentBlock(call));
 }
 
 /** From the name that `dtypeOf` gives in C++. */

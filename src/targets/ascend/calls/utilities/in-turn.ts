@@ -10,6 +10,7 @@ import { checkAllRunAtOnce } from '../../ascendc/sync-all.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
+import { perCore } from '../../per-owner.ts';
 import { Pipe } from '../../pipes.ts';
 import { notModelled } from '../../support.ts';
 import { UTILITIES_CALLS } from './table.ts';
@@ -27,8 +28,8 @@ interface Turns {
   turnOf(index: number): string;
 }
 
-/** For each block, by workspace: how often it has called NotifyNextBlock. */
-const ROUNDS = new WeakMap<Block, Map<string, number>>();
+/** By workspace, how often the block has called NotifyNextBlock. */
+const roundsOf = perCore(() => new Map<string, number>());
 
 /** What all three calls start with. Undefined on a cube core, where they do nothing. */
 function begin(call: typeof INIT | 'WaitPreBlock' | 'NotifyNextBlock', args: unknown[]): Turns | undefined {
@@ -42,7 +43,7 @@ function begin(call: typeof INIT | 'WaitPreBlock' | 'NotifyNextBlock', args: unk
   discard(block, call, ubWorkspace.view(block, call, 'ubWorkspace', (count + 1) * WORDS));
   const place = memory.info.locate(address, address + BYTES.int32);
   const turnOf = (index: number): string => `block ${index}'s turn at ${place}`;
-  const rounds = ROUNDS.get(block) ?? ROUNDS.set(block, new Map()).get(block)!;
+  const rounds = roundsOf(block);
   if (call === INIT) rounds.set(turnOf(0), 0);
   else if (!rounds.has(turnOf(0)))
     throw core.fault(
@@ -75,7 +76,7 @@ export function WaitPreBlock(...args: Workspaces): Generator<unknown, void> {
     if (!turns) return;
     const { block, turnOf } = turns;
     const { blockIdx } = block.seat;
-    const isFirst = blockIdx === 0 && ROUNDS.get(block)!.get(turnOf(0)) === 0;
+    const isFirst = blockIdx === 0 && roundsOf(block).get(turnOf(0)) === 0;
     const fix = 'Every block calls WaitPreBlock and then NotifyNextBlock, equally often.';
     if (!isFirst) yield new Wait(name, turnOf(blockIdx), Pipe.S, block.core.site, fix);
   });
@@ -88,7 +89,7 @@ export function NotifyNextBlock(...args: Workspaces): void {
   if (!turns) return;
   const { block, turnOf } = turns;
   const { core, seat, count } = block;
-  const rounds = ROUNDS.get(block)!;
+  const rounds = roundsOf(block);
   rounds.set(turnOf(0), rounds.get(turnOf(0))! + 1);
   const flag = { name, id: turnOf((seat.blockIdx + 1) % count), count: 1, receivers: 'any' } as const;
   core.machine.flags.send(core, Pipe.S, flag, core.machine.model.barrierCycles);

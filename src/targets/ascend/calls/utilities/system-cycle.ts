@@ -4,6 +4,7 @@ import { onLine } from '../../../../machine/site.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
 import type { Family } from '../../devices.ts';
+import { perCore } from '../../per-owner.ts';
 import { UTILITIES_CALLS } from './table.ts';
 
 const resolve = resolverOf(UTILITIES_CALLS);
@@ -14,7 +15,11 @@ const TICKS_PER_MICROSECOND: Partial<Record<Family, number>> = { A2: 50, 950: 10
 /** How far the time between two readings may be from the timeline's before that is reported: a share of it, and one tick. */
 const TOLERANCE = 0.05;
 
-const CLOCKS = new WeakMap<Block, Clock>();
+const clockOf = perCore((block) => {
+  const clock = new Clock(block.core);
+  block.core.machine.atEnd.push((times) => checkReadings(block, clock, times));
+  return clock;
+});
 
 const ticksOf = ({ profile }: Block, cycles: number): number =>
   (cycles / profile.clockMHz.value) * TICKS_PER_MICROSECOND[profile.family]!;
@@ -40,11 +45,5 @@ function checkReadings(block: Block, clock: Clock, times: Schedule): void {
  */
 export function GetSystemCycle(...args: []): number {
   const { block, name } = resolve('GetSystemCycle', args);
-  const { core, profile } = block;
-  if (!CLOCKS.has(block)) {
-    const clock = new Clock(core);
-    CLOCKS.set(block, clock);
-    core.machine.atEnd.push((times) => checkReadings(block, clock, times));
-  }
-  return Math.floor(ticksOf(block, CLOCKS.get(block)!.read(name, profile.getValueCycles.value)));
+  return Math.floor(ticksOf(block, clockOf(block).read(name, block.profile.getValueCycles.value)));
 }
