@@ -15,9 +15,11 @@ export function lacking(profile: Profile, what: string, feature: Feature): strin
   return `${what} is not available on ${profile.id} (${profile.product}). Use ${listOf(others)}.`;
 }
 
-/** For the host. Inside a kernel, the block's `require` names the core too. */
-export function requireFeature(profile: Profile, what: string, feature: Feature): void {
-  if (!profile.features.includes(feature)) throw fault('not-on-device', lacking(profile, what, feature));
+/** The profile of a device that has Ascend C. */
+export function ascendCProfile(device: unknown): Profile {
+  const profile = profileOf(device);
+  if (!profile.features.includes('Ascend C')) throw fault('not-on-device', lacking(profile, 'Ascend C', 'Ascend C'));
+  return profile;
 }
 
 /** For something that is the vendor's and that the simulator lacks. `what` starts the sentence. */

@@ -10,7 +10,7 @@ import { checkInputTensors, type Tensor } from '../../../numeric/tensor.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { AscendDevice } from '../devices.ts';
-import { profileOf, requireFeature } from '../support.ts';
+import { ascendCProfile } from '../support.ts';
 import { DataCopy } from './copy.ts';
 import type { GlobalTensor } from './global-tensor.ts';
 import { checkAutoSync, checkBlocks, launchOn, Padded } from './launch.ts';
@@ -117,8 +117,7 @@ export function elementwise<A extends Tensor[]>(
     'dtype',
     'autoSync',
   ]);
-  const profile = profileOf(options.device);
-  requireFeature(profile, 'Ascend C', 'Ascend C');
+  const profile = ascendCProfile(options.device);
   const tensors = checkInputTensors(inputs, 'elementwise');
   checkKernel(compute, "elementwise's last argument");
   const { size, shape, dtype } = tensors[0];

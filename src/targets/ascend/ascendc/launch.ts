@@ -14,7 +14,7 @@ import { cubeCore, vectorCore } from '../cores.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
 import { KERNEL_TYPES, Seating, type KernelTypeName } from '../kernel-type.ts';
 import { modelOf } from '../model.ts';
-import { noCube, profileOf, requireFeature } from '../support.ts';
+import { ascendCProfile, noCube } from '../support.ts';
 import { GlobalTensor, type Allocation } from './global-tensor.ts';
 import { cacheOf } from './scalar-cache.ts';
 import { checkFlagsCleared } from './sync.ts';
@@ -168,8 +168,7 @@ export function launch<A extends unknown[]>(
     'autoSync',
     'values',
   ]);
-  const profile = profileOf(device);
-  requireFeature(profile, 'Ascend C', 'Ascend C');
+  const profile = ascendCProfile(device);
   const types = Object.keys(KERNEL_TYPES) as KernelTypeName[];
   const checked: LaunchOptions = {
     profile,

@@ -8,7 +8,8 @@ import { checkOptions, describe } from '../../../numeric/arguments.ts';
 import type { Tensor } from '../../../numeric/tensor.ts';
 import { checkAutoSync } from '../ascendc/launch.ts';
 import { DEVICES, type AscendDevice } from '../devices.ts';
-import { loadAscendKernel, sourceProfile } from '../source/kernel.ts';
+import { loadAscendKernel } from '../source/kernel.ts';
+import { ascendCProfile } from '../support.ts';
 import { encodeAttributes } from './attributes.ts';
 import { Context } from './context.ts';
 import { compileHost, Host } from './host.ts';
@@ -66,7 +67,10 @@ export async function loadOperator(
     throw new TypeError(`operator must be a name such as 'AddCustom', but it is ${describe(wanted)}.`);
   }
   const folder = checkFileName(folderName, "loadOperator's folder");
-  const [asked, autoSync] = [device === undefined ? undefined : sourceProfile(device), checkAutoSync(options.autoSync)];
+  const [asked, autoSync] = [
+    device === undefined ? undefined : ascendCProfile(device),
+    checkAutoSync(options.autoSync),
+  ];
   const { defines, includes: given } = checkSourceOptions(options);
   const project = findProject(workspace, folder, wanted);
   const hostIncludes = [project.hostFolder, ...given, project.kernelFolder];

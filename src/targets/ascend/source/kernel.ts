@@ -8,7 +8,7 @@ import { CompiledKernel } from '../../../machine/compiled-kernel.ts';
 import { checkOptions } from '../../../numeric/arguments.ts';
 import { allocate, Padded, type Launchable } from '../ascendc/launch.ts';
 import type { AscendDevice, Profile } from '../devices.ts';
-import { profileOf, requireFeature } from '../support.ts';
+import { ascendCProfile } from '../support.ts';
 import { Device } from './device.ts';
 import { ArgumentRegion } from './global-memory.ts';
 import { deviceMacros } from './macros.ts';
@@ -49,13 +49,6 @@ export function loadAscendKernel(
   });
 }
 
-/** The profile of a device that has Ascend C. */
-export function sourceProfile(device: unknown): Profile {
-  const profile = profileOf(device);
-  requireFeature(profile, 'Ascend C', 'Ascend C');
-  return profile;
-}
-
 export async function compile(
   workspace: Workspace,
   file: string,
@@ -64,7 +57,7 @@ export async function compile(
   const { device, kernel } = checkOptions(options, "compile's options", ['device', 'kernel', 'defines', 'includes']);
   const source = {
     file: checkFileName(file, "compile's file"),
-    profile: sourceProfile(device),
+    profile: ascendCProfile(device),
     kernel: checkKernelName(kernel),
   };
   const { module, index } = await loadAscendKernel(workspace, { ...source, ...checkSourceOptions(options) });

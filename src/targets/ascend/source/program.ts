@@ -6,8 +6,8 @@ import type { Workspace } from '../../../compiler/workspace.ts';
 import { checkOptions } from '../../../numeric/arguments.ts';
 import { checkAutoSync, checkValues } from '../ascendc/launch.ts';
 import type { AscendDevice } from '../devices.ts';
+import { ascendCProfile } from '../support.ts';
 import { Acl } from './acl.ts';
-import { sourceProfile } from './kernel.ts';
 import { deviceMacros } from './macros.ts';
 
 export async function runProgram(
@@ -23,7 +23,7 @@ export async function runProgram(
     'defines',
     'includes',
   ]);
-  const [profile, autoSync] = [sourceProfile(device), checkAutoSync(options.autoSync)];
+  const [profile, autoSync] = [ascendCProfile(device), checkAutoSync(options.autoSync)];
   const values = checkValues(options.values);
   const { units, argv } = checkProgram(files, args);
   const { defines, includes } = checkSourceOptions(options);
