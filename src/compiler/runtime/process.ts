@@ -1,18 +1,18 @@
-// One instance of a compiled module, with the imports that it runs on.
+// One instance of a compiled module: its memory, and running its functions.
 import { WASIProcExit, type Fd, type WASI } from '@bjorn3/browser_wasi_shim';
 import { formatBytes, LimitError, LIMITS } from '../../limits.ts';
 import { ambient, keepingSite } from '../../machine/ambient.ts';
 import { fault } from '../../machine/fault.ts';
 import type { Site } from '../../machine/site.ts';
-import { ACCESS_TYPES, entryExport, FRAME_HOLDER_BYTES, resumeExport, slotsExport } from '../manifest.ts';
+import { entryExport, FRAME_HOLDER_BYTES, resumeExport, slotsExport } from '../manifest.ts';
 import type { Module } from '../module.ts';
-import { formatFor } from '../printf.ts';
 import type { Workspace } from '../workspace.ts';
 import { AddressSpace, type Pointers } from './address-space.ts';
-import { readArguments, type ArgumentSource } from './arguments.ts';
+import type { ArgumentSource } from './arguments.ts';
+import { commonImports, type Imports } from './imports.ts';
 import { LoopWatch } from './loops.ts';
 import { System } from './system.ts';
-import { COMMON_CALLS, explainFailure, FAULT_IMPORTS } from './traps.ts';
+import { explainFailure } from './traps.ts';
 
 /** What `__ks::call` reaches, by name. A number or a boolean that one returns goes back to the caller. */
 export type Calls = Readonly<Record<string, (...args: never[]) => unknown>>;
@@ -38,9 +38,6 @@ type Exports = Record<string, (...args: number[]) => number> & {
   __ks_direct_bytes: WebAssembly.Global;
 };
 
-/** The most that one load can take. */
-const SCRATCH_BYTES = 16;
-
 const hostWatch = (): LoopWatch => new LoopWatch(LIMITS.hostLoopPasses, 'host code between two launches');
 
 export class Process implements ArgumentSource {
@@ -52,16 +49,10 @@ export class Process implements ArgumentSource {
   staged: { readonly kernel: number; readonly site: Site } | undefined;
   /** Hears of the reads and writes of its own memory that `allowDirectAccess` keeps the code from making by itself. */
   onOwnAccess: ((address: number, length: number, writes: boolean) => void) | undefined;
-  readonly #calls: Calls;
-  readonly #pointers: Pointers;
   readonly #exports: Exports;
   readonly #siteAddress: number;
-  /** The names of calls, by the address of their literals. */
-  readonly #names = new Map<number, string>();
   #view: DataView;
   #loops = hostWatch();
-  #scratch = 0;
-  #lastFormat = 0;
 
   /** Runs the module's static constructors, unless it is a program, whose `main` does that. */
   constructor(
@@ -70,12 +61,14 @@ export class Process implements ArgumentSource {
     { calls, imports: own, pointers, objectAt, args = [], disk }: ProcessOptions,
   ) {
     this.module = module;
-    this.#pointers = pointers ?? this.addresses;
-    this.#calls = { ...COMMON_CALLS, ...calls };
     this.objectAt = objectAt ?? (() => undefined);
     this.system = new System((stream, line) => (this.#followSite(), workspace.print(stream, line)), args, disk);
     const { wasi } = this.system;
-    const imports = Object.entries(this.#imports()).map(([name, run]) => [
+    const common: Imports = {
+      ...commonImports(this, calls, pointers ?? this.addresses),
+      refuel: () => this.#loops.refuel(),
+    };
+    const imports = Object.entries(common).map(([name, run]) => [
       name,
       (a: number, b: number, c: number, d: number) => (this.#followSite(), run(a, b, c, d)),
     ]);
@@ -234,60 +227,5 @@ export class Process implements ArgumentSource {
 
   #followSite(): void {
     ambient.site = this.site;
-  }
-
-  #read(address: number, length: number, type: number = 0): Uint8Array {
-    const pointee = this.#pointers.find(address >>> 0);
-    if (!pointee) this.onOwnAccess?.(address, length, false);
-    return pointee?.region.read(pointee.offset, length, ACCESS_TYPES[type]) ?? this.bytes(address, length);
-  }
-
-  #write(address: number, bytes: Uint8Array, type: number = 0): void {
-    const pointee = this.#pointers.find(address >>> 0);
-    if (!pointee) this.onOwnAccess?.(address, bytes.length, true);
-    if (pointee) pointee.region.write(pointee.offset, bytes, ACCESS_TYPES[type]);
-    else this.bytes(address, bytes.length).set(bytes);
-  }
-
-  /** The address of the format that fits these arguments. It lasts until the next is asked for. */
-  #format(address: number, widths: number): number {
-    const format = this.text(address);
-    const matched = formatFor(format, widths);
-    if (matched === format) return address;
-    const bytes = new TextEncoder().encode(`${matched}\0`);
-    this.free(this.#lastFormat);
-    this.#lastFormat = this.allocate(bytes.length);
-    this.bytes(this.#lastFormat, bytes.length).set(bytes);
-    return this.#lastFormat;
-  }
-
-  /** `ir/support.ll`, `ir/polls.ts` and `call.h` declare them. */
-  #imports(): Record<string, (...args: number[]) => unknown> {
-    return {
-      ...FAULT_IMPORTS,
-      __cxa_allocate_exception: (bytes) => this.allocate(bytes),
-      call: (name, args, count) => {
-        if (!this.#names.has(name)) this.#names.set(name, this.text(name));
-        const call = this.#calls[this.#names.get(name)!] as ((...args: unknown[]) => unknown) | undefined;
-        if (!call) throw fault('wrong-context', `${this.#names.get(name)} cannot be called from this kind of code.`);
-        return Number(call(...readArguments(this, args, count)) ?? 0);
-      },
-      pollPass: (loop) => void (this.#calls.pollPass as (loop: number) => unknown)(loop),
-      pollLeave: (loop) => void (this.#calls.pollLeave as (loop: number) => unknown)(loop),
-      stage: (kernel) => void (this.staged = { kernel, site: ambient.site }),
-      format: (format, widths) => this.#format(format, widths),
-      refuel: () => this.#loops.refuel(),
-      offset: (address, bytes) => this.#pointers.move(address >>> 0, bytes),
-      read: (address, length, type) => {
-        const bytes = this.#read(address, length, type);
-        // A struct that is passed by value needs a place of its own, since a call may have several.
-        const copy = type > 0 ? (this.#scratch ||= this.allocate(SCRATCH_BYTES)) : this.allocate(length);
-        this.bytes(copy, length).set(bytes);
-        return copy;
-      },
-      write: (address, from, length, type) => this.#write(address, this.bytes(from, length), type),
-      copy: (to, from, length) => length === 0 || this.#write(to, this.#read(from, length >>> 0)),
-      fill: (to, byte, length) => length === 0 || this.#write(to, new Uint8Array(length >>> 0).fill(byte)),
-    };
   }
 }
