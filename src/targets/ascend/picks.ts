@@ -10,7 +10,7 @@ export interface Choice {
   /** The element that goes to `index`. The sources that hold data are counted through as one array. */
   pick(index: number): number;
   /** An uninitialised element that had a say in that choice, such as its offset. */
-  doubt?(index: number): readonly [source: number, element: number] | undefined;
+  unsetInput?(index: number): readonly [source: number, element: number] | undefined;
 }
 
 /** A pick of no element. */
@@ -22,7 +22,7 @@ export const NO_CHOICE: Choice = { pick: () => 0 };
 const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array };
 
 /** `data` are the first of the instruction's sources. They have the destination's width. */
-export function pickRow(name: string, data: readonly View[], { pick, doubt }: Choice): Row {
+export function pickRow(name: string, data: readonly View[], { pick, unsetInput }: Choice): Row {
   return {
     name,
     pipe: Pipe.V,
@@ -31,7 +31,7 @@ export function pickRow(name: string, data: readonly View[], { pick, doubt }: Ch
       let [source, element] = [0, pick(index)];
       while (element >= data[source].count) element -= data[source++].count;
       if (element !== ZERO) visit(source, element);
-      const unset = doubt?.(index);
+      const unset = unsetInput?.(index);
       if (unset) visit(...unset);
     },
     run({ dst, sources }) {

@@ -8,19 +8,19 @@ const GARBAGE = 0x7fff7fff;
 
 const lows = new Int32Array(WARP);
 const highs = new Int32Array(WARP);
-const doubts = new Int32Array(WARP);
+const taints = new Int32Array(WARP);
 
-/** `warp` is lane 0's thread. `doubtOf` numbers a read of an absent lane. */
+/** `warp` is lane 0's thread. `taintOf` numbers a read of an absent lane. */
 export function shuffle(
   words: Int32Array,
   warp: number,
   lanes: number,
-  doubtOf: (lane: number, source: number) => number,
+  taintOf: (lane: number, source: number) => number,
 ): void {
   for (let lane = 0, thread = warp; lane < WARP; lane++, thread += Thread.WORDS) {
     lows[lane] = words[thread + Thread.value];
     highs[lane] = words[thread + Thread.value + 1];
-    doubts[lane] = words[thread + Thread.doubt];
+    taints[lane] = words[thread + Thread.taint];
   }
   for (let lane = 0, thread = warp; lane < WARP; lane++, thread += Thread.WORDS) {
     if (!(lanes & (1 << lane))) continue;
@@ -28,11 +28,11 @@ export function shuffle(
     const isPresent = (lanes & (1 << source)) !== 0;
     words[thread + Thread.value] = isPresent ? lows[source] : GARBAGE;
     words[thread + Thread.value + 1] = isPresent ? highs[source] : GARBAGE;
-    words[thread + Thread.doubt] = isPresent ? doubts[source] : doubtOf(lane, source);
+    words[thread + Thread.taint] = isPresent ? taints[source] : taintOf(lane, source);
   }
 }
 
-/** `first` is the block's first thread, and `indices` are in the block. The result is in doubt if any of their values is. */
+/** `first` is the block's first thread, and `indices` are in the block. The result is tainted if any of their values is. */
 export function combine(words: Int32Array, first: number, indices: readonly number[], meeting: CompiledMeeting): void {
   const threads = indices.map((index) => first + index * Thread.WORDS);
   const field = (at: number): number[] => threads.map((thread) => words[thread + at]);
@@ -41,11 +41,11 @@ export function combine(words: Int32Array, first: number, indices: readonly numb
     lows: field(Thread.value),
     highs: field(Thread.value + 1),
   };
-  const doubt = Math.max(...field(Thread.doubt));
+  const taint = Math.max(...field(Thread.taint));
   const common = meeting.combine?.(offers);
   threads.forEach((thread, nth) => {
     words[thread + Thread.value] = common ?? meeting.answer!(offers, nth);
     words[thread + Thread.value + 1] = 0;
-    words[thread + Thread.doubt] = doubt;
+    words[thread + Thread.taint] = taint;
   });
 }

@@ -72,9 +72,9 @@ export function deviceImports(gpu: () => Gpu): Calls {
       const { lanes } = at(site);
       lanes.grid.findings.add({ code: 'division-by-zero', site: ambient.site }, () => dividesByZero(lanes.who));
     },
-    doubtful(site: number, doubt: number, isIndex: number) {
+    tainted(site: number, taint: number, isIndex: number) {
       const { lanes } = at(site);
-      const { stop, thread, lane } = lanes.absentReadOf(doubt);
+      const { stop, thread, lane } = lanes.absentReadOf(taint);
       const use = `${isIndex & 1 ? 'indexes with' : 'stores'} a value that depends on it`;
       reportAbsentLane(lanes.grid, lanes.thread, { call: stop.meeting.name, site: stop.site, thread, lane }, use);
     },

@@ -164,10 +164,10 @@ export class CompiledLanes implements FrontEnd {
     const { shuffles, combine: combines, answer } = meeting as CompiledMeeting;
     const { threads } = this.#seat;
     const { words } = this.#state;
-    // A doubt holds the whole read, so a loop of them takes no memory.
-    const doubtOf = (lane: number, source: number): number =>
+    // A taint holds the whole read, so a loop of them takes no memory.
+    const taintOf = (lane: number, source: number): number =>
       ((this.#laneSteps[lane] + 1) << 15) | ((first + lane) << 5) | source;
-    if (shuffles) shuffle(words, threads + first * Thread.WORDS, lanes, doubtOf);
+    if (shuffles) shuffle(words, threads + first * Thread.WORDS, lanes, taintOf);
     else if (combines || answer)
       combine(
         words,
@@ -183,9 +183,9 @@ export class CompiledLanes implements FrontEnd {
     combine(this.#state.words, this.#seat.threads, indices, meeting);
   }
 
-  /** What a doubt stands for. */
-  absentReadOf(doubt: number): AbsentRead {
-    return { stop: this.#stops[(doubt >>> 15) - 1]!, thread: (doubt >> 5) & 1023, lane: doubt & 31 };
+  /** What a taint stands for. */
+  absentReadOf(taint: number): AbsentRead {
+    return { stop: this.#stops[(taint >>> 15) - 1]!, thread: (taint >> 5) & 1023, lane: taint & 31 };
   }
 
   clock(): number {

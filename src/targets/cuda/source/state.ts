@@ -8,7 +8,7 @@ import type { Batch } from '../threads/batch.ts';
 import type { dim3 } from '../values/constructors.ts';
 
 export const Descriptor = { start: 0, size: 1, limit: 2, bytes: 3, logged: 4, WORDS: 5 } as const;
-export const Thread = { value: 0, mask: 2, sourceLane: 3, doubt: 4, place: 5, next: 8, frame: 9, WORDS: 12 } as const;
+export const Thread = { value: 0, mask: 2, sourceLane: 3, taint: 4, place: 5, next: 8, frame: 9, WORDS: 12 } as const;
 export const Place = { blockIdx: 1, blockDim: 2, gridDim: 3 } as const;
 
 const STEPS = 0;

@@ -3,7 +3,7 @@
 import { residentBlocks } from '../configuration.ts';
 import type { Grid } from './grid.ts';
 import { gridHang } from './hang.ts';
-import { Patience } from './patience.ts';
+import { PollingBudget } from './polling-budget.ts';
 import { Seat, type Pause } from './seat.ts';
 
 /** With more blocks that poll, giving them a turn after each other block would take too long. */
@@ -13,7 +13,7 @@ export class Dispatcher {
   readonly #grid: Grid;
   readonly #sharedBytes: number;
   readonly #resident: number;
-  readonly #patience: Patience;
+  readonly #budget: PollingBudget;
   readonly #seats: Seat[] = [];
   readonly #free: Seat[] = [];
   /** How many blocks under way have paused for each reason, and how many have ended. */
@@ -27,7 +27,7 @@ export class Dispatcher {
     this.#grid = grid;
     this.#sharedBytes = sharedBytes;
     this.#resident = residentBlocks(configuration, sharedBytes) * configuration.profile.sms.value;
-    this.#patience = new Patience(!grid.reversed);
+    this.#budget = new PollingBudget(!grid.reversed);
   }
 
   run(): void {
@@ -39,14 +39,14 @@ export class Dispatcher {
       if (paused.ended === blocks) return;
       if (paused.grid === blocks) {
         this.#grid.order.syncGrid();
-        this.#patience.progress++;
+        this.#budget.progress++;
         this.#giveTurns('grid', false);
-      } else if (paused.polls + paused['gives way'] > 0 && this.#patience.endRound()) {
+      } else if (paused.polls + paused['gives way'] > 0 && this.#budget.endRound()) {
         this.#giveTurns('polls', isDownward);
         this.#giveTurns('gives way', false);
       } else {
         const waiting = this.#seats.filter(({ pause }) => pause !== 'ended');
-        const counts = { started: this.#started, resident: this.#resident, tries: this.#patience.idleRounds };
+        const counts = { started: this.#started, resident: this.#resident, tries: this.#budget.idleRounds };
         throw gridHang(this.#grid, waiting, counts);
       }
     }
@@ -66,7 +66,7 @@ export class Dispatcher {
   }
 
   #addSeat(): Seat {
-    const seat = new Seat(this.#grid, this.#patience, this.#seats.length);
+    const seat = new Seat(this.#grid, this.#budget, this.#seats.length);
     this.#seats.push(seat);
     return seat;
   }
@@ -79,7 +79,7 @@ export class Dispatcher {
       if (seat !== this.#running) {
         this.#running?.leave();
         seat.resume();
-        this.#patience.spendOnSwitch(this.#sharedBytes);
+        this.#budget.spendOnSwitch(this.#sharedBytes);
       }
       this.#paused[pause]--;
       this.#advance(seat);

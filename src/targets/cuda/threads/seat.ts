@@ -9,7 +9,7 @@ import type { Block, Stop } from './front-end.ts';
 import type { Grid } from './grid.ts';
 import { countOf, lowestOf } from './masks.ts';
 import { checkBarrier, releaseBlock, releaseLanes } from './meetings.ts';
-import type { Patience } from './patience.ts';
+import type { PollingBudget } from './polling-budget.ts';
 import { Warp } from './warp.ts';
 
 /** A block whose warps keep changing memory while one polls still lets other blocks run after this many passes. */
@@ -26,7 +26,7 @@ export class Seat implements Block {
   nth: number = 0;
   pause: Pause = 'ended';
   readonly #grid: Grid;
-  readonly #patience: Patience;
+  readonly #budget: PollingBudget;
   readonly #warpsInTurn: readonly Warp[];
   readonly #lanes: Int32Array;
   /** How many times the block's threads have waited, together. */
@@ -37,10 +37,10 @@ export class Seat implements Block {
   #reading: BlockReading | undefined;
   readonly #warpReadings = new Map<Warp, WarpReading>();
 
-  constructor(grid: Grid, patience: Patience, seat: number) {
+  constructor(grid: Grid, budget: PollingBudget, seat: number) {
     const { blockWarps, blockThreads } = grid.configuration;
     this.#grid = grid;
-    this.#patience = patience;
+    this.#budget = budget;
     this.seat = seat;
     this.warps = Array.from({ length: blockWarps }, (_, nth) => new Warp(nth * WARP, blockThreads));
     this.#warpsInTurn = grid.reversed ? [...this.warps].reverse() : this.warps;
@@ -79,9 +79,9 @@ export class Seat implements Block {
     const grid = this.#grid;
     if (this.pause === 'grid') releaseBlock(grid, this.warps, this.#lanes);
     for (let passes = 1; ;) {
-      const { progress } = this.#patience;
+      const { progress } = this.#budget;
       if (this.#runWarps()) {
-        if (this.#patience.progress === progress || ++passes > MOST_PASSES) return (this.pause = 'polls');
+        if (this.#budget.progress === progress || ++passes > MOST_PASSES) return (this.pause = 'polls');
         continue;
       }
       const stop = this.#endPhase();
@@ -121,7 +121,7 @@ export class Seat implements Block {
       if (warp.atCall === 0 || grid.hasFailed) break;
       releaseLanes(grid, warp);
       if (warp.ready === 0) break;
-      this.#patience.spendOnMeeting();
+      this.#budget.spendOnMeeting();
     }
     if (warp.polling === 0) return grid.meter.endWarp();
     grid.order.isInterleaved = true;
@@ -131,14 +131,14 @@ export class Seat implements Block {
   /** A try that ends where it began, and changes nothing, is not metered: how many there are is an accident of our order. */
   #pollAgain(warp: Warp): void {
     const { polling } = warp;
-    const { progress } = this.#patience;
+    const { progress } = this.#budget;
     const stop = warp.stopOf(polling);
     this.#hasSignalled = true;
     this.#grid.meter.resumeWarp(this.#warpReadings.get(warp)!);
-    this.#patience.spendOnPoll(countOf(polling));
+    this.#budget.spendOnPoll(countOf(polling));
     warp.release(polling);
     this.#runLanes(warp);
-    if (this.#patience.progress === progress && warp.polling === polling && warp.stopOf(polling) === stop) return;
+    if (this.#budget.progress === progress && warp.polling === polling && warp.stopOf(polling) === stop) return;
     this.#issue();
     // A loop that changes memory in every pass is never taken for a hang, so only the limit ends it.
     if (warp.polling !== 0) this.#countWaits(warp, warp.polling);
@@ -152,7 +152,7 @@ export class Seat implements Block {
     warp.ready = 0;
     checker.check(grid.frontEnd.run(warp, ready), warp.first);
     if (grid.isAborted) grid.throwFailure();
-    if (checker.changes !== changes || warp.live !== live) this.#patience.progress++;
+    if (checker.changes !== changes || warp.live !== live) this.#budget.progress++;
     const waiting = ready & (warp.atBarrier | warp.atCall);
     if (waiting !== 0) this.#countWaits(warp, waiting);
   }
@@ -172,7 +172,7 @@ export class Seat implements Block {
     const stop = waitingWarps > 0 ? checkBarrier(this.#grid, this.warps) : undefined;
     if (stop) {
       meter.barrier(waitingWarps, stop);
-      this.#patience.spendOnMeeting();
+      this.#budget.spendOnMeeting();
     }
     checker.endPhase();
     meter.endPhase();

@@ -53,7 +53,7 @@ function issueGather(call: Call, dst: View, addressing: Addressing, cycles: numb
   const offsetOf = (index: number): number => Math.floor(index / length);
   const row = pickRow(name, [src], {
     pick: length === 1 ? (index) => elements[index] : (index) => elements[offsetOf(index)] + (index % length),
-    doubt: unset && ((index) => (unset[offsetOf(index)] ? [1, offsetOf(index)] : undefined)),
+    unsetInput: unset && ((index) => (unset[offsetOf(index)] ? [1, offsetOf(index)] : undefined)),
   });
   issuePicks(block, row, { dst, sources: [src, offsets] }, cycles);
 }

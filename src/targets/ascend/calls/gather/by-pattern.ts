@@ -68,7 +68,7 @@ function keptByBits(bits: View, length: number): Kept {
   return {
     count: picks.length,
     pick: (index) => picks[index],
-    doubt: (index) => (index < certain ? undefined : [1, firstUnset]),
+    unsetInput: (index) => (index < certain ? undefined : [1, firstUnset]),
   };
 }
 

@@ -66,8 +66,8 @@ export function sortGroups(block: Block, dst: View, scores: View, indices: View)
     };
     const unsetInGroup: (readonly [number, number])[] = [];
     unsetIn(scores)?.forEach((mark, at) => mark && (unsetInGroup[Math.floor(at / GROUP)] ??= [0, at]));
-    const doubt: Choice['doubt'] = (element) => unsetInGroup[Math.floor(element / span / GROUP)];
-    row = withIndices(pickRow('Sort32', sources, { pick, doubt }), [indices], (place) => order[place]);
+    const unsetInput: Choice['unsetInput'] = (element) => unsetInGroup[Math.floor(element / span / GROUP)];
+    row = withIndices(pickRow('Sort32', sources, { pick, unsetInput }), [indices], (place) => order[place]);
   }
   issuePicks(block, row, { dst, sources }, scores.count / block.profile.pickRates.value.sort);
 }
@@ -112,33 +112,33 @@ export interface Merged {
   /** Absent in a launch that computes no values. */
   readonly order?: Uint16Array;
   /** For each place that was filled once an uninitialised score had come up, that score. */
-  readonly doubts?: readonly (readonly [number, number])[];
+  readonly unsetInputs?: readonly (readonly [number, number])[];
 }
 
 /** Takes the largest head again and again. Of equal ones it takes the earliest list's. */
 export function merged({ lengths, repeats = 1, suspends }: Merge, { keys, unset }: Scores): Merged {
   const order = new Uint16Array(keys.length);
-  const doubts: (readonly [number, number])[] = [];
+  const unsetInputs: (readonly [number, number])[] = [];
   let [place, end, taken] = [0, 0, lengths];
   for (let repeat = 0; repeat < repeats; repeat++) {
     const ends = lengths.map((length) => (end += length));
     const heads = ends.map((last, list) => last - lengths[list]);
-    let doubt: readonly [number, number] | undefined;
+    let unsetInput: readonly [number, number] | undefined;
     let isStopped = suspends && lengths.includes(0);
     for (; place < end && !isStopped; place++) {
       let best = -1;
       for (let list = 0; list < heads.length; list++) {
         if (heads[list] === ends[list]) continue;
-        if (unset.size > 0) doubt ??= unset.get(heads[list]);
+        if (unset.size > 0) unsetInput ??= unset.get(heads[list]);
         if (best < 0 || keys[heads[list]] > keys[heads[best]]) best = list;
       }
       order[place] = heads[best]++;
-      if (doubt) doubts[place] = doubt;
+      if (unsetInput) unsetInputs[place] = unsetInput;
       isStopped = suspends && heads[best] === ends[best];
     }
     taken = lengths.map((length, list) => length - (ends[list] - heads[list]));
   }
-  return { taken, order, doubts };
+  return { taken, order, unsetInputs };
 }
 
 export const totalOf = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
@@ -146,14 +146,14 @@ export const totalOf = (counts: readonly number[]): number => counts.reduce((sum
 /** MrgSort. It writes from the start of `dst`. */
 export function mergeLists(block: Block, dst: View, merge: Merge, result?: Merged): void {
   const { sources, lengths, repeats = 1, indexType = 'uint32' } = merge;
-  const { taken, order, doubts } =
+  const { taken, order, unsetInputs } =
     result ?? (block.core.machine.computesValues ? merged(merge, scoresOf(merge)) : { taken: lengths });
   const span = spanOf(dst);
   let row = pickRow('MrgSort', sources, NO_CHOICE);
   if (order) {
     const choice: Choice = {
       pick: (element) => order[Math.floor(element / span)] * span + (element % span),
-      doubt: (element) => doubts![Math.floor(element / span)],
+      unsetInput: (element) => unsetInputs![Math.floor(element / span)],
     };
     const indices = sources.map((list) => indicesOf(list, indexType));
     row = withIndices(pickRow('MrgSort', sources, choice), indices, (place) => order[place]);

@@ -1,5 +1,5 @@
 // What a shuffle reads from a lane that took no part is undefined. Correct kernels often fetch such a value and drop it, so
-// each value that may come from a shuffle has an i32 beside it: 0, or a number for the shuffle that it is in doubt from.
+// each value that may come from a shuffle has an i32 beside it, its taint: 0, or a number for the undefined read behind it.
 import { sourcesOf, type Flow, type Node } from '../../../../compiler/ir/flow.ts';
 import { itemsOf, typed, type Types } from '../../../../compiler/ir/types.ts';
 import type { Access } from './accesses.ts';
@@ -7,17 +7,17 @@ import { incomingOf, type Pointers } from './pointers.ts';
 
 export const isMeeting = ({ op, rest }: Node): boolean => op === 'call' && rest.startsWith('i64 @__ks_meet(');
 
-/** A local array has one doubt for this many bytes. */
+/** A local array has one taint for this many bytes. */
 const CELL_BYTES = 4;
 
-export class Doubts {
+export class Taints {
   readonly #flow: Flow;
   readonly #pointers: Pointers;
   readonly #types: Types;
   /** The loads and stores of local arrays. */
   readonly #own = new Map<Node, Access & { readonly origin: { root: string; type: string } }>();
-  /** The values and stores that may be in doubt. */
-  readonly #doubtful = new Set<Node | undefined>();
+  /** The values and stores that may be tainted. */
+  readonly #tainted = new Set<Node | undefined>();
   readonly #known = new Map<Node, string>();
   readonly #cells = new Map<string, string>();
 
@@ -31,13 +31,13 @@ export class Doubts {
         this.#own.set(members[0].node, { ...access, origin });
     }
     const arrays = new Set<string>();
-    for (const node of shuffles) this.#doubtful.add(node);
-    for (let size = 0; size < this.#doubtful.size;) {
-      size = this.#doubtful.size;
+    for (const node of shuffles) this.#tainted.add(node);
+    for (let size = 0; size < this.#tainted.size;) {
+      size = this.#tainted.size;
       for (const node of flow.nodes) {
         const array = this.#own.get(node)?.origin.root;
-        if (!arrays.has(array!) && !sourcesOf(node).some((source) => this.#doubtful.has(source))) continue;
-        this.#doubtful.add(node);
+        if (!arrays.has(array!) && !sourcesOf(node).some((source) => this.#tainted.has(source))) continue;
+        this.#tainted.add(node);
         if (array && node.op === 'store') arrays.add(array);
       }
     }
@@ -48,19 +48,19 @@ export class Doubts {
   followThroughArrays(): void {
     for (const [node, { origin }] of this.#own) {
       if (node.op !== 'store' || !this.#cells.has(origin.root)) continue;
-      const doubt = this.of(typed(itemsOf(node.rest)[0]).value);
+      const taint = this.of(typed(itemsOf(node.rest)[0]).value);
       const cell = this.#cellOf(node);
-      node.after.push(`store i32 ${doubt}, ptr ${cell}`);
+      node.after.push(`store i32 ${taint}, ptr ${cell}`);
     }
   }
 
-  /** An i32, which is '0' where the value is never in doubt. */
+  /** An i32, which is '0' where the value is never tainted. */
   of(value: string): string {
     return this.#ofNode(this.#flow.nodeOf(value));
   }
 
   #ofNode(node: Node | undefined): string {
-    if (!node || !this.#doubtful.has(node)) return '0';
+    if (!node || !this.#tainted.has(node)) return '0';
     if (!this.#known.has(node)) this.#known.set(node, node.op === 'phi' ? this.#ofPhi(node) : this.#ofWork(node));
     return this.#known.get(node)!;
   }
@@ -77,19 +77,19 @@ export class Doubts {
 
   #ofWork(node: Node): string {
     const define = (expression: string): string => this.#flow.define(node.after, expression);
-    if (isMeeting(node)) return define('call i32 @__ks_inline_doubt()');
+    if (isMeeting(node)) return define('call i32 @__ks_inline_taint()');
     if (node.op === 'load')
       return this.#cells.has(this.#own.get(node)?.origin.root ?? '')
         ? define(`load i32, ptr ${this.#cellOf(node)}`)
         : '0';
-    let doubts = node.operands.map((operand) => this.#ofNode(operand));
+    let taints = node.operands.map((operand) => this.#ofNode(operand));
     if (node.op === 'select') {
       const [condition, ...arms] = itemsOf(node.rest);
       const chosen = arms.map((arm) => `i32 ${this.of(typed(arm).value)}`);
-      doubts = [this.of(typed(condition).value), define(`select ${condition}, ${chosen.join(', ')}`)];
+      taints = [this.of(typed(condition).value), define(`select ${condition}, ${chosen.join(', ')}`)];
     }
-    const [first = '0', ...others] = doubts.filter((doubt) => doubt !== '0');
-    return others.reduce((all, doubt) => define(`call i32 @llvm.umax.i32(i32 ${all}, i32 ${doubt})`), first);
+    const [first = '0', ...others] = taints.filter((taint) => taint !== '0');
+    return others.reduce((all, taint) => define(`call i32 @llvm.umax.i32(i32 ${all}, i32 ${taint})`), first);
   }
 
   #addCells(array: string, type: string): void {

@@ -5,7 +5,7 @@ import { parseCall, printCall } from '../../../../compiler/ir/syntax.ts';
 import { typed } from '../../../../compiler/ir/types.ts';
 import { codeOf, Kind } from '../../threads/batch.ts';
 import { MEETINGS } from '../meetings.ts';
-import { isMeeting, type Doubts } from './absent-lanes.ts';
+import { isMeeting, type Taints } from './absent-lanes.ts';
 import { addStep, refuse, type UnitContext } from './context.ts';
 import { POINTER_ATOMIC } from './pointer-atomics.ts';
 import type { Pointers } from './pointers.ts';
@@ -35,14 +35,14 @@ export class CallLowering {
   readonly #flow: Flow;
   readonly #context: UnitContext;
   readonly #pointers: Pointers;
-  readonly #doubts: Doubts;
+  readonly #taints: Taints;
   readonly #isKernel: boolean;
 
-  constructor(flow: Flow, context: UnitContext, pointers: Pointers, doubts: Doubts, isKernel: boolean) {
+  constructor(flow: Flow, context: UnitContext, pointers: Pointers, taints: Taints, isKernel: boolean) {
     this.#flow = flow;
     this.#context = context;
     this.#pointers = pointers;
-    this.#doubts = doubts;
+    this.#taints = taints;
     this.#isKernel = isKernel;
   }
 
@@ -81,9 +81,9 @@ export class CallLowering {
     node.text = `${node.result} = add i64 0, 0`;
     if (!this.#isKernel) return refuse(this.#context, node, NOT_INLINED);
     const step = `i64 ${this.addWait(name, site)}`;
-    const doubt = `i32 ${this.#doubts.of(typed(value).value)}`;
+    const taint = `i32 ${this.#taints.of(typed(value).value)}`;
     if (scope === 'warp' || combine)
-      node.text = `${node.result} = call i64 @__ks_inline_meet(${[step, mask, value, lane, doubt].join(', ')})`;
+      node.text = `${node.result} = call i64 @__ks_inline_meet(${[step, mask, value, lane, taint].join(', ')})`;
     else node.before.push(`call void @__ks_inline_wait(${step})`);
   }
 

@@ -4,7 +4,7 @@ import { Flow, followsDominator, loopsAround, type Block, type Loop, type Node }
 import { parseCall, type IrFunction } from '../../../../compiler/ir/syntax.ts';
 import { codeOf, COPY, Counting, DEPENDENT, Kind } from '../../threads/batch.ts';
 import { MEETINGS } from '../meetings.ts';
-import { Doubts, isMeeting } from './absent-lanes.ts';
+import { isMeeting, Taints } from './absent-lanes.ts';
 import { dropUnreadCopies, findAccesses, widthOf, type Access } from './accesses.ts';
 import { CallLowering, isFence, meetingAt } from './calls.ts';
 import { chargesOf } from './charges.ts';
@@ -55,9 +55,9 @@ export class FunctionLowering {
       (node) => isKernel && isMeeting(node) && MEETINGS[meetingAt(context, node)].scope === 'converged',
     );
     this.#gatheringLoops = new Set(asking.flatMap(({ block }) => loopsAround(block)));
-    const doubts = new Doubts(flow, this.pointers, context.types, this.accesses, shuffles);
-    this.#memory = new MemoryLowering(flow, context, this.pointers, doubts);
-    this.#calls = new CallLowering(flow, context, this.pointers, doubts, isKernel);
+    const taints = new Taints(flow, this.pointers, context.types, this.accesses, shuffles);
+    this.#memory = new MemoryLowering(flow, context, this.pointers, taints);
+    this.#calls = new CallLowering(flow, context, this.pointers, taints, isKernel);
     for (const loop of isKernel ? pollingLoops(flow, this.#accessesAt) : []) this.#watch(loop);
 
     const charges = chargesOf(flow, context, this.#accessesAt);
@@ -68,7 +68,7 @@ export class FunctionLowering {
       this.#lowerBlock(block, charges.get(block) ?? []);
       for (const { header } of loopsAround(block)) steps[firstSteps.get(header)!].loopEnd = steps.length - 1;
     }
-    doubts.followThroughArrays();
+    taints.followThroughArrays();
     if (!isKernel)
       flow.blocks[0].start.push(
         'call void @ks.enter()',

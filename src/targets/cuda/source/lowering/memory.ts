@@ -2,7 +2,7 @@
 import type { Flow, Node } from '../../../../compiler/ir/flow.ts';
 import { parseCall, printCall } from '../../../../compiler/ir/syntax.ts';
 import { itemsOf, typed } from '../../../../compiler/ir/types.ts';
-import type { Doubts } from './absent-lanes.ts';
+import type { Taints } from './absent-lanes.ts';
 import { widthOf, type Access } from './accesses.ts';
 import type { UnitContext } from './context.ts';
 import type { Pointers } from './pointers.ts';
@@ -18,15 +18,15 @@ export class MemoryLowering {
   readonly #flow: Flow;
   readonly #context: UnitContext;
   readonly #pointers: Pointers;
-  readonly #doubts: Doubts;
+  readonly #taints: Taints;
   /** By call of a primitive for atomics, the descriptor of its allocation. */
   readonly #atomics = new Map<Node, string>();
 
-  constructor(flow: Flow, context: UnitContext, pointers: Pointers, doubts: Doubts) {
+  constructor(flow: Flow, context: UnitContext, pointers: Pointers, taints: Taints) {
     this.#flow = flow;
     this.#context = context;
     this.#pointers = pointers;
-    this.#doubts = doubts;
+    this.#taints = taints;
   }
 
   /** An access that is not logged: one of the thread's own memory, or the second half of an atomic. */
@@ -61,7 +61,7 @@ export class MemoryLowering {
     const descriptor = this.#pointers.descriptorOf(base);
     const offset = define(`add i64 ${this.#pointers.offsetOf(base)}, ${constant}`);
     const pointer = define(`getelementptr i8, ptr ${base}, i64 ${constant}`);
-    this.#trust(first, base, true);
+    this.#checkTaint(first, base, true);
     const place = `ptr ${descriptor}, i64 ${offset}, ptr ${pointer}, i32 ${bytes}, i32 ${widthOf(access)}`;
     const real = define(`call ptr @__ks_inline_access(${place}, i64 ${step})`);
     if (kind === 'atomic') this.#atomics.set(first, descriptor);
@@ -72,10 +72,12 @@ export class MemoryLowering {
     after.push(...watches.map((watch) => `call void @__ks_inline_observe(ptr ${descriptor}, ptr ${watch})`));
   }
 
-  #trust(node: Node, value: string, isIndex: boolean): void {
-    const doubt = this.#doubts.of(value);
-    if (doubt === '0') return;
-    node.before.push(`call void @__ks_inline_trust(i32 ${this.#context.siteOf(node)}, i32 ${doubt}, i1 ${isIndex})`);
+  #checkTaint(node: Node, value: string, isIndex: boolean): void {
+    const taint = this.#taints.of(value);
+    if (taint === '0') return;
+    node.before.push(
+      `call void @__ks_inline_check_taint(i32 ${this.#context.siteOf(node)}, i32 ${taint}, i1 ${isIndex})`,
+    );
   }
 
   #redirect(node: Node, kind: Access['kind'], address: string): void {
@@ -93,7 +95,7 @@ export class MemoryLowering {
     const [first, last] = [members[0].node, members.at(-1)!.node];
     let hasChanged = 'true';
     if (type) {
-      for (const { node } of members) this.#trust(node, typed(itemsOf(node.rest)[0]).value, false);
+      for (const { node } of members) this.#checkTaint(node, typed(itemsOf(node.rest)[0]).value, false);
       const bits = `i${8 * Number(bytes)}`;
       const [old, now] = [first.before, last.after].map((lines) =>
         this.#flow.define(lines, `load ${bits}, ptr ${real}, align 1`),

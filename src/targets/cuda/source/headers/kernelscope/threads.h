@@ -20,7 +20,7 @@ using Continuation = void* (*)(void* holder, bool);
 
 struct Thread {
     unsigned long long value;
-    unsigned mask, sourceLane, doubt;
+    unsigned mask, sourceLane, taint;
     uint3 place;
     Continuation next;
     char* frame;
@@ -66,7 +66,7 @@ __device__ void __ks_gpu_admit(const __ks::Descriptor*, double offset, unsigned 
 __device__ void __ks_gpu_outside(int check, double offset, unsigned bytes);
 __device__ void __ks_gpu_overflow(int check, long long a, long long b);
 __device__ void __ks_gpu_dividesByZero(int site);
-__device__ void __ks_gpu_doubtful(int site, unsigned doubt, bool isIndex);
+__device__ void __ks_gpu_tainted(int site, unsigned taint, bool isIndex);
 __device__ char* __ks_gpu_frame(unsigned bytes);
 }
 
@@ -163,23 +163,23 @@ __KS_GLUE void __ks_inline_wait(__ks::Step step)
     __ks_wait_here();
 }
 
-__KS_GLUE unsigned long long __ks_inline_meet(__ks::Step step, unsigned mask, unsigned long long value, int sourceLane, unsigned doubt)
+__KS_GLUE unsigned long long __ks_inline_meet(__ks::Step step, unsigned mask, unsigned long long value, int sourceLane, unsigned taint)
 {
     __ks::Thread& thread = *__ks_rt_state.thread;
     thread.value = value;
     thread.mask = mask;
     thread.sourceLane = sourceLane;
-    thread.doubt = doubt;
+    thread.taint = taint;
     __ks_inline_wait(step);
     return __ks_rt_state.thread->value;
 }
 
 /** Nonzero if the latest meeting's result comes from a lane that took no part. */
-__KS_GLUE unsigned __ks_inline_doubt() { return __ks_rt_state.thread->doubt; }
+__KS_GLUE unsigned __ks_inline_taint() { return __ks_rt_state.thread->taint; }
 
-__KS_GLUE void __ks_inline_trust(int site, unsigned doubt, bool isIndex)
+__KS_GLUE void __ks_inline_check_taint(int site, unsigned taint, bool isIndex)
 {
-    if (__builtin_expect(doubt != 0, 0)) __ks_gpu_doubtful(site, doubt, isIndex);
+    if (__builtin_expect(taint != 0, 0)) __ks_gpu_tainted(site, taint, isIndex);
 }
 
 __KS_GLUE void __ks_inline_observe(const __ks::Descriptor* in, __ks::Watch* watch)

@@ -7,18 +7,18 @@ const COSTS = { warp: 12, meeting: 256, block: 32, sharedByte: 1 / 256 };
 /** A block may take a round to give way and another to reach its loop again. */
 const LEAST_ROUNDS = 4;
 
-export class Patience {
+export class PollingBudget {
   /** Rises whenever memory changes, a thread ends or the grid passes a barrier. */
   progress: number = 0;
   /** Rounds in a row without progress. */
   idleRounds: number = 0;
-  readonly #budget: number;
+  readonly #limit: number;
   #spent = 0;
   #progressBefore = 0;
 
   /** A run that is not `generous` gives up after a few rounds. */
   constructor(generous: boolean) {
-    this.#budget = generous ? BUDGET : 0;
+    this.#limit = generous ? BUDGET : 0;
   }
 
   spendOnPoll(lanes: number): void {
@@ -35,7 +35,7 @@ export class Patience {
 
   /** Call it when every block under way has had a turn. It says whether to go on. */
   endRound(): boolean {
-    if (this.progress === this.#progressBefore) return ++this.idleRounds < LEAST_ROUNDS || this.#spent < this.#budget;
+    if (this.progress === this.#progressBefore) return ++this.idleRounds < LEAST_ROUNDS || this.#spent < this.#limit;
     this.#progressBefore = this.progress;
     this.#spent = this.idleRounds = 0;
     return true;
