@@ -1,7 +1,6 @@
 import { ambient } from '../../machine/ambient.ts';
 import { CompiledKernel } from '../../machine/compiled-kernel.ts';
-import { keepFindings } from '../../machine/fault.ts';
-import { checkKernel, launching } from '../../machine/kernel.ts';
+import { checkKernel } from '../../machine/kernel.ts';
 import type { Run } from '../../machine/run.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
 import { checkReversed } from './checks/reversed.ts';
@@ -29,10 +28,7 @@ function execute(grid: Grid, kernel: Body, args: unknown[], earlier?: Runner): {
   ambient.isRerun = grid.isRerun;
   try {
     // Its static shared memory is not known yet, but its blocks never wait for each other either.
-    launching(() => grid.run(runner, grid.configuration.dynamicBytes));
-  } catch (error) {
-    keepFindings(error, grid.findings);
-    throw error;
+    grid.run(runner, grid.configuration.dynamicBytes);
   } finally {
     ambient.isRerun = false;
   }

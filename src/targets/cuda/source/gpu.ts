@@ -3,8 +3,6 @@ import type { Module } from '../../../compiler/module.ts';
 import { Process, type ProcessOptions } from '../../../compiler/runtime/process.ts';
 import type { Workspace } from '../../../compiler/workspace.ts';
 import { ambient } from '../../../machine/ambient.ts';
-import { keepFindings } from '../../../machine/fault.ts';
-import { launching } from '../../../machine/kernel.ts';
 import type { DType } from '../../../numeric/dtype.ts';
 import { checkReversed } from '../checks/reversed.ts';
 import { checkSharedBytes, type Configuration } from '../configuration.ts';
@@ -137,10 +135,7 @@ export class Gpu {
     this.#lanes = lanes;
     ambient.isRerun = grid.reversed;
     try {
-      launching(() => grid.run(lanes, sharedBytes));
-    } catch (error) {
-      keepFindings(error, grid.findings);
-      throw error;
+      grid.run(lanes, sharedBytes);
     } finally {
       lanes.close();
       if (grid.reversed) process.flush();

@@ -2,7 +2,9 @@
 // warp up to the next barrier. Only a thread that waits for memory to change, or for the whole grid, lets others go first.
 import { LimitError } from '../../../limits.ts';
 import { ambient } from '../../../machine/ambient.ts';
+import { keepFindings } from '../../../machine/fault.ts';
 import { Findings } from '../../../machine/findings.ts';
+import { launching } from '../../../machine/kernel.ts';
 import type { Site } from '../../../machine/site.ts';
 import { Checker } from '../checks/checker.ts';
 import { Order } from '../checks/order.ts';
@@ -69,7 +71,12 @@ export class Grid {
   /** `sharedBytes` is one block's shared memory, static and dynamic. It decides how many may wait for each other. */
   run(frontEnd: FrontEnd, sharedBytes: number): void {
     this.frontEnd = frontEnd;
-    new Dispatcher(this, sharedBytes).run();
+    try {
+      launching(() => new Dispatcher(this, sharedBytes).run());
+    } catch (error) {
+      keepFindings(error, this.findings);
+      throw error;
+    }
   }
 
   /** The running thread has thrown. At a limit this throws at once: every other thread would take as long to reach it. */
