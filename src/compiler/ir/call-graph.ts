@@ -1,7 +1,5 @@
 // Which functions of a module use which.
-import { calleeOf, GLOBAL, type Instruction, type IrModule } from './syntax.ts';
-
-const GLOBALS = new RegExp(GLOBAL, 'g');
+import { calleeOf, GLOBALS, type Instruction, type IrModule } from './syntax.ts';
 
 export interface Use {
   readonly user: string;

@@ -4,9 +4,12 @@ import { ACCESS_TYPES } from '../manifest.ts';
 import { matchFormat } from './formats.ts';
 import {
   copiedType,
+  CUT_INDEX,
+  ELEMENT_ADDRESS,
   GLOBAL,
   listAt,
   LOCAL,
+  LOCALS,
   parseCall,
   printCall,
   sizeOf,
@@ -30,17 +33,13 @@ const pattern = (text: string): RegExp => new RegExp(`^${text.replaceAll('%v', L
 const ALLOCA = pattern('(%v) = alloca ');
 const LOAD = pattern('(%v = load (?:volatile )?(?!atomic)(.+)), ptr (%v|null)(, align .*)');
 const STORE = pattern('(store (?:volatile )?(?!atomic)(\\w+) .+), ptr (%v|null)(, align .*)');
-const ADDRESS = pattern('(%v) = getelementptr (?:inbounds )?(nuw )?(.+)');
 const DIVISION = pattern('%v = [su](?:div|rem) (?:exact )?(i\\d+) [^,]+, (%v|0)$');
-/** Clang gives these names to an index that it cuts to a pointer's width. */
-const CUT_INDEX = pattern('(%(?:idxprom|idx\\.ext)\\d*) = trunc i64 (%v) to i32');
 const LABEL = /^([\w.$-]+):/;
 
 /** An instruction whose second operand is a pointer that it follows. */
 const FOLLOWS_POINTER = pattern('(?:store|%v = (?:load|getelementptr)) ');
 /** An operand or an argument that is a global variable, or an address that Clang has worked out. */
 const CONSTANT_POINTER = new RegExp(`^(ptr (?:.*? )??)(${GLOBAL}|(?:inttoptr|getelementptr)[a-z ]* \\(.*\\))$`);
-const LOCALS = new RegExp(LOCAL, 'g');
 
 const ELEMENT_TYPES: Partial<Record<string, DType>> = {
   i8: 'uint8',
@@ -126,7 +125,7 @@ class Checker {
     let found: RegExpExecArray | null;
     if ((found = LOAD.exec(text))) return this.#load(text, found);
     if ((found = STORE.exec(text))) return this.#store(text, found);
-    if ((found = ADDRESS.exec(text))) return this.#address(text, found);
+    if ((found = ELEMENT_ADDRESS.exec(text))) return this.#address(text, found);
     const call = parseCall(text);
     if (call) return this.#call(call);
     if ((found = ALLOCA.exec(text))) {

@@ -1,4 +1,5 @@
 // Reads the debug information that Clang writes: where an instruction comes from, and a kernel's parameters.
+import { lineKey } from '../../machine/source-line.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import type { Field, ValueType } from '../manifest.ts';
 import { normalise } from '../paths.ts';
@@ -10,8 +11,6 @@ type Node = Partial<Record<string, string>>;
 const FLOATS: Record<string, DType> = { 16: 'float16', 32: 'float32', 64: 'float64' };
 /** The structs that stand for numbers in the targets' headers. */
 const WRAPPED_FLOATS: Record<string, DType> = { bfloat16_t: 'bfloat16', __nv_bfloat16: 'bfloat16', __half: 'float16' };
-
-export const lineKey = ({ file, line }: Place): string => `${file}:${line}`;
 
 export class DebugInfo {
   readonly #metadata: ReadonlyMap<string, string>;

@@ -1,6 +1,6 @@
 // One function as a graph: its values and what they are made from, its blocks, and its loops. A pass edits the text of
 // nodes and adds lines around them, and never changes the graph.
-import { LOCAL, type Instruction, type IrFunction } from './syntax.ts';
+import { LOCAL, LOCALS, type Instruction, type IrFunction } from './syntax.ts';
 
 export interface Node {
   readonly result: string | undefined;
@@ -43,7 +43,6 @@ export interface Loop {
   readonly parent: Loop | undefined;
 }
 
-const LOCALS = new RegExp(LOCAL, 'g');
 const LABEL = new RegExp(`^(${LOCAL.slice(1)}):`);
 const FLAG = 'nsw|nuw|nusw|inbounds|exact|disjoint|nneg|samesign|arcp|contract|volatile|atomic';
 const PARTS = new RegExp(`^(?:(${LOCAL}) = )?(?:tail )?(\\w+)((?: (?:${FLAG})(?= ))*) ?(.*)`);

@@ -5,6 +5,14 @@ const NAME = String.raw`(?:"[^"]*"|[\w.$-]+)`;
 /** Patterns for a local value, and for a function or a global variable. */
 export const LOCAL = `%${NAME}`;
 export const GLOBAL = `@${NAME}`;
+/** For `match`, to find all of them in a line. */
+export const LOCALS = new RegExp(LOCAL, 'g');
+export const GLOBALS = new RegExp(GLOBAL, 'g');
+
+/** It captures the result, whether the indices are unsigned, and the operands. */
+export const ELEMENT_ADDRESS = new RegExp(`^(${LOCAL}) = getelementptr (?:inbounds )?(nuw )?(.+)`);
+/** Clang gives these names to an index that it cuts to a pointer's width. It captures the cut index and the whole one. */
+export const CUT_INDEX = new RegExp(`^(%(?:idxprom|idx\\.ext)\\d*) = trunc i64 (${LOCAL}) to i32`);
 
 export interface Instruction {
   /** Without its indentation and its metadata. A label is here too, with its colon. */

@@ -1,10 +1,8 @@
 // A unit that is compiled a second time, for another kind of core. Only its kernels are wanted, and it is linked beside
 // the first, so none of its names may be seen from outside.
 import type { CallGraph } from './call-graph.ts';
-import { GLOBAL, type IrModule } from './syntax.ts';
+import { GLOBAL, GLOBALS, type IrModule } from './syntax.ts';
 import { makeInternal } from './waits.ts';
-
-const GLOBALS = new RegExp(GLOBAL, 'g');
 
 /** Lines whose only job is to keep a function alive. */
 const KEEPER = /^@(?:llvm\.(?:compiler\.)?used|__main_void|__ks_chosen) = /;

@@ -1,4 +1,5 @@
 // The vendor's element types (ge::DataType), by the numbers of `headers/graph/c_types.h`.
+import { typeInC } from '../../../compiler/c-types.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 
 export interface DataType {
@@ -12,7 +13,7 @@ export interface DataType {
   readonly bits?: number;
 }
 
-const modelled = (id: number, dtype: DType, cpp: string = `${dtype}_t`): DataType => ({
+const modelled = (id: number, dtype: DType, cpp: string = typeInC(dtype)): DataType => ({
   id,
   name: dtype,
   dtype,
@@ -26,8 +27,8 @@ export const BOOL: DataType = { ...modelled(12, 'uint8', 'bool'), name: 'bool' }
 export const UNDEFINED_TYPE: DataType = { id: 28, name: 'undefined' };
 
 const TYPES: readonly DataType[] = [
-  modelled(0, 'float32', 'float'),
-  modelled(1, 'float16', 'half'),
+  modelled(0, 'float32'),
+  modelled(1, 'float16'),
   modelled(2, 'int8'),
   modelled(3, 'int32'),
   modelled(4, 'uint8'),
@@ -36,7 +37,7 @@ const TYPES: readonly DataType[] = [
   modelled(8, 'uint32'),
   modelled(9, 'int64'),
   modelled(10, 'uint64'),
-  modelled(11, 'float64', 'double'),
+  modelled(11, 'float64'),
   BOOL,
   modelled(27, 'bfloat16'),
   UNDEFINED_TYPE,

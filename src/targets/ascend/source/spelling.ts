@@ -1,6 +1,5 @@
 // The checks give their advice in TypeScript's spelling. This turns it into C++, for a kernel that is written in that.
-
-const CPP_TYPES: Record<string, string> = { float16: 'half', float32: 'float', float64: 'double' };
+import { typeInC } from '../../../compiler/c-types.ts';
 
 export function inCpp(message: string): string {
   return message
@@ -8,7 +7,7 @@ export function inCpp(message: string): string {
     .replace(/\b(SetFlag|WaitFlag)\(HardEvent\.(\w+), /g, '$1<HardEvent::$2>(')
     .replaceAll('HardEvent.', 'HardEvent::')
     .replace(/PipeBarrier\((PIPE_\w+)\)/g, 'PipeBarrier<$1>()')
-    .replace(/ReinterpretCast\('(\w+)'\)/g, (_, dtype) => `ReinterpretCast<${CPP_TYPES[dtype] ?? `${dtype}_t`}>()`)
+    .replace(/ReinterpretCast\('(\w+)'\)/g, (_, dtype) => `ReinterpretCast<${typeInC(dtype)}>()`)
     .replaceAll('new LocalTensor', "LocalTensor's constructor")
     .replace('`bufferNum: 1` in elementwise, or ', '');
 }

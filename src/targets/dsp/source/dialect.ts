@@ -1,4 +1,5 @@
 // What the compiler is told about C for the DSP.
+import { typeInC } from '../../../compiler/c-types.ts';
 import { firmwareC } from '../../../compiler/c.ts';
 import type { Dialect } from '../../../compiler/dialect.ts';
 import { COMMON_HEADERS, headersIn } from '../../../compiler/headers.ts';
@@ -7,7 +8,6 @@ import { GRU_OPERATORS } from '../gru/names.ts';
 import { FIELDS } from '../gru/parameter.ts';
 import { withoutAssembly } from './assembly.ts';
 import { VARIABLES } from './layout.ts';
-import { typeInC } from './spelling.ts';
 
 const WRITTEN = headersIn(
   import.meta.glob<string>('./headers/**/*.h', { query: '?raw', import: 'default', eager: true }),

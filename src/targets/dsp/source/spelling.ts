@@ -1,9 +1,4 @@
 // The checks give their advice in TypeScript's spelling. This turns it into C, for a program that is written in that.
-import type { DType } from '../../../numeric/dtype.ts';
-
-const FLOATS: Partial<Record<DType, string>> = { float16: 'half', float32: 'float', float64: 'double' };
-
-export const typeInC = (dtype: DType): string => FLOATS[dtype] ?? `${dtype}_t`;
 
 export function inC(message: string): string {
   return message

@@ -7,7 +7,7 @@
 import type { DeviceCode, DeviceTools, DeviceUnit } from '../../../../compiler/dialect.ts';
 import { CallGraph } from '../../../../compiler/ir/call-graph.ts';
 import { DebugInfo } from '../../../../compiler/ir/debug-info.ts';
-import { GLOBAL, parseModule, printModule, renameGlobals, type IrModule } from '../../../../compiler/ir/syntax.ts';
+import { GLOBALS, parseModule, printModule, renameGlobals, type IrModule } from '../../../../compiler/ir/syntax.ts';
 import type { KernelInfo } from '../../../../compiler/manifest.ts';
 import { formatBytes } from '../../../../limits.ts';
 import { CAPACITY } from '../../devices.ts';
@@ -31,8 +31,6 @@ import {
   variableIn,
   type Declared,
 } from './variables.ts';
-
-const GLOBALS = new RegExp(GLOBAL, 'g');
 
 interface Parsed extends DeviceUnit {
   readonly module: IrModule;

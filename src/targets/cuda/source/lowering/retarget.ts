@@ -1,6 +1,13 @@
 // Makes the IR that Clang wrote for a GPU into IR for WebAssembly, in a form that LLVM may inline and put into registers
 // without changing what the source does.
-import { GLOBAL, LOCAL, type IrFunction, type IrModule } from '../../../../compiler/ir/syntax.ts';
+import {
+  CUT_INDEX,
+  ELEMENT_ADDRESS,
+  GLOBAL,
+  LOCAL,
+  type IrFunction,
+  type IrModule,
+} from '../../../../compiler/ir/syntax.ts';
 import { itemsOf, typed } from '../../../../compiler/ir/types.ts';
 import { unwrapHalves } from './half-pairs.ts';
 import { POINTER_ATOMIC, pointerAtomicMarker } from './pointer-atomics.ts';
@@ -21,9 +28,6 @@ const LINKAGE = /^define (?:(?:linkonce_odr|weak_odr|weak|internal|dso_local|hid
 export const AS_WRITTEN = 'convergent nounwind null_pointer_is_valid optforfuzzing sanitize_address "no-builtins"';
 const PURE = 'memory(none) nounwind willreturn nobuiltin';
 
-const ADDRESS = new RegExp(`^(${LOCAL}) = getelementptr (?:inbounds )?(nuw )?(.+)`);
-/** Clang gives these names to an index that it cuts to a pointer's width. */
-const CUT_INDEX = new RegExp(`^(%(?:idxprom|idx\\.ext)\\d*) = trunc i64 (${LOCAL}) to i32`);
 const ARRAY = new RegExp(`^(${LOCAL}) = alloca \\[`);
 
 export const withoutSpaces = (text: string): string => text.replace(SPACE_CAST, '$1');
@@ -41,7 +45,7 @@ function widenIndices({ body }: IrFunction): IrFunction['body'] {
   return body.flatMap(({ text, location }, at) => {
     const cut = CUT_INDEX.exec(text);
     if (cut) wide.set(cut[1], cut[2]);
-    const [, result, isUnsigned, operands] = ADDRESS.exec(text) ?? [];
+    const [, result, isUnsigned, operands] = ELEMENT_ADDRESS.exec(text) ?? [];
     if (!result) return [{ text, location }];
     const added: string[] = [];
     const items = itemsOf(operands).map((item, nth) => {

@@ -2,10 +2,11 @@
 import { HEADERS } from '../../../../compiler/commands.ts';
 import type { DeviceUnit } from '../../../../compiler/dialect.ts';
 import { CallGraph } from '../../../../compiler/ir/call-graph.ts';
-import { DebugInfo, lineKey } from '../../../../compiler/ir/debug-info.ts';
+import { DebugInfo } from '../../../../compiler/ir/debug-info.ts';
 import { exitsOf, type Node } from '../../../../compiler/ir/flow.ts';
 import { stringsOf, type IrModule } from '../../../../compiler/ir/syntax.ts';
 import { typed, Types } from '../../../../compiler/ir/types.ts';
+import { lineKey } from '../../../../machine/source-line.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { DYNAMIC_SHARED, type Details, type KernelDetails } from '../details.ts';
 import type { UnitContext } from './context.ts';
