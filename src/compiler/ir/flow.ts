@@ -53,7 +53,7 @@ export function loopsAround({ loop }: Block): Loop[] {
 }
 
 /** The node on which a block's branch depends, if it has a choice. */
-export const conditionOf = ({ nodes, successors }: Block): Node | undefined =>
+const conditionOf = ({ nodes, successors }: Block): Node | undefined =>
   successors.length > 1 ? nodes.at(-1)!.operands[0] : undefined;
 
 /** The conditions on which a loop can end. */

@@ -4,7 +4,9 @@ import { checkInteger, checkOptions, describe } from '../../numeric/arguments.ts
 import { zeros } from '../../numeric/create.ts';
 import { BYTES, checkDType, type DType } from '../../numeric/dtype.ts';
 import { formatShape } from '../../numeric/format.ts';
+import { roundUp } from '../../numeric/partition.ts';
 import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
+import { BLOCK_BYTES } from './cost.ts';
 
 export interface FractalOptions {
   /**
@@ -44,14 +46,13 @@ const ORDERS = {
   ND: 'There are no fractals: each row follows the one above it.',
 };
 
-const BLOCK_BYTES = 32;
 const FRACTAL_BLOCKS = 16;
 /** Keeps every offset an exact number. */
 const MOST_LENGTH = 2 ** 24;
 
 function extentOf(what: string, length: number, padded: number | undefined, unit: number): [number, number] {
   checkInteger(length, `fractalLayout's ${what.toLowerCase()}`, 1, MOST_LENGTH);
-  if (padded === undefined) return [length, Math.ceil(length / unit) * unit];
+  if (padded === undefined) return [length, roundUp(length, unit)];
   if (checkInteger(padded, `fractalLayout's padded${what}`, length, MOST_LENGTH) % unit === 0) return [length, padded];
   throw new RangeError(
     `fractalLayout's padded${what} must be whole fractals, a multiple of ${unit}, but it is ${padded}.`,

@@ -11,7 +11,7 @@ import { raceFix } from './race-advice.ts';
 export const GLOBAL_BUS = 0;
 const L2_BUS = 1;
 
-export function nanosecondsToCycles(profile: Profile, nanoseconds: number): number {
+function nanosecondsToCycles(profile: Profile, nanoseconds: number): number {
   return (nanoseconds * profile.clockMHz.value) / 1000;
 }
 

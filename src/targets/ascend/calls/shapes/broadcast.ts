@@ -1,6 +1,7 @@
 // Broadcast, as the instructions that A2's library issues.
 import { rows, widthOf, type View } from '../../../../machine/view.ts';
 import { checkChoice, checkOptions } from '../../../../numeric/arguments.ts';
+import { formatShape } from '../../../../numeric/format.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { sizeOf } from '../../../../numeric/shape.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
@@ -54,8 +55,6 @@ interface Spread {
 /** Brcb takes this many elements in a repeat, and Or writes this many rows in an instruction. */
 const GROUP = 8;
 
-const shown = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
-
 function spreadOf(name: string, dstShape: unknown, srcShape: unknown, modes: BroadcastModes = {}): Spread {
   const to = axesOf(dstShape, `${name}'s dstShape`, '[length] or [rows, columns]', [1, 2]);
   const from = axesOf(srcShape, `${name}'s srcShape`, 'as long as dstShape', [to.length]);
@@ -69,7 +68,7 @@ function spreadOf(name: string, dstShape: unknown, srcShape: unknown, modes: Bro
   if (to.length === 2 && srcCount === to[1 - axis])
     return { of: axis === 0 ? 'row' : 'column', height, length, srcCount };
   throw new RangeError(
-    `${name} cannot repeat ${shown(from)} along axis ${axis} to make ${shown(to)}. ` +
+    `${name} cannot repeat ${formatShape(from)} along axis ${axis} to make ${formatShape(to)}. ` +
       'srcShape has 1 on that axis, and the length of dstShape on the other.',
   );
 }
@@ -78,7 +77,7 @@ function checkAxis({ block, name, srcShape }: Resolved<'Broadcast'>, { of, srcCo
   const axis = ['row', 'column'].indexOf(of);
   if (axis < 0 || (srcShape as number[])[axis] === 1) return;
   block.core.report({ code: 'invalid-value', subject: 'srcShape' }, () => {
-    const has = `${name} repeats along axis ${axis}, where srcShape must have 1, but that is ${shown(srcShape as number[])}`;
+    const has = `${name} repeats along axis ${axis}, where srcShape must have 1, but that is ${formatShape(srcShape as number[])}`;
     return `${has}. The call takes src as one ${of} of ${srcCount}. Check the axis and the shape.`;
   });
 }

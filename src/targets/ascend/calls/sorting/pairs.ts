@@ -19,7 +19,7 @@ export const pairsOf = (list: View, first: number, count: number): View =>
   partOf(list, first * spanOf(list), count * spanOf(list));
 
 /** The same bytes, which are adjacent, as another type. */
-export const asType = (view: View, dtype: View['dtype']): View =>
+const asType = (view: View, dtype: View['dtype']): View =>
   viewOf(view.memory, view.address, dtype, (view.count * widthOf(view.dtype)) / widthOf(dtype));
 
 const indicesOf = (list: View, dtype: View['dtype']): View =>
