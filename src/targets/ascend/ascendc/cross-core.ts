@@ -4,7 +4,7 @@ import { waiting } from '../../../machine/kernel.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
 import { checkChoice, checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
-import { perLaunch } from '../per-owner.ts';
+import { perLaunch } from '../per-launch.ts';
 import { Pipe, PIPE_NAMES, type PipeName } from '../pipes.ts';
 import { notModelled } from '../support.ts';
 import { countersOf, IDS, keyOf } from './flag-counters.ts';

@@ -6,7 +6,7 @@ import { onLine } from '../../../machine/site.ts';
 import { plural } from '../../../numeric/arguments.ts';
 import type { Block } from '../block.ts';
 import type { Seating } from '../kernel-type.ts';
-import { perLaunch } from '../per-owner.ts';
+import { perLaunch } from '../per-launch.ts';
 
 export const IDS = 16;
 const MOST_PENDING = 15;

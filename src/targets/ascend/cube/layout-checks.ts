@@ -5,7 +5,7 @@ import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import type { Profile } from '../devices.ts';
-import { perLaunch } from '../per-owner.ts';
+import { perLaunch } from '../per-launch.ts';
 import { Pipe } from '../pipes.ts';
 import { traitsOf } from './chip.ts';
 import { clashIn, elementName, hasGaps, sizeText, type Factor, type Sample } from './factor.ts';

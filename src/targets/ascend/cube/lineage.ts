@@ -7,7 +7,7 @@ import { BYTES } from '../../../numeric/dtype.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { FRACTAL_BYTES, fractalsOf } from './operands.ts';
 import { FILLED, type Arrangement } from './rearrange.ts';
 

@@ -1,7 +1,7 @@
 // When one Mmad has ended for the next. The pipe overlaps them, but only by a few fractals of sums.
 import type { Signal } from '../../../machine/core.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import type { ProductShape } from './product.ts';
 

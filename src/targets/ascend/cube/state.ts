@@ -2,7 +2,7 @@
 import type { DType } from '../../../numeric/dtype.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 
 /** What SetFmatrix describes: an image, and its padding on the left, right, top and bottom. */
 export interface FeatureMap {

@@ -3,7 +3,7 @@ import { onLine, type Site } from '../../../machine/site.ts';
 import { forEachRange, type View } from '../../../machine/view.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import type { Drain } from './drain.ts';
 import type { Spoilt } from './leftovers.ts';

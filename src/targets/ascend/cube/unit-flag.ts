@@ -3,7 +3,7 @@ import type { Signal } from '../../../machine/core.ts';
 import { onLine, type Site } from '../../../machine/site.ts';
 import type { View } from '../../../machine/view.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import { fractalsOf } from './operands.ts';
 

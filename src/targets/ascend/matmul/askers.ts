@@ -8,7 +8,7 @@ import { onLine } from '../../../machine/site.ts';
 import { bytesOf as contentsOf, viewOf } from '../../../machine/view.ts';
 import type { GlobalTensor } from '../ascendc/global-tensor.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import { bytesOf, type MatmulDType } from './types.ts';
 

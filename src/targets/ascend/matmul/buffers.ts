@@ -4,7 +4,7 @@ import type { TensorType } from '../ascendc/element.ts';
 import { LocalTensor, type Region } from '../ascendc/local-tensor.ts';
 import { pipeOf } from '../ascendc/pipe.ts';
 import type { Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import type { Space } from '../spaces.ts';
 
 const OWNER = "the Matmul's tiling";

@@ -6,7 +6,7 @@ import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { Mmad } from '../cube/index.ts';
 import { FRACTALS_IN_FLIGHT } from '../cube/mmad-order.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import { reserveL1, Slot, slotsOf } from './buffers.ts';
 import { checkZeroed } from './checks.ts';

@@ -7,7 +7,7 @@ import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
 import { checkSpace } from '../cube/operands.ts';
 import { SetHF32Mode, SetHF32TransMode } from '../cube/settings.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { MatmulBase, type Work } from './base.ts';
 import { reportSetUp } from './checks.ts';
 import { Engine } from './engine.ts';

@@ -5,7 +5,7 @@ import { reserveFlagIds } from '../ascendc/cross-core.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock, type Block } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { ON_REQUEST } from '../race-advice.ts';
 import { reportSetUp } from './checks.ts';
 import { Link } from './link.ts';

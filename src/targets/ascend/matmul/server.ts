@@ -4,7 +4,7 @@ import { Wait } from '../../../machine/flags.ts';
 import type { Heard } from '../../../machine/order.ts';
 import type { Site } from '../../../machine/site.ts';
 import type { Block } from '../block.ts';
-import { perLaunch } from '../per-owner.ts';
+import { perLaunch } from '../per-launch.ts';
 import { Pipe } from '../pipes.ts';
 import { beginServing, onBehalfOf, toldOf, type Asking } from './askers.ts';
 import type { Work } from './base.ts';

@@ -6,7 +6,7 @@ import { GlobalTensor, type Allocation } from '../ascendc/global-tensor.ts';
 import type { LocalTensor } from '../ascendc/local-tensor.ts';
 import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { Pipe } from '../pipes.ts';
 import type { Runs } from './askers.ts';
 

@@ -13,7 +13,7 @@ import { register } from '../matmul/register.ts';
 import { dataTypeAt, formatAt } from '../matmul/tiling-calls.ts';
 import { TILING_FIELDS, type TCubeTiling } from '../matmul/tiling.ts';
 import { BITS, LayoutMode, MatmulType, type MatmulDType, type MatmulTypes } from '../matmul/types.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { notModelled } from '../support.ts';
 import { isPromise, Promises } from './matmul-switches.ts';
 import { blockObjects, elementType, keep } from './objects.ts';

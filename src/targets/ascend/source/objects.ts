@@ -7,7 +7,7 @@ import type { AnyTensor } from '../ascendc/global-tensor.ts';
 import type { TensorType } from '../ascendc/element.ts';
 import { TPipe } from '../ascendc/pipe.ts';
 import { currentBlock } from '../block.ts';
-import { perCore } from '../per-owner.ts';
+import { perCore } from '../per-core.ts';
 import { notModelled } from '../support.ts';
 
 /** Stands for a GlobalTensor that may be made, and copied, but not used. */

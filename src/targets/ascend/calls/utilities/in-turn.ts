@@ -10,7 +10,7 @@ import { checkAllRunAtOnce } from '../../ascendc/sync-all.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
 import { BLOCK_BYTES } from '../../cost.ts';
-import { perCore } from '../../per-owner.ts';
+import { perCore } from '../../per-core.ts';
 import { Pipe } from '../../pipes.ts';
 import { notModelled } from '../../support.ts';
 import { UTILITIES_CALLS } from './table.ts';

@@ -4,7 +4,7 @@ import { onLine } from '../../../../machine/site.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import type { Block } from '../../block.ts';
 import type { Family } from '../../devices.ts';
-import { perCore } from '../../per-owner.ts';
+import { perCore } from '../../per-core.ts';
 import { UTILITIES_CALLS } from './table.ts';
 
 const resolve = resolverOf(UTILITIES_CALLS);
