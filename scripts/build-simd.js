@@ -18,8 +18,8 @@ const flags = [
   'abort=',
 ];
 // Each module, with its memory in 64 KiB pages. That never grows, because growing it would empty the views that the
-// callers hold. The cube's loops are apart so that a kernel with no matrix product need not fetch them.
-const modules = { loops: '256', cube: '96' };
+// callers hold. The DSP's and the cube's matrix products are apart, so that other kernels need not fetch them.
+const modules = { loops: '256', matrix: '64', cube: '96' };
 
 // The loops' helpers must be inlined. This says so in place of @inline, which TypeScript's tools cannot parse.
 binaryen.setAlwaysInlineMaxSize(400);

@@ -1,7 +1,7 @@
 // The pages that device memory is made of. Those of a running launch lie in the WebAssembly loops' own memory, as far
 // as it has room, so that the loops can work on them in place.
 import { dataViewOf } from '../numeric/codec.ts';
-import { stage } from '../numeric/simd/stage.ts';
+import { endOfTables, stage } from '../numeric/simd/stage.ts';
 
 export const PAGE = 16384;
 
@@ -27,10 +27,10 @@ let lent = 0;
  */
 export function lendPage(isShared: boolean): Page | undefined {
   const { bytes } = stage();
-  const room = bytes.length / 2;
+  const room = bytes.length - endOfTables();
   // The last page stays unused, for loops that read past their count.
-  if ((lent + 1) * PAGE >= (isShared ? room / 2 : room)) return undefined;
-  const address = room + lent++ * PAGE;
+  if ((lent + 2) * PAGE > (isShared ? room / 2 : room)) return undefined;
+  const address = endOfTables() + lent++ * PAGE;
   return returned.pop() ?? pageOver(bytes.subarray(address, address + PAGE), false, address);
 }
 

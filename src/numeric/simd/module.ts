@@ -1,19 +1,6 @@
 import { WASM } from './loops.generated.ts';
 import type { Lanes, Operation } from './operations.ts';
 
-/** dst[m×n] = a[m×k] · b + bias, where b's element (p, j) is at `p · bRow + j · bColumn`. No bias is address 0. */
-type Product = [
-  dst: number,
-  a: number,
-  b: number,
-  bias: number,
-  m: number,
-  n: number,
-  k: number,
-  bRow: number,
-  bColumn: number,
-];
-
 /** The exports of `assembly/loops.ts`. Arrays are byte addresses in `memory`. */
 export interface Loops {
   readonly memory: WebAssembly.Memory;
@@ -22,11 +9,8 @@ export interface Loops {
   lookUp(table: number, dst: number, a: number, count: number): void;
   flush(lanes: Lanes, array: number, count: number): void;
   saturate(array: number, count: number): void;
-  multiplyFloats(lanes: Lanes, ...product: Product): void;
-  /** Returns how many results saturated. */
-  multiplyIntegers(biasShift: number, shift: number, ...product: Product): number;
   log(this: void, x: number): number;
-  heapBase(): number;
+  heapBase(this: void): number;
 }
 
 let instance: Loops | undefined;

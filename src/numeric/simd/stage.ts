@@ -1,12 +1,14 @@
-// The loops' memory: three operand buffers, then the tables. Its upper half is for pages of device memory. An operand
-// that does not lie whole in one of those is copied to a buffer.
+// The loops' memory: three operand buffers, the tables, and then room for pages of device memory. An operand that does
+// not lie whole in one of those pages is copied to a buffer.
 import { encode, shortValues } from '../codec.ts';
 import { roundUp } from '../partition.ts';
-import { loops } from './module.ts';
+import { loops, type Loops } from './module.ts';
 
 /** An operand's largest size: twice the largest on-chip buffer, for a widened copy, with room for the loops' overrun. */
 const BUFFER_BYTES = 2 ** 20;
 const TABLE_BYTES = 2 ** 17;
+/** More than all chips have together. */
+const MOST_TABLES = 36;
 
 export interface Stage {
   readonly bytes: Uint8Array;
@@ -16,14 +18,25 @@ export interface Stage {
   readonly dst: number;
 }
 
+/** The three buffers, after a module's own data. */
+export function stageIn({ memory, heapBase }: Pick<Loops, 'memory' | 'heapBase'>): Stage {
+  const a = roundUp(heapBase(), 64);
+  // The odd gaps keep the three buffers out of each other's cache sets.
+  const b = a + BUFFER_BYTES + 1344;
+  return { bytes: new Uint8Array(memory.buffer), a, b, dst: b + BUFFER_BYTES + 1344 };
+}
+
 let staged: Stage | undefined;
 
 export function stage(): Stage {
-  if (staged) return staged;
-  const a = roundUp(loops().heapBase(), 64);
-  // The odd gaps keep the three buffers out of each other's cache sets.
-  const b = a + BUFFER_BYTES + 1344;
-  return (staged = { bytes: new Uint8Array(loops().memory.buffer), a, b, dst: b + BUFFER_BYTES + 1344 });
+  return (staged ??= stageIn(loops()));
+}
+
+const tableAt = (index: number): number => stage().dst + BUFFER_BYTES + index * TABLE_BYTES;
+
+/** The address from which the rest of the memory is free. */
+export function endOfTables(): number {
+  return tableAt(MOST_TABLES);
 }
 
 const tables = new Map<string, number>();
@@ -32,10 +45,10 @@ const tables = new Map<string, number>();
 export function halfTable(key: string, f: (value: number) => number): number {
   let address = tables.get(key);
   if (address === undefined) {
-    const { bytes, dst } = stage();
-    address = dst + BUFFER_BYTES + tables.size * TABLE_BYTES;
+    if (tables.size === MOST_TABLES) throw new Error(`There is no room for a table of ${key}.`);
+    address = tableAt(tables.size);
     const halves = shortValues('float16');
-    bytes.set(
+    stage().bytes.set(
       encode(halves.length, 'float16', (bits) => f(halves[bits])),
       address,
     );

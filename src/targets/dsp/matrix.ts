@@ -3,8 +3,7 @@ import type { Row } from '../../machine/instruction.ts';
 import { gather, scatter, widthOf, type View } from '../../machine/view.ts';
 import { checkChoice, checkInteger, checkOptions } from '../../numeric/arguments.ts';
 import { roundUp } from '../../numeric/partition.ts';
-import { loops } from '../../numeric/simd/module.ts';
-import { stage } from '../../numeric/simd/stage.ts';
+import { matrixStage } from '../../numeric/simd/matrix.ts';
 import { currentCore, type CountedOperands } from './dsp-core.ts';
 import { arithmeticFor } from './faults.ts';
 import { lanesOf } from './instructions.ts';
@@ -65,7 +64,7 @@ class Product implements Row {
 
   run({ dst, sources: [a, b, bias], counters }: CountedOperands): void {
     const { m, n, k, bRow, bColumn, biasShift, shift } = this.#plan;
-    const at = stage();
+    const at = matrixStage();
     // The bias and the result lie apart in one private memory, so they also fit one staging buffer.
     const biasAt = bias ? at.dst + dst.count * widthOf(dst.dtype) : 0;
     gather(a, at.bytes, at.a);
@@ -73,9 +72,9 @@ class Product implements Row {
     if (bias) gather(bias, at.bytes, biasAt);
     const product = [at.dst, at.a, at.b, biasAt, m, n, k, bRow, bColumn] as const;
     if (dst.dtype === 'int8') {
-      const saturations = loops().multiplyIntegers(biasShift, shift, ...product);
+      const saturations = at.loops.multiplyIntegers(biasShift, shift, ...product);
       if (counters) counters.saturations += saturations;
-    } else loops().multiplyFloats(lanesOf(dst.dtype), ...product);
+    } else at.loops.multiplyFloats(lanesOf(dst.dtype), ...product);
     scatter(dst, at.bytes, at.dst);
   }
 }

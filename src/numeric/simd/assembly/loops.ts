@@ -3,8 +3,6 @@
 import { Lanes, Operation } from '../operations';
 import { areNaN, canonical, magnitudeOf, narrowAll, narrowEight, widenAll, widenFour, withNaN } from './half';
 
-export { multiplyFloats, multiplyIntegers } from './matrix';
-
 function apply(operation: Operation, a: v128, b: v128): v128 {
   if (operation === Operation.Mul) return f32x4.mul(a, b);
   if (operation === Operation.Add) return f32x4.add(a, b);

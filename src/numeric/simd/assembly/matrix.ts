@@ -150,3 +150,8 @@ export function multiplyIntegers(
   }
   return saturations;
 }
+
+/** Where the module's own data ends. */
+export function heapBase(): usize {
+  return __heap_base;
+}
