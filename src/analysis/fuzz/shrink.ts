@@ -27,8 +27,8 @@ class Shrinking extends Arbitrary<Smaller> {
     return new Value({ value: this.#start }, undefined);
   }
 
-  override canShrinkWithoutContext(_: unknown): _ is Smaller {
-    return true;
+  override canShrinkWithoutContext(value: unknown): value is Smaller {
+    return typeof value === 'object';
   }
 
   override shrink(from: Smaller): Stream<Value<Smaller>> {
