@@ -72,8 +72,11 @@ export function host(): Host {
 
 /** Returns the function that puts the previous host back. */
 export function installHost(next: Host): () => void {
-  const previous = current;
+  const [previous, { progress }] = [current, ambient];
   current = next;
   ambient.progress = (done, total) => current.progress({ label: 'Events that this launch has used', done, total });
-  return () => void (current = previous);
+  return () => {
+    current = previous;
+    ambient.progress = progress;
+  };
 }
