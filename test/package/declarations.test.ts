@@ -94,7 +94,7 @@ describe.skipIf(!shared)('against the fixed core of the API', () => {
           const parameters = node.typeParameters ? `<${node.typeParameters.map((one) => one.getText())}>` : '';
           const args = node.typeParameters ? `<${node.typeParameters.map((one) => one.name.text)}>` : '';
           return [
-            own.replace(new RegExp(`(class|interface) ${name}`), `$1 Core${name}`).replace(/private .*/g, ''),
+            own.replace(new RegExp(`(class|interface) ${name}`), `$1 Core${name}`).replace(/private [^;}]*;?/g, ''),
             `type ${name}${parameters} = Ours.${name}${args};`,
             ts.isClassDeclaration(node) && /constructor/.test(text)
               ? `Ours.${name} satisfies typeof Core${name};`
