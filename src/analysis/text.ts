@@ -177,7 +177,7 @@ function bodyLines(display: Display): string[] {
     case 'show':
       return display.entries.flatMap(entryLines);
     case 'fuzz':
-      return fuzzLines(display, compareLines);
+      return fuzzLines(display, bodyLines);
   }
 }
 

@@ -15,6 +15,7 @@ test('each failure has its smallest case, its line and its comparison', async ({
   await openSource(page, notebook(`if (length === 33) throw new Error('<b>no</b>');`));
   const fuzz = figure(page, 'fuzz');
   await expect(fuzz).toContainText('of 40 cases failed, in 2 ways.');
+  await expect(page.locator('footer')).toContainText('with 2 fuzz failures');
   await expect(fuzz).toContainText('Smallest case found: length=33, dtype=float16, tile=1');
   await expect(fuzz.getByText('<b>no</b>', { exact: true })).toBeVisible();
   await expect(button(fuzz, 'line 4')).toBeVisible();
@@ -41,6 +42,6 @@ test('a fuzz that is stopped keeps its map, and says that it is unfinished', asy
   await expect(figure(page, 'fuzz')).toContainText(/Unfinished: \d+ of 40 cases tried/);
   await button(page, 'Stop').click();
   await ran(page, 'stopped');
-  await expect(page.getByText(/^fuzz, trying length=\d+/)).toBeVisible();
+  await expect(page.getByText(/^Stopped at fuzz, trying length=\d+/)).toBeVisible();
   await expect(figure(page, 'fuzz')).toContainText('Unfinished');
 });

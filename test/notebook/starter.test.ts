@@ -302,8 +302,26 @@ it('an operator gets the inputs and attributes of its OpDef', async () => {
     ['randn bfloat16 8,2048', 'uniform int32 8,2048'],
     { attributes: { alpha: 0.25, axes: [1, -1], mode: "it's", keep: true, dim: 0 } },
   ]);
-  expect(fuzz[0]).toEqual({ rows: '1 to 64', cols: '1 to 4096' });
+  expect(fuzz[0]).toEqual({ rows: '1 to 32', cols: '1 to 4096' });
+  expect(source).toContain("leaves out 1 of the OpDef's combinations");
   expect(await fuzz[1]({ rows: 1, cols: 1 })).toEqual({ run: {} });
+});
+
+it('an operator is fuzzed in each float type that its inputs take together', async () => {
+  const calls = await callsOf({
+    'p/op_kernel/p.cpp': '',
+    'p/op_host/p.cpp': `class P : public OpDef { P() {
+      this->Input("x").DataType({ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_INT8});
+      this->Input("at").DataType({ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32});
+      this->Input("y").DataType({ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_INT8}); } };`,
+  });
+  const [{ dtype }, attempt] = calls.fuzz;
+  await attempt({ rows: 2, cols: 3, dtype: dtype[1] });
+  expect([dtype, calls.run]).toEqual([
+    ['float16', 'float32'],
+    [['randn float32 2,3', 'uniform int32 2,3', 'randn float32 2,3']],
+  ]);
+  expect(calls.source).toContain("leaves out 2 of the OpDef's combinations");
 });
 
 it('of several operators in a project, the first is named', async () => {

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../machine/diagnostic.ts';
 import { detailsOf, isRun, type Run } from '../../machine/run.ts';
 import { lineKey, lineLabel } from '../../machine/source-line.ts';
 import { describe } from '../../numeric/arguments.ts';
-import { checkTensor, type Tensor } from '../../numeric/tensor.ts';
+import { checkTensor, Tensor } from '../../numeric/tensor.ts';
 import type { Answer } from '../compare/detail.ts';
 import { checkHasValues } from '../compare/pair.ts';
 import { checkTolerance, withBounds, type Tolerance } from '../compare/tolerance.ts';
@@ -31,6 +31,8 @@ export interface Outcome {
   symptoms: Symptom[];
   thrown?: Thrown;
   findings: Diagnostic[];
+  /** Absent if the function threw. */
+  run?: Run;
   /** The output beside the expected value, if there was one. */
   compared?: Compared;
   /** The first display of the function's own that missed its tolerance or budget. */
@@ -89,6 +91,15 @@ function checkReturned(returned: unknown, label: string): Returned {
   return { run, expected, tolerance: withBounds(tolerance) };
 }
 
+/** With a tolerance and nothing to hold to it, a tensor under another name is most likely the expected value. */
+function refuseOtherNames(returned: object, label: string): void {
+  const [name] = Object.entries(returned).find(([, value]) => value instanceof Tensor) ?? [];
+  if (name === undefined || 'expected' in returned) return;
+  throw new TypeError(
+    `fuzz has a tolerance, but for ${label} its function returned '${name}' and no 'expected'. Return { run, expected }.`,
+  );
+}
+
 /** `verdicts` counts the comparisons that could have failed the case. */
 function gapsOf(run: Run, verdicts: number): Gap[] {
   const isPartial = run.outputs.length > verdicts || !run.outputs.every(referenceOf);
@@ -114,12 +125,14 @@ export function outcomeOf(attempted: Attempted, common: Tolerance | undefined, l
     ...(thrown ? [symptomOfThrow(thrown)] : []),
     ...findings.filter(({ severity }) => severity === 'error').map(symptomOfFinding),
   ];
+  if (run && common && !expected && ownVerdicts === 0) refuseOtherNames(attempted.returned as object, label);
   const misses = [miss ?? [], missed ? symptomOfDisplay(missed.display) : []].flat();
   return {
     // Wrong values beside a fault are most likely its effect, and so are no failure of their own.
     symptoms: faults.length > 0 ? faults : misses,
     thrown,
     findings,
+    run,
     compared,
     missed,
     gaps: [...(run ? gapsOf(run, ownVerdicts + (expected ? 1 : 0)) : []), ...(compared?.doubt ? [compared.doubt] : [])],

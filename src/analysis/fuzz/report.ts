@@ -1,11 +1,14 @@
 // A search, as the display tells it.
 import { LIMITS } from '../../limits.ts';
+import { detailsOf } from '../../machine/run.ts';
 import { listOf } from '../../numeric/arguments.ts';
+import { pictureBlock } from '../blocks.ts';
 import { compareDisplayOf } from '../compare.ts';
 import { answerFor, type Answer } from '../compare/detail.ts';
 import type { Tolerance } from '../compare/tolerance.ts';
 import type { CompareDisplay } from '../schema/accuracy.ts';
 import { MOST_FINDINGS, PASSED, type FuzzDisplay, type FuzzFailure } from '../schema/fuzz.ts';
+import type { ShowDisplay } from '../schema/values.ts';
 import { counted, formatCount } from '../words.ts';
 import type { Gap, Outcome } from './outcome.ts';
 import { reproductionOf } from './reproduce.ts';
@@ -76,6 +79,18 @@ function comparisonOf({ compared, missed }: Outcome): { display: CompareDisplay;
   return { display, answer: answerFor([compared.pair], display.axis) };
 }
 
+/** A wrong share shows in the kernel, but its cause is often in the tiling, whose pictures are tables. */
+function tilingOf({ run }: Outcome): ShowDisplay | undefined {
+  const blocks =
+    (
+      run &&
+      detailsOf(run)
+        .pictures?.()
+        .filter(({ kind }) => kind === 'table')
+    )?.map(pictureBlock) ?? [];
+  return blocks.length > 0 ? { kind: 'show', entries: [{ depth: 0, text: '', blocks }] } : undefined;
+}
+
 function failureOf(search: Search, example: Example, setting: Setting): FuzzFailure {
   const { numbers, outcome, symptoms } = example;
   return {
@@ -87,6 +102,7 @@ function failureOf(search: Search, example: Example, setting: Setting): FuzzFail
     reproduction: reproductionOf(search.parameters, example, setting.functionName, setting.tolerance),
     thrown: outcome.thrown,
     findings: outcome.findings.slice(0, MOST_FINDINGS),
+    tiling: tilingOf(outcome),
   };
 }
 

@@ -1,6 +1,6 @@
 // A fuzz in words, for the page and the command line.
 import { lineLabel } from '../../machine/source-line.ts';
-import type { CompareDisplay } from '../schema/accuracy.ts';
+import type { Display } from '../display.ts';
 import type { FuzzDisplay, FuzzFailure } from '../schema/fuzz.ts';
 import { indent } from '../text-table.ts';
 import { counted, formatCount, formatFigure } from '../words.ts';
@@ -20,22 +20,22 @@ export function unfinishedText({ cases, planned }: FuzzDisplay): string {
   return `Unfinished: ${cases < planned ? `${formatCount(cases)} of ${formatCount(planned)} cases tried` : 'shrinking'}`;
 }
 
-function failureLines(failure: FuzzFailure, compareLines: (display: CompareDisplay) => string[]): string[] {
-  const { message, extent, notes, findings, comparison, reproduction } = failure;
+function failureLines(failure: FuzzFailure, linesOf: (inner: Display) => string[]): string[] {
+  const { message, extent, notes, findings, comparison, tiling, reproduction } = failure;
   const others = findings.filter((finding) => !message.endsWith(finding.message));
   return [
     ...message.split('\n'),
     ...others.map(({ severity, code, file, line, message: words }) => {
       return `${severity} ${code}${line ? ` at ${lineLabel({ file, line })}` : ''}: ${words}`;
     }),
-    ...(comparison ? compareLines(comparison) : []),
+    ...[comparison, tiling].flatMap((inner) => (inner ? linesOf(inner) : [])),
     extent,
     ...notes,
     `to run it again: ${reproduction}`,
   ];
 }
 
-export function fuzzLines(display: FuzzDisplay, compareLines: (display: CompareDisplay) => string[]): string[] {
+export function fuzzLines(display: FuzzDisplay, linesOf: (inner: Display) => string[]): string[] {
   const { verdict, tolerance, notes, failures } = display;
   return [
     ...(display.isDraft ? [unfinishedText(display)] : []),
@@ -45,7 +45,7 @@ export function fuzzLines(display: FuzzDisplay, compareLines: (display: CompareD
     ...notes,
     ...failures.flatMap((failure, n) => [
       `failure ${n + 1}, smallest case found: ${failure.label}`,
-      ...indent(failureLines(failure, compareLines)),
+      ...indent(failureLines(failure, linesOf)),
     ]),
   ];
 }

@@ -3,10 +3,12 @@ import type { Run } from '../../machine/run.ts';
 import type { DType } from '../../numeric/dtype.ts';
 import { spacing } from '../../numeric/rounding.ts';
 import type { Tensor } from '../../numeric/tensor.ts';
+import { elementAt } from '../compare/elements.ts';
 import { pairOf, scan, type Chunk, type Collector, type Pair } from '../compare/pair.ts';
 import { boundsOf, collectJudgement, outsideOf, type Tolerance } from '../compare/tolerance.ts';
 import { missOf } from '../display.ts';
 import { isAllNaN } from '../omissions.ts';
+import { formatPosition } from '../words.ts';
 
 export interface Compared {
   pair: Pair;
@@ -63,6 +65,19 @@ function collectZerosPass({ actual }: Pair, tolerance: Tolerance): Collector<boo
   };
 }
 
+/** The largest error may be inside a relative bound, so this names an element that is not. */
+function firstOutside(pair: Pair, tolerance: Tolerance): string {
+  const isOutside = outsideOf(tolerance, pair.actual.dtype);
+  let index: number | undefined;
+  const add = (chunk: Chunk): void => {
+    for (let i = 0; i < chunk.count && index === undefined; i++) if (isOutside(chunk, i)) index = chunk.first + i;
+  };
+  scan(pair, [{ add }]);
+  if (index === undefined) return '';
+  const { actual, expected } = elementAt(pair, index).shown;
+  return ` Element ${formatPosition(index, pair.shape)} is ${actual}, expected ${expected}.`;
+}
+
 /** There is nothing compared where the shapes disagree. */
 export function compareOutput(
   run: Run,
@@ -84,7 +99,10 @@ export function compareOutput(
   if (comparison.passed !== false)
     return { compared: { pair, tolerance, heldTo, isMissed: false, doubt: zeros.result() ? 'zeros-pass' : undefined } };
   return {
-    miss: { kind: comparison.nonFinite > 0 ? 'non-finite' : 'tolerance', message: missOf({ checks }) },
+    miss: {
+      kind: comparison.nonFinite > 0 ? 'non-finite' : 'tolerance',
+      message: missOf({ checks }) + firstOutside(pair, tolerance),
+    },
     compared: { pair, tolerance, heldTo, isMissed: true },
   };
 }

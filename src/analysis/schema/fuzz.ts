@@ -4,6 +4,7 @@ import { LIMITS } from '../../limits.ts';
 import { compareDisplay } from './accuracy.ts';
 import { column, count, finite, list, real, text } from './basics.ts';
 import { diagnostic, thrown } from './problems.ts';
+import { showDisplay } from './values.ts';
 
 /** In `outcomes`, in place of a failure's index. */
 export const PASSED = -1;
@@ -38,6 +39,8 @@ const failure = v.object({
   thrown: v.optional(thrown),
   findings: list(diagnostic, MOST_FINDINGS),
   comparison: v.optional(compareDisplay),
+  /** What an operator's tiling function chose for it. */
+  tiling: v.optional(showDisplay),
 });
 export type FuzzFailure = v.InferOutput<typeof failure>;
 

@@ -11,7 +11,7 @@ const TAKEN = `arguments await debugger eval export extends finally function imp
   show tensor timeline uniform workspace zeros`.split(/\s+/);
 
 /** The names that the notebooks for Ascend use themselves. */
-export const ASCEND_NAMES = ['cols', 'expected', 'length', 'loadOperator', 'numBlocks', 'op', 'rows', 'shape'];
+export const ASCEND_NAMES = ['cols', 'dtype', 'expected', 'length', 'loadOperator', 'numBlocks', 'op', 'rows', 'shape'];
 
 /** Gives each name a constant of its own, which is none of the notebook's `own`. */
 export function createNamer(own: readonly string[]): (wanted: string) => string {

@@ -20,13 +20,14 @@ function Logs({ lines }: { lines: readonly OutputOf<'log'>[] }): ReactElement {
 
 function Progress({ index }: { index: number }): ReactElement | undefined {
   const progress = useResults((results) => (results.progress?.codeCell === index ? results.progress : undefined));
+  const isRunning = useResults(({ state }) => state === 'running');
+  if (!progress) return undefined;
+  const { label, done, total } = progress;
   return (
-    progress && (
-      <div className="progress">
-        <progress aria-label={progress.label} value={progress.done} max={progress.total} />
-        {progress.label}: {progress.done} of {progress.total}
-      </div>
-    )
+    <div className="progress">
+      {isRunning ? <progress aria-label={label} value={done} max={total} /> : 'Stopped at '}
+      {label}: {done} of {total}
+    </div>
   );
 }
 

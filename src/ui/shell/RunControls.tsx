@@ -48,9 +48,13 @@ const ifAny = (count: number, noun: string): string[] => (count ? [plural(count,
 
 function findingsOf({ outputs }: Results): string {
   const all = outputs.flat();
-  const missed = all.filter(isOutput('display')).filter(({ event }) => failureOf(event.display)).length;
+  const displays = all.filter(isOutput('display')).map(({ event }) => event.display);
+  const missed = displays.filter((display) => display.kind !== 'fuzz' && failureOf(display)).length;
+  const fuzzed = displays.flatMap((display) => (display.kind === 'fuzz' ? display.failures : [])).length;
   const found = all.filter(isOutput('diagnostic')).length;
-  return [...ifAny(found, 'finding'), ...ifAny(missed, 'missed tolerance')].join(', ');
+  return [...ifAny(found, 'finding'), ...ifAny(missed, 'missed tolerance'), ...ifAny(fuzzed, 'fuzz failure')].join(
+    ', ',
+  );
 }
 
 function summaryOf({ state, milliseconds = 0, outputs, changed }: Results, now: Notebook): string {

@@ -16,7 +16,7 @@ export function Welcome(): ReactNode {
         <button className="link" onClick={chooseFolder}>
           an operator project
         </button>{' '}
-        on this page. It runs on a simulated device, and never leaves your browser.
+        on this page. It runs on a simulated device, and nothing is uploaded.
       </p>
     )
   );

@@ -97,7 +97,7 @@ describe('values', () => {
 
   it('that miss are reproduced by a fuzz of the one case', async () => {
     const [failure] = (await offBy(1e-5, '{ tolerance: { maxAbs: 1e-6 } }')).display.failures;
-    expect(failure.message).toMatch(/^The output misses its tolerance/);
+    expect(failure.message).toMatch(/^The output misses its tolerance.* Element 0 is 1, expected 1.00001\.$/);
     expect(failure.reproduction).toBe('await fuzz({ n: [41] }, attempt, { tolerance: { maxAbs: 0.000001 } });');
   });
 
@@ -284,5 +284,6 @@ describe.skipIf(!shared)('the acceptance notebook', () => {
   it('finds the first length that softplus-tail splits evenly', async () => {
     const { display, reasons } = await runOn('softplus-tail');
     expect([labelsOf(display), reasons]).toEqual([['length=1040, dtype=float32, beta=1'], ['fuzz']]);
+    expect(displayText(display)).toMatch(/lastCoreLength +0\n/);
   });
 });

@@ -192,6 +192,10 @@ describe('misuse is refused, and is no failure of a case', () => {
       [() => fuzz({ n: [1] }, good, { cases: 0 }), "fuzz's cases must be at least 1"],
       [() => fuzz({ n: [1] }, good, { runs: 5 }), "Unknown name 'runs'"],
       [() => fuzz({ n: [1] }, good, { tolerance: { abs: 1 } }), "Unknown name 'abs'"],
+      [
+        () => fuzz({ n: [1] }, () => ({ run, golden: run.output }), { tolerance: { maxAbs: 0 } }),
+        "returned 'golden' and no 'expected'",
+      ],
       [() => fuzz({ n: [1] }, () => run), 'for n=1 it gave the Run itself'],
       [() => fuzz({ n: [1] }, () => {}), 'for n=1 it gave undefined'],
       [() => fuzz({ n: [1] }, () => ({ run: Promise.resolve(run) })), 'it gave a run that is a Promise'],

@@ -5,11 +5,12 @@ import { CopyField } from '../../sharing/CopyField.tsx';
 import { CompareView } from '../compare/CompareView.tsx';
 import { PageContext, usePage, type DisplayContext } from '../context.ts';
 import { Notes } from '../parts/Caption.tsx';
+import ShowView from '../show/ShowView.tsx';
 
 /** The smallest case of one kind of failure. `index` is its place among the display's failures. */
 export function FailurePanel(props: { failure: FuzzFailure; index: number; isDraft: boolean }): ReactElement {
   const { failure, index, isDraft } = props;
-  const { label, message, extent, notes, reproduction, thrown, findings, comparison } = failure;
+  const { label, message, extent, notes, reproduction, thrown, findings, comparison, tiling } = failure;
   const page = usePage();
   const inner = useMemo(
     (): DisplayContext => ({
@@ -42,6 +43,12 @@ export function FailurePanel(props: { failure: FuzzFailure; index: number; isDra
       {findings.map((finding, n) => (
         <Finding key={n} diagnostic={finding} ran={page.ran} />
       ))}
+      {tiling && (
+        <details>
+          <summary>Its tiling</summary>
+          <ShowView display={tiling} />
+        </details>
+      )}
       {comparison && (
         <PageContext value={inner}>
           <figure className="display">
