@@ -10,8 +10,8 @@ import { releasedCli } from './release.js';
 import { SMALL_CALLS } from './small-calls.js';
 import { timingKernels } from './timing-kernels.js';
 
-/** In this process: the first launch, the median of the next `repeats`, and the memory that the first took. */
-function launches(size, tileLength, repeats) {
+/** In this process: the first launch, its memory, and the median of `repeats` launches after `warmUps` more. */
+function launches(size, tileLength, repeats, warmUps = 0) {
   const x = randn(size, 'float16');
   const timed = () => {
     const start = performance.now();
@@ -21,6 +21,7 @@ function launches(size, tileLength, repeats) {
   const resident = process.memoryUsage.rss();
   const first = timed();
   const bytes = process.resourceUsage().maxRSS * 1024 - resident;
+  Array.from({ length: warmUps }, timed);
   return { first, bytes, milliseconds: median(Array.from({ length: repeats }, timed)) };
 }
 
@@ -58,7 +59,8 @@ async function smallCalls(kernel, cli) {
 const measure = (...job) => JSON.parse(execFileSync(process.execPath, [here('ascend.js'), ...job.map(String)]));
 
 function numpyRow() {
-  const { first, milliseconds } = measure(2 ** 20, 4096, 15);
+  const samples = Array.from({ length: 3 }, () => measure(2 ** 20, 4096, 15, 10));
+  const [first, milliseconds] = ['first', 'milliseconds'].map((name) => median(samples.map((sample) => sample[name])));
   const ours = `${milliseconds.toFixed(0)} ms (first launch ${first.toFixed(0)} ms)`;
   return againstNumpy('Half Gelu on 1M normal values, against NumPy', 3, milliseconds, ours);
 }
