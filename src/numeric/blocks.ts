@@ -11,10 +11,16 @@ export function wordsOf(values: Float64Array): Int32Array {
   return new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
 }
 
+/** A tensor's elements. */
+interface Stored {
+  readonly dtype: DType;
+  readonly bytes: Uint8Array;
+}
+
 /** Puts `count` elements, from `first` on, at the start of `into`. */
 export function readBlock(
   into: Float64Array,
-  { dtype, bytes }: { dtype: DType; bytes: Uint8Array },
+  { dtype, bytes }: Stored,
   first: number,
   count: number = into.length,
 ): void {
@@ -29,7 +35,7 @@ export function readBlock(
   }
 }
 
-export function lookUp(into: Float64Array, table: Float64Array, patterns: Uint16Array): void {
+function lookUp(into: Float64Array, table: Float64Array, patterns: Uint16Array): void {
   for (let i = 0; i < patterns.length; i++) into[i] = table[patterns[i]];
 }
 
@@ -66,6 +72,30 @@ function writeBlock(into: Uint8Array, values: Float64Array, dtype: DType): void 
 
 /** Sets every value of `block`, which holds the elements from `first` on. */
 export type Fill = (block: Float64Array, first: number) => void;
+
+/** Fills with `f` of each element. A 16-bit type has only so many values, so for a larger tensor those are looked up. */
+export function mapping(from: Stored, f: (value: number) => number): Fill {
+  const { dtype, bytes } = from;
+  if (BYTES[dtype] === 2 && bytes.length > 2 * 2 ** 16 && bytes.byteOffset % 2 === 0) {
+    const results = shortValues(dtype).map((value) => f(value));
+    const patterns = new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
+    return (block, first) => lookUp(block, results, patterns.subarray(first, first + block.length));
+  }
+  return (block, first) => {
+    readBlock(block, from, first);
+    for (let i = 0; i < block.length; i++) block[i] = f(block[i]);
+  };
+}
+
+/** Fills with `f` of each pair of elements. */
+export function pairing(a: Stored, b: Stored, f: (a: number, b: number) => number): Fill {
+  const others = new Float64Array(BLOCK);
+  return (block, first) => {
+    readBlock(block, a, first);
+    readBlock(others, b, first, block.length);
+    for (let i = 0; i < block.length; i++) block[i] = f(block[i], others[i]);
+  };
+}
 
 /** The bytes of `count` values, converted as C does. `fill` gets the blocks in order, and only the last is short. */
 export function encodeBlocks(count: number, dtype: DType, fill: Fill): Uint8Array {

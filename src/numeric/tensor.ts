@@ -1,6 +1,6 @@
 import { LimitError, LIMITS } from '../limits.ts';
 import { checkFunction, checkInteger, checkNumber, describe } from './arguments.ts';
-import { encodeBlocks, readBlock, type Fill } from './blocks.ts';
+import { encodeBlocks, mapping, pairing, readBlock, type Fill } from './blocks.ts';
 import { CODECS, dataViewOf } from './codec.ts';
 import { BYTES, checkDType, isFloat, type DType } from './dtype.ts';
 import { formatShape } from './format.ts';
@@ -61,6 +61,16 @@ export class Tensor {
     const values = new Float64Array(this.size);
     readBlock(values, this, 0);
     return values;
+  }
+
+  /** @internal As `map`, for a function that depends on the value alone, and so need not be called for each element. */
+  mapPure(f: (value: number) => number): Tensor {
+    return Tensor.buildInBlocks('float64', this.shape, mapping(this, f));
+  }
+
+  /** @internal `f` of each element and the one in its place in `other`, which has as many. */
+  mapPairs(other: Tensor, f: (own: number, others: number) => number): Tensor {
+    return Tensor.buildInBlocks('float64', this.shape, pairing(this, other, f));
   }
 
   /** @internal Reads elements by flat index without copying the tensor. */

@@ -1,23 +1,8 @@
-import { BLOCK, lookUp, readBlock } from '../numeric/blocks.ts';
-import { shortValues } from '../numeric/codec.ts';
-import { BYTES } from '../numeric/dtype.ts';
 import { checkTensor, Tensor } from '../numeric/tensor.ts';
 
 /** `f` on each element, in float64. It must depend on the value alone. */
 export function eachElement(x: Tensor, name: string, f: (value: number) => number): Tensor {
-  const { dtype, shape, size } = checkTensor(x, `reference.${name}'s input`);
-  // A 16-bit type has only so many values, so a larger tensor repeats them.
-  if (BYTES[dtype] === 2 && size > 2 ** 16 && x.bytes.byteOffset % 2 === 0) {
-    const results = shortValues(dtype).map((value) => f(value));
-    const patterns = new Uint16Array(x.bytes.buffer, x.bytes.byteOffset, size);
-    return Tensor.buildInBlocks('float64', shape, (block, first) =>
-      lookUp(block, results, patterns.subarray(first, first + block.length)),
-    );
-  }
-  return Tensor.buildInBlocks('float64', shape, (block, first) => {
-    readBlock(block, x, first);
-    for (let i = 0; i < block.length; i++) block[i] = f(block[i]);
-  });
+  return checkTensor(x, `reference.${name}'s input`).mapPure(f);
 }
 
 /** `f` on each pair of elements, in float64. */
@@ -27,12 +12,7 @@ export function eachPair(a: Tensor, b: Tensor, name: string, f: (a: number, b: n
   if (a.size !== b.size) {
     throw new RangeError(`reference.${name} needs inputs of one size, but they have ${a.size} and ${b.size} elements.`);
   }
-  const others = new Float64Array(Math.min(BLOCK, b.size));
-  return Tensor.buildInBlocks('float64', a.shape, (block, first) => {
-    readBlock(block, a, first);
-    readBlock(others, b, first, block.length);
-    for (let i = 0; i < block.length; i++) block[i] = f(block[i], others[i]);
-  });
+  return a.mapPairs(b, f);
 }
 
 /** `f` on each row along the last axis, which it overwrites with its result. */
