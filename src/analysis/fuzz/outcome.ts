@@ -1,7 +1,7 @@
 // What one case of a fuzz comes to: whether it failed, and in which ways.
 import type { Diagnostic } from '../../machine/diagnostic.ts';
 import { detailsOf, isRun, type Run } from '../../machine/run.ts';
-import { lineKey, lineLabel } from '../../machine/source-line.ts';
+import { lineKey } from '../../machine/source-line.ts';
 import { describe } from '../../numeric/arguments.ts';
 import { checkTensor, Tensor } from '../../numeric/tensor.ts';
 import type { Answer } from '../compare/detail.ts';
@@ -10,6 +10,7 @@ import { checkTolerance, withBounds, type Tolerance } from '../compare/tolerance
 import { failureOf, type Display } from '../display.ts';
 import { referenceOf } from '../explain/references.ts';
 import type { Thrown } from '../schema/problems.ts';
+import { findingText, placeOf } from './text.ts';
 import { compareOutput, type Compared } from './values.ts';
 
 /** All that happened while the user's function ran. */
@@ -45,9 +46,6 @@ export interface Outcome {
 
 export type Gap = 'no-values' | 'other-outputs' | 'time-only' | 'all-nan' | 'zeros-pass';
 
-const placeOf = ({ file, line }: Pick<Diagnostic, 'file' | 'line'>): string =>
-  line ? ` at ${lineLabel({ file, line })}` : '';
-
 export const kindOfFinding = ({ code, file, line = 0 }: Pick<Diagnostic, 'code' | 'file' | 'line'>): string =>
   `${code} ${lineKey({ file, line })}`;
 
@@ -55,7 +53,7 @@ export const kindOfFinding = ({ code, file, line = 0 }: Pick<Diagnostic, 'code' 
 const withoutNumbers = (text: string): string => text.replace(/[\w.,+-]*\d[\w.,+-]*/g, '');
 
 function symptomOfFinding(finding: Pick<Diagnostic, 'code' | 'message' | 'file' | 'line'>): Symptom {
-  return { kind: kindOfFinding(finding), message: `${finding.code}${placeOf(finding)}: ${finding.message}` };
+  return { kind: kindOfFinding(finding), message: findingText(finding) };
 }
 
 function symptomOfThrow(thrown: Thrown): Symptom {

@@ -1,9 +1,17 @@
 // A fuzz in words, for the page and the command line.
+import type { Diagnostic } from '../../machine/diagnostic.ts';
 import { lineLabel } from '../../machine/source-line.ts';
 import type { Display } from '../display.ts';
 import type { FuzzDisplay, FuzzFailure } from '../schema/fuzz.ts';
 import { indent } from '../text-table.ts';
 import { counted, formatCount, formatFigure } from '../words.ts';
+
+/** " at add.asc:12", or nothing where the line is not known. */
+export const placeOf = ({ file, line }: Pick<Diagnostic, 'file' | 'line'>): string =>
+  line ? ` at ${lineLabel({ file, line })}` : '';
+
+export const findingText = (finding: Pick<Diagnostic, 'code' | 'message' | 'file' | 'line'>): string =>
+  `${finding.code}${placeOf(finding)}: ${finding.message}`;
 
 /** "200 of 200,000 combinations · 62 more runs to shrink · seed 0". */
 export function scopeOf({ cases, combinations, outcomes, seed }: FuzzDisplay): string {
@@ -25,9 +33,7 @@ function failureLines(failure: FuzzFailure, linesOf: (inner: Display) => string[
   const others = findings.filter((finding) => !message.endsWith(finding.message));
   return [
     ...message.split('\n'),
-    ...others.map(({ severity, code, file, line, message: words }) => {
-      return `${severity} ${code}${line ? ` at ${lineLabel({ file, line })}` : ''}: ${words}`;
-    }),
+    ...others.map((finding) => `${finding.severity} ${findingText(finding)}`),
     ...[comparison, tiling].flatMap((inner) => (inner ? linesOf(inner) : [])),
     extent,
     ...notes,

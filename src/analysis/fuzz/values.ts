@@ -26,10 +26,12 @@ const DEFAULT_BOUNDS: Partial<Record<DType, number>> = { float16: 1e-2, bfloat16
 /** Fewer elements than this may all be near 0 by cancellation, and so say nothing of the output's scale. */
 const MANY_ELEMENTS = 16;
 
+/** Among the finite ones. */
 function largestExpected(pair: Pair): number {
   let largest = 0;
   const add = ({ expected, count }: Chunk): void => {
-    for (let i = 0; i < count; i++) if (Math.abs(expected[i]) > largest) largest = Math.abs(expected[i]);
+    for (let i = 0; i < count; i++)
+      if (Number.isFinite(expected[i])) largest = Math.max(largest, Math.abs(expected[i]));
   };
   scan(pair, [{ add }]);
   return largest;

@@ -113,6 +113,13 @@ describe('values', () => {
     expect(labelsOf(display)).toEqual(['n=16']);
   });
 
+  it('that are all small but for an infinity do not either', async () => {
+    const { display } =
+      await notebook(`const x = full(32, 1e-5, 'float32').map((v, i) => (i ? v : Infinity)).astype('float32');
+      await fuzz({ n: [32] }, () => ({ run: copy(x, (v) => (v === Infinity ? v : 0)), expected: x }));`);
+    expect(labelsOf(display)).toEqual(['n=32']);
+  });
+
   it('that are wrong and that are NaN are two failures', async () => {
     const { display } = await notebook(`await fuzz({ n: range(1, 99) }, ({ n }) =>
       ({ run: copy(zeros(n, 'float32'), () => (n > 50 ? NaN : n > 4 ? 1 : 0)), expected: zeros(n, 'float32') }));`);
