@@ -112,7 +112,7 @@ async function run({ cells, run }: Notebook, session: Session, emit: Emit, stray
 
 /**
  * Runs a notebook from the top, and emits its events as they happen. A thread runs one notebook at a time, and should
- * not run another after one that it does not trust, since a notebook can change the thread's globals.
+ * not run a different one after one that it does not trust, since a notebook can change the thread's globals.
  */
 export async function execute(
   { source, controls = {}, files = new Map(), build, stray }: Job,

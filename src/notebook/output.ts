@@ -57,8 +57,8 @@ export const runEventSchema = v.variant('type', [
     column: line,
     lookups: v.optional(lookupsSchema),
   }),
-  // Always last. `ok` is false after an error event.
-  v.object({ type: v.literal('end'), ok: v.boolean() }),
+  // Always last. `ok` is false after an error event. With `leftNothing`, the page's worker is fit for another run.
+  v.object({ type: v.literal('end'), ok: v.boolean(), leftNothing: v.optional(v.boolean()) }),
 ]);
 
 export type RunEvent = v.InferOutput<typeof runEventSchema>;

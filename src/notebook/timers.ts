@@ -7,7 +7,7 @@ type Start = (callback: (...args: unknown[]) => void, delay?: number, ...args: u
 
 // Taken before any notebook can replace them.
 const now = performance.now.bind(performance);
-const { setTimeout: later, setInterval, clearTimeout, clearInterval } = globalThis;
+const { setTimeout: later, setInterval, clearTimeout } = globalThis;
 
 export interface Timers {
   /** Waits for the timers that end within the limit. Gives the site that set one of the others, if any is left. */
@@ -34,12 +34,15 @@ export function trackTimers(): Timers {
     pending.delete(Number(timer));
     clearTimeout(timer);
   };
-  Object.assign(globalThis, {
+  const ours = {
     setTimeout: tracked(later, false),
     setInterval: tracked(setInterval, true),
     clearTimeout: clear,
     clearInterval: clear,
-  });
+  };
+  // Node's global object has these functions itself, and a worker's inherits them.
+  const theirs = Object.keys(ours).map((name) => [name, Object.getOwnPropertyDescriptor(globalThis, name)] as const);
+  Object.assign(globalThis, ours);
 
   return {
     async drain() {
@@ -53,6 +56,11 @@ export function trackTimers(): Timers {
       }
       return [...pending.values()][0]?.site;
     },
-    release: () => void Object.assign(globalThis, { setTimeout: later, setInterval, clearTimeout, clearInterval }),
+    release() {
+      for (const [name, own] of theirs) {
+        if (own) Reflect.defineProperty(globalThis, name, own);
+        else Reflect.deleteProperty(globalThis, name);
+      }
+    },
   };
 }

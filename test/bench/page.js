@@ -85,7 +85,6 @@ const BENCHMARKS = {
       report(`From ${name} to updated charts, median of ${times.length}`, median(times), 'ms', 200);
       report('  the slowest', Math.max(...times), 'ms');
     }
-    // With no pause, each run shares the processor with the warm-up of the next one's worker.
     const hurried = [];
     for (const value of inputs.slider) hurried.push(await page.evaluate(timeRun, value));
     report('From slider to updated charts with no pause, median', median(hurried), 'ms', 200);

@@ -119,6 +119,68 @@ test('a dragged slider ends on its last value', async ({ page }) => {
   await expect(page.getByRole('slider')).toBeFocused();
 });
 
+/** Moves the slider to each value as soon as the run before has ended, and gives what each run logged. */
+const dragThrough = (page, values) =>
+  page.evaluate(async (values) => {
+    const status = document.querySelector('[data-run-state]');
+    const logged = [];
+    for (const value of values) {
+      const ended = new Promise((resolve) => {
+        const observer = new MutationObserver(() => status.dataset.runState === 'running' || resolve(observer));
+        observer.observe(status, { attributeFilter: ['data-run-state'] });
+      });
+      const slider = document.querySelector('input[type=range]');
+      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(slider, value);
+      slider.dispatchEvent(new Event('input', { bubbles: true }));
+      (await ended).disconnect();
+      logged.push(document.querySelector('.logs').innerText.trim());
+    }
+    return logged;
+  }, values);
+
+const withSlider = (code) => `import * as ks from 'kernelscope';
+import * as C from 'kernelscope/ascendc';
+const n = ks.slider('n', { min: 1, max: 9, value: 1 });
+${code}`;
+
+test('a dragged slider keeps its worker, whose displays answer for the last run, and Run takes a new one', async ({
+  page,
+}) => {
+  await openSource(
+    page,
+    withSlider(`const x = ks.full(64, 1, 'float16');
+    ks.compare(C.elementwise({ device: 'atlas-a2' }, [x], (dst, src, count) => C.Muls(dst, src, 111 * n, count)), x, { tolerance: { maxAbs: 1 } });
+    console.log(performance.timeOrigin);`),
+  );
+  const started = await dragThrough(page, [2, 3, 4, 5]);
+  expect(new Set(started).size).toBe(1);
+  await button(page, 'Run').click();
+  await expect(logs(page)).not.toHaveText(started[0]);
+  await dragThrough(page, [6, 7]);
+  await page.getByRole('group', { name: 'Worst elements' }).getByRole('button').first().press('Enter');
+  await expect(page.getByRole('group', { name: 'Instructions' })).toContainText('777');
+});
+
+test('a dragged slider never shows what an earlier run left behind', async ({ page }) => {
+  const owners = ['globalThis', 'Math', 'Array.prototype', 'performance', 'ks.compare', 'C.TQue.prototype', 'C.Add'];
+  const counts = owners.map((owner) => `console.log(n, ${owner}.runs = (${owner}.runs ?? 0) + 1);`);
+  const others = [
+    `const { abs } = Math; Math.abs = (x) => abs(x) + 1; console.log(n, Math.abs(0));`,
+    `console.log(n, Number('hypot' in Math)); delete Math.hypot;`,
+  ];
+  for (const code of [...counts, ...others]) {
+    await page.goto(hashOf(withSlider(code)));
+    await expect(sourceOf(page)).toHaveValue(withSlider(code));
+    await ran(page);
+    expect(await dragThrough(page, [2, 3]), code).toEqual(['2 1', '3 1']);
+  }
+});
+
+test('a dragged slider leaves a worker in which a timer is still set', async ({ page }) => {
+  await openSource(page, withSlider('setTimeout(() => {}, 1e6); console.log(performance.timeOrigin);'));
+  expect(new Set(await dragThrough(page, [2, 3, 4])).size).toBe(3);
+});
+
 test('a flood of logs is cut off, and Stop still works', async ({ page }) => {
   await page.goto(hashOf('for (let i = 0; ; i++) console.log(i);'));
   await expect(logs(page)).toContainText('the limit is 1000 lines');

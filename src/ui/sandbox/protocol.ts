@@ -22,8 +22,9 @@ export interface WorkerApi {
   /** Uses the wait before a run to load what `needsOf` named, and to have the engine compile what every run needs. */
   prepare(needs: string[]): Promise<void>;
   /** Posts each RunEvent to `events`, and each BuildRequest with a port for its BuildResult or its error's message. */
-  run(notebook: Notebook, events: MessagePort): Promise<void>;
-  detail(displayId: number, request: DetailRequest): Promise<Detail>;
+  run(runId: number, notebook: Notebook, events: MessagePort): Promise<void>;
+  /** For the latest run, or the one before it. */
+  detail(runId: number, displayId: number, request: DetailRequest): Promise<Detail>;
   describeFile(file: AttachedFile): Promise<FileSummary>;
   /** The file's tensor, read as `load` would with `options`, in the format that `name` ends in. */
   convertFile(file: AttachedFile, name: string, options: ReadOptions): Promise<Uint8Array>;

@@ -26,10 +26,10 @@ const TAMPERED = 'The notebook sent the page something that is no result. Has it
 /** Answers a request that nobody has checked yet. `ended` is aborted when the worker that sent it ends. */
 type Build = (request: unknown, ended: AbortSignal) => Promise<BuildResult>;
 
-/** One worker in the sandbox. It runs one notebook, and nothing that it sends is trusted. */
+/** One worker in the sandbox. It runs one notebook, perhaps several times, and nothing that it sends is trusted. */
 export class SandboxWorker {
   readonly #remote: Remote<WorkerApi>;
-  readonly #ports: MessagePort[];
+  readonly #ports: Set<MessagePort>;
   readonly #terminate: () => void;
   /** Comlink's calls never settle once their worker is gone, so each one leaves its rejection here. */
   readonly #waiting = new Set<(reason: Error) => void>();
@@ -37,7 +37,7 @@ export class SandboxWorker {
 
   constructor(frame: SandboxFrame, code: Blob) {
     const { port1, port2 } = new MessageChannel();
-    this.#ports = [port1];
+    this.#ports = new Set([port1]);
     this.#remote = wrap<WorkerApi>(port1);
     this.#terminate = frame.startWorker(code, port2, (reason) => this.end(reason));
   }
@@ -50,10 +50,7 @@ export class SandboxWorker {
   end(reason: string = 'This result is from a run that has ended. Run the notebook again.'): void {
     this.#life.abort(new Error(reason));
     this.#terminate();
-    for (const port of this.#ports) {
-      port.onmessage = null;
-      port.close();
-    }
+    for (const port of this.#ports) this.#close(port);
     for (const reject of this.#waiting) reject(this.#life.signal.reason);
   }
 
@@ -68,9 +65,9 @@ export class SandboxWorker {
   }
 
   /** Resolves after the `end` event, and rejects if the worker ends first. */
-  run(notebook: Notebook, onEvent: (event: RunEvent) => void, build: Build): Promise<void> {
+  run(id: number, notebook: Notebook, onEvent: (event: RunEvent) => void, build: Build): Promise<void> {
     const { port1, port2 } = new MessageChannel();
-    this.#ports.push(port1);
+    this.#ports.add(port1);
     const counts = new Map<string, number>();
     const isWithinLimit = ({ type }: RunEvent): boolean =>
       counts.set(type, (counts.get(type) ?? 0) + 1).get(type)! <= (MOST_EVENTS[type] ?? Infinity);
@@ -101,14 +98,20 @@ export class SandboxWorker {
               return this.end(TAMPERED);
             }
             const event = parsed.output;
-            if (event.type === 'end') port1.onmessage = null;
+            if (event.type === 'end') this.#close(port1);
             if (event.type === 'error') waiting = answered(event).then(deliver, reject);
             else if (waiting) waiting = waiting.then(() => deliver(event));
             else deliver(event);
           };
-          this.#remote.run(notebook, transfer(port2, [port2])).catch(reject);
+          this.#remote.run(id, notebook, transfer(port2, [port2])).catch(reject);
         }),
     );
+  }
+
+  #close(port: MessagePort): void {
+    port.onmessage = null;
+    port.close();
+    this.#ports.delete(port);
   }
 
   #whileAlive<Value>(start: () => Promise<Value>): Promise<Value> {

@@ -14,8 +14,8 @@ import { settle } from './settled.ts';
 
 /** The next worker starts this long after a run, so that it does not compete with drawing the results. */
 const PAINT_MS = 60;
-/** A run that starts this soon after the last is one of a series. The next worker then warms up beside it, to be in time. */
-const HURRY_MS = 400;
+/** For this long after a run the next worker is still warming up, so a moved control is better served by the last. */
+const HURRY_MS = 800;
 /** How long the first run may keep the editor from being downloaded: in all, and after its first display. */
 const SETTLE_MS = { run: 5000, display: 1000 };
 
@@ -43,7 +43,8 @@ let policy: RunPolicy;
 let compiler: typeof import('../compiler/requests.ts') | undefined;
 let life: RunLife = NEVER_RUN;
 let alarm: ReturnType<typeof setTimeout> | undefined;
-let finishedAt = -Infinity;
+/** The latest run, if it has ended and left its worker as it found it. */
+let tidyRun: { id: number; endedAt: number } | undefined;
 /** By id: the running one, and those whose workers answer for displays on the page. */
 const runs = new Map<number, Run>();
 
@@ -64,7 +65,8 @@ function perform(effect: Effect): void {
   } else if (effect.type === 'start') {
     const { id, opening } = effect;
     const notebook = useNotebook.getState();
-    const started = { notebook, recorder: recordRun(id, notebook) };
+    const started = { notebook, recorder: recordRun(id, notebook), worker: workerToGoOnIn(notebook) };
+    tidyRun = undefined;
     runs.set(id, started);
     // A reload while the page is still fetching and starting its first worker says nothing about the notebook.
     if (!opening) policy.onRun?.(notebook.source, false);
@@ -75,12 +77,20 @@ function perform(effect: Effect): void {
     if (effect.type === 'abort') {
       worker?.end();
       recorder.close(interruption);
-    } else finishedAt = performance.now();
+    }
     policy.onRun?.(notebook.source, !interruption);
     releaseWorkers();
     settle();
     setTimeout(holdSpare, PAINT_MS);
   }
+}
+
+/** A new worker takes several times as long over a run, so it could not follow a slider that is being dragged. */
+function workerToGoOnIn({ source, controls, files }: Notebook): SandboxWorker | undefined {
+  const last = tidyRun && performance.now() - tidyRun.endedAt < HURRY_MS ? runs.get(tidyRun.id) : undefined;
+  if (!last || last.worker?.ended) return undefined;
+  const before = last.notebook;
+  return before.source === source && before.files === files && before.controls !== controls ? last.worker : undefined;
 }
 
 async function build(id: number, request: unknown, ended: AbortSignal): Promise<BuildResult> {
@@ -98,14 +108,12 @@ async function build(id: number, request: unknown, ended: AbortSignal): Promise<
 
 async function execute(id: number, started: Run): Promise<void> {
   const { source, controls, files } = started.notebook;
-  const isHurried = performance.now() - finishedAt < HURRY_MS;
   const samples = await samplesFor(source, files);
-  const worker = await takeWorker(source);
+  const worker = started.worker ?? (await takeWorker(source));
   if (!runs.has(id)) return worker.end();
   started.worker = worker;
   send({ type: 'started', id });
   settle(SETTLE_MS.run);
-  if (isHurried && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
 
   const onEvent = (event: RunEvent): void => {
     if (event.type === 'display') settle(SETTLE_MS.display);
@@ -114,31 +122,37 @@ async function execute(id: number, started: Run): Promise<void> {
     // Following a default changes a control, which can put another run in this one's place.
     if (worker.ended) return;
     started.recorder.record(event);
+    if (event.type !== 'end') return;
+    if (event.leftNothing) tidyRun = { id, endedAt: performance.now() };
     // A run that follows at once starts in this same task, so the page goes on saying that it is running.
-    if (event.type === 'end') send({ type: 'ended', id });
+    send({ type: 'ended', id });
   };
   const notebook = { source, controls, files: [...files, ...samples] };
-  await worker.run(notebook, onEvent, (request, ended) => build(id, request, ended));
+  await worker.run(id, notebook, onEvent, (request, ended) => build(id, request, ended));
 }
 
-/** Keeps the newest two that have a display on the page: a run that failed halfway leaves those of the one before. */
+/**
+ * Keeps the newest two that have a display on the page, since a run that failed halfway leaves those of the one before.
+ * It also keeps one that the next run may go on in.
+ */
 function releaseWorkers(): void {
   const displays = useResults
     .getState()
     .outputs.flat()
     .filter(({ event }) => event.type === 'display');
   const kept = [...runs.keys()].filter((id) => displays.some((output) => output.run === id)).slice(-2);
+  if (tidyRun) kept.push(tidyRun.id);
+  const needed = kept.map((id) => runs.get(id)?.worker);
   for (const [id, { worker }] of runs) {
     if (kept.includes(id) && !worker?.ended) continue;
-    worker?.end();
+    if (!needed.includes(worker)) worker?.end();
     runs.delete(id);
   }
 }
 
-/** Starts the next run's worker, unless that would compete with a run that nothing is waiting behind. */
+/** Starts the next run's worker, unless that would compete with a run. */
 export function holdSpare(): void {
-  const isBusy = life.phase === 'running' && !life.next?.eager;
-  if (!isBusy && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
+  if (life.phase !== 'running' && policy.keepsSpare()) prepareWorker(useNotebook.getState().source);
 }
 
 /** Runs the notebook from the top, now. */
@@ -155,7 +169,7 @@ export function stop(): void {
 export async function requestDetail(runId: number, displayId: number, request: DetailRequest): Promise<Detail> {
   const worker = runs.get(runId)?.worker;
   if (!worker) throw new Error('This result is from a run that has ended. Run the notebook again.');
-  return worker.ask(Detail, (remote) => remote.detail(displayId, request));
+  return worker.ask(Detail, (remote) => remote.detail(runId, displayId, request));
 }
 
 /** Runs each notebook that is opened, and again when it changes. */
