@@ -14,18 +14,18 @@ export class Bus {
     this.#model = model;
   }
 
-  get #rate(): number {
+  #rate(): number {
     return Math.min(this.#model.streamBytesPerCycle ?? Infinity, this.#model.bytesPerCycle / this.#copies.size);
   }
 
   /** When the next copy ends, unless another begins first. Infinity when idle. */
   get nextEnd(): number {
     if (this.#copies.size === 0) return Infinity;
-    return this.#now + Math.max(0, this.#copies.minKey - this.#served) / this.#rate;
+    return this.#now + Math.max(0, this.#copies.minKey - this.#served) / this.#rate();
   }
 
   begin(time: number, event: number, bytes: number): void {
-    if (this.#copies.size > 0) this.#served += (time - this.#now) * this.#rate;
+    if (this.#copies.size > 0) this.#served += (time - this.#now) * this.#rate();
     this.#now = time;
     this.#copies.push(this.#served + bytes, event);
   }

@@ -63,7 +63,7 @@ export class CoreEvents {
       agent: this.agent,
       pipe,
       event: this.lastOn(pipe),
-      name: this.#call ?? instruction,
+      name: this.#call() ?? instruction,
       site: this.site,
       raw,
       firstSource: undefined,
@@ -74,10 +74,10 @@ export class CoreEvents {
 
   /** Keeps an instruction that has run, for `explain`. */
   keep(row: Row, { dst, sources, scalar }: Operands): void {
-    this.#machine.keep({ row, dst, sources, scalar, site: this.site, core: this.agent.id, call: this.#call });
+    this.#machine.keep({ row, dst, sources, scalar, site: this.site, core: this.agent.id, call: this.#call() });
   }
 
-  get #call(): string | undefined {
+  #call(): string | undefined {
     return this.span < 0 ? undefined : this.#machine.trace.spans[this.span].name;
   }
 }

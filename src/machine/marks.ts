@@ -16,6 +16,11 @@ export interface Origin {
 type Marks = (Origin | undefined)[];
 
 export function mark(view: View, origin: Origin | undefined): void {
+  if (view.count > 0 && isUnbroken(view)) view.memory.marks.set(startOf(view), endOf(view), origin);
+  else markRanges(view, origin);
+}
+
+function markRanges(view: View, origin: Origin | undefined): void {
   forEachRange(view, (start, end) => view.memory.marks.set(start, end, origin));
 }
 

@@ -35,6 +35,9 @@ export class RaceChecker {
   readonly #machine: Machine;
   readonly #order: Order;
   #overwrites: Overwrite[] = [];
+  /** For the `touch` that is under way: its memory, and the accesses that it races with, each with where. */
+  #memory: Memory | undefined;
+  #races: Map<Access, [start: number, end: number]> | undefined;
 
   constructor(machine: Machine, order: Order) {
     this.#machine = machine;
@@ -44,19 +47,25 @@ export class RaceChecker {
   /** Call it before the access happens, and `settle` once a write is done. */
   touch(memory: Memory, start: number, end: number, access: Access): void {
     if (access.kind === 'read' && memory.putsOff(access, start, end)) return;
-    let races: Map<Access, [start: number, end: number]> | undefined;
-    memory.history.update(start, end, (history, from, to) => {
-      const racing = racingWith(history, access, this.#order);
-      if (racing.length > 0) {
-        races ??= new Map();
-        for (const earlier of this.#deferRivals(racing, history, access, memory, from, to)) {
-          races.set(earlier, [races.get(earlier)?.[0] ?? from, to]);
-        }
-      }
-      return record(history, access, memory.info.shared);
-    });
-    races?.forEach(([from, to], earlier) => this.#report(earlier, access, memory.info.locate(from, to)));
+    this.#memory = memory;
+    memory.history.update(start, end, this.#check, access);
+    const races = this.#races;
+    if (!races) return;
+    this.#races = undefined;
+    for (const [earlier, [from, to]] of races) this.#report(earlier, access, memory.info.locate(from, to));
   }
+
+  readonly #check = (history: History, access: Access, from: number, to: number): History => {
+    const memory = this.#memory!;
+    const racing = racingWith(history, access, this.#order);
+    if (racing.length > 0) {
+      const races = (this.#races ??= new Map());
+      for (const earlier of this.#deferRivals(racing, history, access, memory, from, to)) {
+        races.set(earlier, [races.get(earlier)?.[0] ?? from, to]);
+      }
+    }
+    return record(history, access, memory.info.shared);
+  };
 
   /** A poll is meant to meet later writes, so it is left out of the history unless it races with an earlier one. */
   poll(memory: Memory, start: number, end: number, read: Access): void {

@@ -166,7 +166,9 @@ export function record(history: History, access: Access, isShared: boolean): His
   return recall(access, history) ?? remember(access, history, afterReading(history, access));
 }
 
+const isAtomic = ({ kind }: Access): boolean => kind === 'atomic';
+
 /** Who wrote these bytes last, atomically or not. */
 export function lastWrite(history: History): Access | undefined {
-  return history.since.findLast((access) => access.kind === 'atomic') ?? history.write;
+  return history.since.findLast(isAtomic) ?? history.write;
 }

@@ -57,6 +57,10 @@ function assign<T>(page: Page<T>, i: number, start: number, end: number, limit: 
   return at + 1;
 }
 
+type Change<T, C> = (value: T, context: C, start: number, end: number) => T;
+
+const replace = <T>(_: T, value: T): T => value;
+
 /** A value for every address, stored by range. Ranges are half-open; an address may be a fraction, for bits. */
 export class RangeMap<T> {
   /** A sparse array, since that is quicker to look into than a Map. */
@@ -111,7 +115,8 @@ export class RangeMap<T> {
     return undefined;
   }
 
-  update(start: number, end: number, change: (value: T, start: number, end: number) => T): void {
+  /** `context` is passed on to `change`, which then needs no closure. Making one takes as long as a small update. */
+  update<C = undefined>(start: number, end: number, change: Change<T, C>, context?: C): void {
     if (start < this.#emptyTo && end > this.#emptyFrom) this.#emptyFrom = this.#emptyTo = 0;
     for (let at = start; at < end;) {
       const index = Math.floor(at / PAGE);
@@ -123,7 +128,7 @@ export class RangeMap<T> {
       while (at < stop) {
         const limit = i + 1 < starts.length ? starts[i + 1] : pageEnd;
         const next = Math.min(stop, limit);
-        i = assign(page, i, at, next, limit, change(values[i], at, next));
+        i = assign(page, i, at, next, limit, change(values[i], context!, at, next));
         at = next;
       }
       if (i > 0 && i < starts.length && values[i] === values[i - 1]) remove(page, i);
@@ -134,7 +139,7 @@ export class RangeMap<T> {
     if (value === undefined && this.isSurelyEmpty(start, end)) return;
     const from = this.#emptyFrom;
     const to = this.#emptyTo;
-    this.update(start, end, () => value);
+    this.update(start, end, replace, value);
     if (value !== undefined) return;
     const joins = start <= to && end >= from;
     if (!joins && end - start <= to - from) return;

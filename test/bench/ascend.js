@@ -5,7 +5,7 @@ import { empty, randn } from '../../lib/index.js';
 import * as C from '../../lib/ascendc.js';
 import { basicMatmul } from './basic-matmul.js';
 import { here, median } from './common.js';
-import { againstNumpy } from './numpy.js';
+import { againstNumpy, timeNumpy } from './numpy.js';
 import { releasedCli } from './release.js';
 import { SMALL_CALLS } from './small-calls.js';
 import { timingKernels } from './timing-kernels.js';
@@ -58,16 +58,19 @@ async function smallCalls(kernel, cli) {
 
 const measure = (...job) => JSON.parse(execFileSync(process.execPath, [here('ascend.js'), ...job.map(String)]));
 
+/** A shared machine slows by half for seconds at a time, so each side of a ratio has this many turns, in fresh processes. */
+const TURNS = 9;
+
 function numpyRow() {
-  const samples = Array.from({ length: 3 }, () => measure(2 ** 20, 4096, 15, 10));
+  const turns = Array.from({ length: TURNS }, () => [measure(2 ** 20, 4096, 15, 10), timeNumpy()]);
+  const [samples, theirs] = [0, 1].map((side) => turns.map((turn) => turn[side]));
   const [first, milliseconds] = ['first', 'milliseconds'].map((name) => median(samples.map((sample) => sample[name])));
   const ours = `${milliseconds.toFixed(0)} ms (first launch ${first.toFixed(0)} ms)`;
-  return againstNumpy('Half Gelu on 1M normal values, against NumPy', 3, milliseconds, ours);
+  return againstNumpy('Half Gelu on 1M normal values, against NumPy', 3, milliseconds, ours, theirs);
 }
 
-/** The two libraries take turns, each in fresh processes. */
 function smallCallsRow(kernel) {
-  const samples = Array.from({ length: 3 }, () =>
+  const samples = Array.from({ length: TURNS }, () =>
     [here('../../lib/cli.js'), releasedCli()].map((cli) => measure(kernel, cli)),
   );
   const [ours, released] = [0, 1].map((which) => median(samples.map((pair) => pair[which])));

@@ -76,9 +76,26 @@ function rowConflicts(sources: readonly View[], { lanes, period }: Walk, row: nu
   return most - 1;
 }
 
+/** Whether the sources have no layout, and their first repeats lie in different groups. That is quick to see, and usual. */
+function keepApart(sources: readonly View[], { lanes, period }: Walk): boolean {
+  let taken = 0;
+  for (const { layout, address, dtype, count } of sources) {
+    if (layout || count !== period) return false;
+    const first = Math.floor(address / BLOCK_BYTES);
+    const blocks = Math.ceil((address + Math.min(lanes, period) * widthOf(dtype)) / BLOCK_BYTES) - first;
+    if (blocks > BANK_GROUPS) return false;
+    // A bit for each group. Those past the last come round to the first.
+    const unwrapped = ((1 << blocks) - 1) << (first % BANK_GROUPS);
+    const groups = (unwrapped | (unwrapped >> BANK_GROUPS)) & (2 ** BANK_GROUPS - 1);
+    if (taken & groups) return false;
+    taken |= groups;
+  }
+  return true;
+}
+
 /** `sources` are those in UB. */
 export function conflictCycles(sources: readonly View[], walk: Walk): number {
-  if (sources.length < 2 && !sources[0]?.layout) return 0;
+  if ((sources.length < 2 && !sources[0]?.layout) || keepApart(sources, walk)) return 0;
   let cycles = 0;
   // Strides are whole blocks, so the pattern comes round again after 16 rows.
   for (let row = 0; row < Math.min(walk.rows, BANK_GROUPS); row++) {

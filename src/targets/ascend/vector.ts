@@ -28,8 +28,12 @@ const PLAIN: Timing = {};
 
 /** The sources that are read from UB's banks, element by element. Usually that is all of them. */
 function bankedOf(sources: readonly View[], ub: Memory, elements: number): readonly View[] {
-  const isBanked = ({ memory, dtype, count }: View): boolean => memory === ub && dtype !== 'bit' && count === elements;
-  return sources.every(isBanked) ? sources : sources.filter(isBanked);
+  let banked = sources;
+  for (let i = sources.length - 1; i >= 0; i--) {
+    const { memory, dtype, count } = sources[i];
+    if (memory !== ub || dtype === 'bit' || count !== elements) banked = banked.toSpliced(i, 1);
+  }
+  return banked;
 }
 
 export function issueVector(block: Block, row: VectorRow, operands: Operands, timing: Timing = PLAIN): void {

@@ -48,17 +48,19 @@ export function operandOf(
   return view;
 }
 
-export function wholeBlocks({ core }: Block, count: number, dtype: DType, blockBytes: number = BLOCK_BYTES): number {
+function reportDroppedTail({ core }: Block, count: number, tail: number, dtype: DType, blockBytes: number): void {
+  core.report({ code: 'dropped-tail' }, () => {
+    const asked = `DataCopy of ${plural(count, `${dtype} element`)} is ${count * BYTES[dtype]} bytes`;
+    return (
+      `${asked}, which rounds down to a multiple of ${blockBytes}: it copies ${count - tail} and drops the last ${tail}. ` +
+      `${core.kind.pipes.includes(Pipe.V) ? 'Use DataCopyPad, or round' : 'Round'} the count up and pad the tensors.`
+    );
+  });
+}
+
+export function wholeBlocks(block: Block, count: number, dtype: DType, blockBytes: number = BLOCK_BYTES): number {
   const tail = count % (blockBytes / BYTES[dtype]);
-  if (tail > 0) {
-    core.report({ code: 'dropped-tail' }, () => {
-      const asked = `DataCopy of ${plural(count, `${dtype} element`)} is ${count * BYTES[dtype]} bytes`;
-      return (
-        `${asked}, which rounds down to a multiple of ${blockBytes}: it copies ${count - tail} and drops the last ${tail}. ` +
-        `${core.kind.pipes.includes(Pipe.V) ? 'Use DataCopyPad, or round' : 'Round'} the count up and pad the tensors.`
-      );
-    });
-  }
+  if (tail > 0) reportDroppedTail(block, count, tail, dtype, blockBytes);
   return count - tail;
 }
 

@@ -168,7 +168,14 @@ export class GlobalTensor {
     const { allocation, address, end, bypassesL2 } = this.#placed(what);
     const cached = viewOf(allocation.memory, address, this.dtype, count, layout);
     const view = bypassesL2 ? { ...cached, bypassesCache: true } : cached;
-    if (count === 0) return view;
+    const isPlainlyInside = Number.isInteger(address) && address >= 0 && endOf(view) <= Math.min(end, allocation.bytes);
+    const isPlain = isPlainlyInside && allocation.machine === block.core.machine && !allocation.admit;
+    if (count !== 0 && !isPlain) this.#check(block, what, view, writes);
+    return view;
+  }
+
+  #check(block: Block, what: string, view: View, writes: boolean): void {
+    const { allocation, address, end } = this.#place!;
     if (allocation.machine !== block.core.machine) {
       throw block.core.fault(
         'foreign-memory',
@@ -182,7 +189,7 @@ export class GlobalTensor {
     const width = BYTES[this.dtype];
     const touches = (): string =>
       `${what} on ${block.core.label} touches ${elementRange(address / width, reach / width)} of ${allocation.name}`;
-    if (allocation.admit?.(block, view, writes, touches)) return view;
+    if (allocation.admit?.(block, view, writes, touches)) return;
     if (address < 0 || reach > allocation.bytes) {
       throw block.core.fault(
         'out-of-bounds',
@@ -197,7 +204,6 @@ export class GlobalTensor {
         () => `${touches()}, ${declared}. Check the offset, or the count.`,
       );
     }
-    return view;
   }
 
   #element(block: Block, call: 'GetValue' | 'SetValue', index: number): View {

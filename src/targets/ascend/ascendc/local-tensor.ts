@@ -116,24 +116,20 @@ export class LocalTensor {
     this.#sizeEnd = this.#lastView = undefined;
   }
 
-  get #region(): Region {
+  /** @internal */
+  get region(): Region {
     if (this.#place) return this.#place;
     throw fault('unset-tensor', "This LocalTensor points nowhere. Pass it to its queue's AllocTensor first.");
   }
 
   /** @internal */
-  get region(): Region {
-    return this.#region;
-  }
-
-  /** @internal */
   get space(): Space {
-    return this.#region.space;
+    return this.region.space;
   }
 
   /** The byte address of its first element, in its own memory. */
   GetPhyAddr(): number {
-    void this.#region;
+    void this.region;
     return this.#address;
   }
 
@@ -150,7 +146,7 @@ export class LocalTensor {
 
   /** The number of elements from here to the end of the buffer. */
   GetSize(): number {
-    return Math.max(0, Math.floor(((this.#sizeEnd ?? this.#region.end) - this.#address) / widthOf(this.element)));
+    return Math.max(0, Math.floor(((this.#sizeEnd ?? this.region.end) - this.#address) / widthOf(this.element)));
   }
 
   /** Reads one element on the scalar pipe. It is slow, and waits for any work that writes the element. */
@@ -183,7 +179,7 @@ export class LocalTensor {
   }
 
   #at(dtype: TensorType, address: number): LocalTensor {
-    const tensor = new LocalTensor(dtype, this.#region, address);
+    const tensor = new LocalTensor(dtype, this.region, address);
     tensor.#sizeEnd = this.#sizeEnd;
     return tensor;
   }
@@ -235,7 +231,7 @@ export class LocalTensor {
    * has passed the checks. `reason` completes "atlas-a2 …".
    */
   widen(view: View, count: number, layout: Layout, what: string, reason: string): View {
-    const { block, start, end, sizedBy, site } = this.#region;
+    const { block, start, end, sizedBy, site } = this.region;
     const wide = viewOf(view.memory, view.address, view.dtype, count, layout);
     if (count > 0 && endOf(wide) > end) {
       block.core.report({ code: 'wider-than-asked', subject: what }, () => {
@@ -276,14 +272,14 @@ export class LocalTensor {
 
   /** Whether `#check` has nothing to say. It saves putting the operand's name together for each call. */
   #isPlainlyUsable(block: Block, from: number, to: number): boolean {
-    const region = this.#region;
+    const region = this.region;
     const isAlive = region.freedOn === undefined && region.tenure?.resetOn === undefined;
     return isAlive && block === region.block && from >= region.start && to <= region.end;
   }
 
   #check(block: Block, what: string, from: number, to: number): void {
-    const { start, end, sizedBy, site, freedOn, tenure, limit } = this.#region;
-    if (block !== this.#region.block) {
+    const { start, end, sizedBy, site, freedOn, tenure, limit } = this.region;
+    if (block !== this.region.block) {
       throw block.core.fault(
         'foreign-memory',
         `${what} uses a LocalTensor of another core or launch. Make it inside the kernel.`,

@@ -59,6 +59,9 @@ function refusePositions({ core }: Block, call: string, first: unknown): void {
 /** It is nearly always the last, and `pop` is far quicker than `splice`. */
 const takeOut = <T>(items: T[], at: number): T => (at === items.length - 1 ? items.pop()! : items.splice(at, 1)[0]);
 
+const stillQueued = (): string =>
+  "FreeTensor is given a tensor that is still in the queue, so EnQue's flag is never waited for. Call DeQue before using it.";
+
 /** For a tensor that is enqueued. */
 function clearFlag({ enqueued }: Block, lease: Region): void {
   lease.enqueuedOn = undefined;
@@ -109,16 +112,9 @@ export class TQueBind {
     const block = this.#block('AllocTensor');
     const tensor = this.#inPlace(block, 'AllocTensor', wanted) ?? new LocalTensor(wanted as TensorType);
     const slots = this.#slots;
-    const turn = slots.findIndex((_, i) => !slots[(this.#next + i) % slots.length].lease);
-    if (turn < 0) {
-      const lines = [...new Set(slots.map(({ leasedOn }) => lineOf(leasedOn)))].filter((line) => line > 0);
-      throw block.core.fault(
-        'no-free-buffer',
-        `AllocTensor hangs on ${block.core.label}: the ${this.position} queue has ${plural(slots.length, 'buffer')} and ` +
-          `none is free${lines.length > 0 ? ` (taken on line ${listOf(lines, 'and')})` : ''}. ` +
-          "Call FreeTensor after each tensor's last use. InitBuffer needs a buffer for each tensor that is in use at once.",
-      );
-    }
+    let turn = 0;
+    while (turn < slots.length && slots[(this.#next + turn) % slots.length].lease) turn++;
+    if (turn === slots.length) throw this.#noFreeBuffer(block);
     const slot = slots[(this.#next + turn) % slots.length];
     const { space, start, end, sizedBy, site, tenure } = slot.buffer;
     tensor.pointAt({ block, space, start, end, sizedBy, site, tenure, enqueuedOn: undefined, freedOn: undefined });
@@ -163,8 +159,8 @@ export class TQueBind {
     const tensor = this.#inPlace(block, 'DeQue', wanted);
     const dtype = tensor?.element ?? checkTensorType(wanted);
     const own = tensor && this.#slotOf(block, 'DeQue', tensor).lease;
-    const at = this.#queued.findIndex(({ lease }) => !own || lease === own);
-    const entry = at >= 0 && takeOut(this.#queued, at);
+    const at = own ? this.#placeOf(own) : 0;
+    const entry = at >= 0 && this.#queued.length > 0 && takeOut(this.#queued, at);
     if (!entry) {
       throw block.core.fault(
         'empty-queue',
@@ -182,9 +178,8 @@ export class TQueBind {
     const slot = this.#slotOf(block, 'FreeTensor', tensor);
     if (slot.lease!.enqueuedOn !== undefined) {
       clearFlag(block, slot.lease!);
-      this.#queued = this.#queued.filter(({ lease }) => lease !== slot.lease);
-      const message = "FreeTensor is given a tensor that is still in the queue, so EnQue's flag is never waited for.";
-      block.core.report({ code: 'missing-deque' }, () => `${message} Call DeQue before using it.`);
+      takeOut(this.#queued, this.#placeOf(slot.lease!));
+      block.core.report({ code: 'missing-deque' }, stillQueued);
     }
     tensor.region.freedOn = block.core.site;
     slot.lease = undefined;
@@ -199,6 +194,22 @@ export class TQueBind {
   /** Whether AllocTensor would find a buffer. */
   HasIdleBuffer(): boolean {
     return this.#slots.some(({ lease }) => !lease);
+  }
+
+  #noFreeBuffer({ core }: Block): Error {
+    const slots = this.#slots;
+    const lines = [...new Set(slots.map(({ leasedOn }) => lineOf(leasedOn)))].filter((line) => line > 0);
+    return core.fault(
+      'no-free-buffer',
+      `AllocTensor hangs on ${core.label}: the ${this.position} queue has ${plural(slots.length, 'buffer')} and ` +
+        `none is free${lines.length > 0 ? ` (taken on line ${listOf(lines, 'and')})` : ''}. ` +
+        "Call FreeTensor after each tensor's last use. InitBuffer needs a buffer for each tensor that is in use at once.",
+    );
+  }
+
+  /** The place of a tensor in the queue, or -1. */
+  #placeOf(lease: Region): number {
+    return this.#queued.findIndex((entry) => entry.lease === lease);
   }
 
   /** A queue in the other kind of core's memory orders nothing. */
@@ -227,8 +238,7 @@ export class TQueBind {
 
   #slotOf(block: Block, call: string, tensor: LocalTensor): Slot {
     const { region } = checkLocal(block, tensor, call, 'argument');
-    const slot = this.#slots.find(({ lease }) => lease === region);
-    if (slot) return slot;
+    for (const slot of this.#slots) if (slot.lease === region) return slot;
     throw region.freedOn === undefined
       ? block.core.fault(
           'wrong-queue',

@@ -56,7 +56,7 @@ export class Order {
   syncBlock(lanes: Int32Array): void {
     const { block } = this;
     block.barrier = ++this.tick;
-    if (block.signals && this.#isFenced) {
+    if (block.signals && this.#isFenced()) {
       lanes.forEach((mask, warp) => (block.acquired = Math.max(block.acquired, this.#acquiredBy(warp * WARP, mask))));
     }
     if (!block.hasFences) return;
@@ -69,7 +69,7 @@ export class Order {
   syncLanes(first: number, lanes: number, mask: number): void {
     const { signals, warps } = this.block;
     warps[first / WARP].sync(lanes, mask, ++this.tick);
-    if (!signals || !this.#isFenced) return;
+    if (!signals || !this.#isFenced()) return;
     const acquired = this.#acquiredBy(first, lanes);
     for (let left = lanes; left !== 0; left &= left - 1) signals.acquired[first + lowestOf(left)] = acquired;
   }
@@ -77,7 +77,7 @@ export class Order {
   /** Covers all that comes before the running thread: its own accesses, and those that it has synchronised with. */
   fence(scope: Scope): void {
     const { block, thread } = this;
-    const warp = this.#warp;
+    const warp = this.#warp();
     const last = warp.fences.at(-1);
     // The new fence covers all that the last one does, so a loop of them takes no memory.
     if (last?.thread === thread && last.scope === scope && last.tick === this.tick) warp.fences.pop();
@@ -102,7 +102,7 @@ export class Order {
     (isFlag ? signals.flagAt : signals.atomicAt)[thread] = address;
     if ((block.behindBarrier || block.hasFences) && this.#publishFences())
       signals.ticket = { address, thread, tick: this.tick };
-    if (this.#isFenced) signals.acquired[thread] = this.tick;
+    if (this.#isFenced()) signals.acquired[thread] = this.tick;
   }
 
   /** Whether the running thread's latest atomic or flag was at this address, or a ticket that it knows of was drawn there. */
@@ -117,7 +117,7 @@ export class Order {
     const { block, thread } = this;
     if (this.isOfBlock(tick)) {
       if (tick < block.barrier || other === thread) return true;
-      if ((other ^ thread) < WARP && tick < this.#warp.known(thread & (WARP - 1), other & (WARP - 1))) return true;
+      if ((other ^ thread) < WARP && tick < this.#warp().known(thread & (WARP - 1), other & (WARP - 1))) return true;
     }
     return block.signals !== undefined && this.#hasLearntOf(other, tick);
   }
@@ -146,11 +146,11 @@ export class Order {
     return this.#turnBlocks[(this.#foundTurn = low)];
   }
 
-  get #warp(): WarpClocks {
+  #warp(): WarpClocks {
     return this.block.warps[(this.thread / WARP) | 0];
   }
 
-  get #isFenced(): boolean {
+  #isFenced(): boolean {
     return this.#published !== undefined || this.block.published !== undefined;
   }
 
@@ -178,7 +178,7 @@ export class Order {
       for (const scope of ['grid', 'block'] as const) this.#publish(scope, block.behindBarrier[scope]);
       block.behindBarrier = undefined;
     }
-    const warp = this.#warp;
+    const warp = this.#warp();
     const count = warp.fences.length;
     if (count === 0) return wereBehind;
     const unseen: Fence[] = [];
