@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './test/browser/chromium.js';
+import { launchOptions, testedPath } from './test/browser/chromium.js';
 import { PREFIX } from './test/browser/serve.js';
 import { reporter } from './test/runners/playwright-reporter.js';
 
@@ -19,5 +19,9 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   timeout: 180_000,
   expect: { timeout: 60_000 },
-  use: { baseURL: `http://127.0.0.1:${port}${PREFIX}`, viewport: { width: 1440, height: 900 }, launchOptions },
+  use: {
+    baseURL: `http://127.0.0.1:${port}${PREFIX}`,
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { ...launchOptions, executablePath: testedPath },
+  },
 });

@@ -1,5 +1,18 @@
 import AxeBuilder from '@axe-core/playwright';
-import { button, choose, expect, file, fixturePath, hashOf, logs, openSource, ran, SLIDER, test } from './page.ts';
+import {
+  button,
+  choose,
+  expect,
+  file,
+  fixturePath,
+  hashOf,
+  logs,
+  LONG,
+  openSource,
+  ran,
+  SLIDER,
+  test,
+} from './page.ts';
 
 async function expectNoViolation(page, part = 'html') {
   // The sandbox's frame shows nothing, and its policy keeps axe out.
@@ -30,7 +43,7 @@ for (const colorScheme of ['light', 'dark']) {
   test.describe(`axe finds nothing serious in the ${colorScheme} theme`, () => {
     test.use({ colorScheme, monaco: true });
 
-    test('in the playground, its messages and its dialogs', async ({ page }) => {
+    test('in the playground, its messages and its dialogs', LONG, async ({ page }) => {
       await page.goto('#example=gelu');
       await ran(page);
       await expect(page.locator('.monaco-editor .line-share').first()).toBeVisible();

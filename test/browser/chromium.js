@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+const folders = (process.env.PATH ?? '').split(delimiter);
+const firstOnPath = (...names) => folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
 
-/** The browser that tests and benchmarks drive: $CHROMIUM, or the first one on PATH. Undefined if there is none. */
-export const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+/** The browser that benchmarks drive: $CHROMIUM, or the first one on PATH. Undefined if there is none. */
+export const executablePath =
+  process.env.CHROMIUM ?? firstOnPath('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable');
+
+/** Tests prefer Chromium's headless shell, which has the same engine and opens a page a quarter sooner. */
+export const testedPath = process.env.CHROMIUM ?? firstOnPath('chromium-headless-shell') ?? executablePath;
 
 /** Even a headless Chromium loads web pages of its own for each window's toolbar, which cost about as much as ours. */
 const WINDOW_DRESSING = [

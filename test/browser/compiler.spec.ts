@@ -1,7 +1,7 @@
 // How the compiler reaches the page, and what happens when it cannot.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { MACRO_BOMB, SCALE_NOTEBOOK, scaleKernel } from '../sources.js';
-import { button, expect, figure, hashOf, logs, ran, test } from './page.ts';
+import { button, expect, figure, hashOf, logs, LONG, ran, test } from './page.ts';
 import { DIST } from './serve.js';
 
 const PARTS = '**/compiler/*.bin';
@@ -62,7 +62,7 @@ test('a TypeScript notebook downloads nothing for compiled source', async ({ pag
   expect(fetched).toEqual([]);
 });
 
-test('gallery notebooks with C++ files run without the compiler', async ({ page }) => {
+test('gallery notebooks with C++ files run without the compiler', LONG, async ({ page }) => {
   const ids = readdirSync('src/examples').flatMap((group) =>
     statSync(`src/examples/${group}`).isDirectory()
       ? readdirSync(`src/examples/${group}`).filter((name) => !name.includes('.'))
@@ -91,7 +91,7 @@ test('a failed download says so, and Run goes on from the part that failed', asy
   await expect(page.getByRole('alert')).toContainText('Failed to fetch');
 });
 
-test('a macro bomb is ended by Stop or by the limit, and nothing is lost', async ({ page }) => {
+test('a macro bomb is ended by Stop or by the limit, and nothing is lost', LONG, async ({ page }) => {
   test.slow();
   await page.goto(linkTo(MACRO_BOMB));
   await expect(status(page)).toHaveText('Compiling…');
@@ -107,7 +107,7 @@ test('a macro bomb is ended by Stop or by the limit, and nothing is lost', async
   await expect(logs(page)).toHaveText('first is 5');
 });
 
-test('an embed asks before it downloads the compiler, and stores nothing', async ({ page }) => {
+test('an embed asks before it downloads the compiler, and stores nothing', LONG, async ({ page }) => {
   const parts = requests(page);
   const agree = page.getByRole('button', { name: /^Download the compiler \(\d+ MB\)$/ });
   await page.goto(`embed.html${linkTo(scaleKernel())}`);

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { button, expect, figure, openSource, test } from './page.ts';
+import { button, expect, figure, LONG, openSource, test } from './page.ts';
 
 const EVERY_DISPLAY = `import { compare, explain, linspace, reference, show, sweep, timeline } from 'kernelscope';
 import { elementwise, Gelu } from 'kernelscope/ascendc';
@@ -24,7 +24,7 @@ for (const { name, ...settings } of SETTINGS) {
   test.describe(name, () => {
     test.use(settings);
 
-    test('every tab of every display passes axe and stays inside its figure', async ({ page }) => {
+    test('every tab of every display passes axe and stays inside its figure', LONG, async ({ page }) => {
       test.slow();
       await openSource(page, EVERY_DISPLAY);
       await expect(figure(page, 'show')).toContainText('float3');

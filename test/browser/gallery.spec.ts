@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { expect, hashOf, test } from './page.ts';
+import { expect, hashOf, LONG, test } from './page.ts';
 
 const folder = new URL('../../src/examples/', import.meta.url);
 const paths = readdirSync(folder, { recursive: true })
   .filter((path) => /[/\\].*\.ts$/.test(path))
   .sort();
 
-test('every gallery notebook runs in the sandbox and draws', async ({ page }) => {
+test('every gallery notebook runs in the sandbox and draws', LONG, async ({ page }) => {
   test.slow();
   expect(paths.length).toBeGreaterThan(20);
   for (const path of paths) {

@@ -7,6 +7,9 @@ export { expect };
 
 export const MONACO = '**/assets/MonacoEditor-*.js';
 
+/** For a test that goes through everything of a kind, or starts the compiler anew. `npm run test:long` runs these. */
+export const LONG = { tag: '@long' };
+
 export const test = base.extend({
   /** Monaco and its TypeScript take seconds to start, so a test gets the plain editor unless it asks for them. */
   monaco: [false, { option: true }],

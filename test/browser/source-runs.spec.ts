@@ -1,6 +1,19 @@
 // From a dropped file to results on its own lines, with the real compiler.
 import { readFileSync } from 'node:fs';
-import { button, choose, expect, figure, file, fixturePath, logs, openSource, ran, sourceOf, test } from './page.ts';
+import {
+  button,
+  choose,
+  expect,
+  figure,
+  file,
+  fixturePath,
+  logs,
+  LONG,
+  openSource,
+  ran,
+  sourceOf,
+  test,
+} from './page.ts';
 import { editorOf, tab } from './sources.ts';
 
 const KERNEL = readFileSync(fixturePath('sources/scale.asc'), 'utf8');
@@ -49,7 +62,7 @@ test('a kernel’s starter runs, and its timeline, explanation, errors and findi
   await expect(page.locator('.message', { hasText: 'initcheck' })).toContainText(`scale.asc:${lineOf('DataCopy(yGm')}`);
 });
 
-test('a program’s starter shows what it prints, and fails if main does', async ({ page }) => {
+test('a program’s starter shows what it prints, and fails if main does', LONG, async ({ page }) => {
   await give(page, 'hello.cpp', '#include <cstdio>\nint main() { printf("six is %d\\n", 2 * 3); return 3; }', 'error');
   await expect(logs(page)).toHaveText('six is 6');
   await expect(page.getByRole('alert')).toContainText('main returned 3.');

@@ -1,5 +1,5 @@
 // CUDA and the DSP's C in the page, with the real compiler. What they share with Ascend C is in the other source specs.
-import { button, choose, expect, figure, file, logs, openSource, ran, sourceOf, test } from './page.ts';
+import { button, choose, expect, figure, file, logs, LONG, openSource, ran, sourceOf, test } from './page.ts';
 import { editorOf, tab } from './sources.ts';
 
 const REVERSE = `__global__ void reverse(const float* x, float* y, int n) {
@@ -34,7 +34,7 @@ async function firstRun(page, name) {
   await ran(page);
 }
 
-test('a pasted CUDA kernel runs, and a race is marked on its lines', async ({ page }) => {
+test('a pasted CUDA kernel runs, and a race is marked on its lines', LONG, async ({ page }) => {
   await button(page, 'Paste').click();
   await page.getByLabel('or a kernel').fill(REVERSE);
   await button(page, 'Run in a new notebook').click();
@@ -51,15 +51,19 @@ test('a pasted CUDA kernel runs, and a race is marked on its lines', async ({ pa
   await expect(page.getByLabel('File name')).toHaveValue('kernel.cu');
 });
 
-test('files that are given together are one CUDA program, which shows only its first launches', async ({ page }) => {
-  const files = Object.entries(PROGRAM).map(([name, text]) => file(name, text));
-  await choose(page, button(page, 'Attach'), files);
-  await firstRun(page, 'count.cuh');
-  await expect(logs(page)).toHaveText(`counted ${20 * 2 * 32}`);
-  await expect(figure(page, 'timeline')).toHaveCount(8);
-});
+test(
+  'files that are given together are one CUDA program, which shows only its first launches',
+  LONG,
+  async ({ page }) => {
+    const files = Object.entries(PROGRAM).map(([name, text]) => file(name, text));
+    await choose(page, button(page, 'Attach'), files);
+    await firstRun(page, 'count.cuh');
+    await expect(logs(page)).toHaveText(`counted ${20 * 2 * 32}`);
+    await expect(figure(page, 'timeline')).toHaveCount(8);
+  },
+);
 
-test('firmware in C runs on the cores of its mask', async ({ page }) => {
+test('firmware in C runs on the cores of its mask', LONG, async ({ page }) => {
   const firmware = 'void main() { int core_mask = 0b0101; printf("core %d\\n", get_core_id()); }';
   await choose(page, button(page, 'Open'), file('hello.c', firmware));
   await firstRun(page, 'hello.c');
