@@ -1,5 +1,6 @@
 // Both sides of the limits that the tests of their own parts reach from one side only, or not at all.
 import { join } from 'node:path';
+import { zipSync } from 'fflate';
 import { zeros } from 'kernelscope';
 import * as C from 'kernelscope/ascendc';
 import * as G from 'kernelscope/cuda';
@@ -8,6 +9,7 @@ import { combinationsOf } from '../../src/analysis/grid.ts';
 import { initCommand } from '../../src/cli/init.ts';
 import { LIMITS } from '../../src/limits.ts';
 import { checkNotebookSize } from '../../src/notebook/notebook-file.ts';
+import { filesOfChoice, filesOfEntries } from '../../src/ui/sources/given.ts';
 import { run } from '../notebook/run.ts';
 import { put, scratchFolder } from '../package/built.ts';
 import { lowerLimits } from './lower.ts';
@@ -74,6 +76,36 @@ describe('a folder for `init`', () => {
     lowerLimits({ projectSourceBytes: 1000 });
     expect(() => init(1, 1000)).not.toThrow();
     expect(() => init(1, 1001)).toThrow('16 MiB of source');
+  });
+});
+
+describe('a project that is given to the page', () => {
+  const headers = (count) => Array.from({ length: count }, (_, i) => `${i}.h`);
+
+  it('has as many entries in a dropped folder as the limit, with itself, and no more', async () => {
+    lowerLimits({ projectFiles: 10 });
+    const drop = (count) => {
+      const entries = headers(count).map((name) => ({
+        name,
+        fullPath: `/p/${name}`,
+        file: (give) => give(new Blob()),
+      }));
+      const createReader = () => ({ readEntries: (give) => give(entries.splice(0, 4)) });
+      return filesOfEntries([{ name: 'p', fullPath: '/p', isDirectory: true, createReader }]);
+    };
+    expect(await drop(9)).toHaveLength(9);
+    await expect(drop(10)).rejects.toThrow('too much for one project');
+  });
+
+  it('has as many files and bytes in a zip as the limits, and no more', async () => {
+    lowerLimits({ projectFiles: 10, tensorBytes: 10_000 });
+    const choose = (count, bytes) => {
+      const zip = zipSync(Object.fromEntries(headers(count).map((name) => [name, new Uint8Array(bytes)])));
+      return filesOfChoice([new File([zip], 'p.zip')]);
+    };
+    expect(await choose(10, 1000)).toHaveLength(10);
+    await expect(choose(11, 1)).rejects.toThrow('too much for one project');
+    await expect(choose(10, 1001)).rejects.toThrow('too much for one project');
   });
 });
 

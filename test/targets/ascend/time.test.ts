@@ -71,6 +71,18 @@ describe('vector costs', () => {
   });
 });
 
+it('two sources conflict in UB’s banks just where one group has to serve two different blocks', () => {
+  for (const [first, second, blocks] of [0, 5, 12].flatMap((a) =>
+    range(40).flatMap((b) => [1, 3, 8].map((n) => [a, b, n])),
+  )) {
+    const at = (block) => new C.LocalTensor('float16', 'VECCALC', 32 * block, 128);
+    const { counters } = C.launch(A2, () => C.Add(at(100), at(first), at(second), 16 * blocks));
+    const read = new Set(range(blocks).flatMap((i) => [first + i, second + i]));
+    const groups = new Set([...read].map((block) => block % 16));
+    expect(counters.bankConflictCycles, `${first} ${second} ${blocks}`).toBe(groups.size < read.size ? 1 : 0);
+  }
+});
+
 describe('the schedule', () => {
   const add = (numBlocks, buffers, device = 'atlas-a2') => {
     const x = zeros(numBlocks * 8 * 4096, 'float16');
