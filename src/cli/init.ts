@@ -73,5 +73,7 @@ export function initCommand(path: string): void {
   }
   const argument = /^[\w./\\-]+$/.test(shown) ? shown : `"${shown}"`;
   const advice = starter.form === 'program' ? 'Run it with' : 'Check its guesses, then run it with';
-  console.log(printable(`Wrote ${shown}, which runs your ${starter.form}. ${advice}\n\n  kernelscope run ${argument}`));
+  console.log(
+    printable(`Wrote ${shown}, which runs your ${starter.form}. ${advice}\n\n  npx kernelscope run ${argument}`),
+  );
 }
