@@ -10,7 +10,7 @@ import { loadedValue } from './loaded-value.ts';
 import type { Machine } from './machine.ts';
 import { applyMarks, mark, resultMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
-import { SCALAR_PIPE, type CoreKind, type Model, type PipeModel, type Route } from './model.ts';
+import { byHand, SCALAR_PIPE, type CoreKind, type Model, type Route } from './model.ts';
 import { Order, type Clock, type Heard } from './order.ts';
 import { Poller } from './polling.ts';
 import { RaceChecker } from './race-checker.ts';
@@ -29,9 +29,6 @@ export interface Signal {
 }
 
 const NO_SOURCES: readonly View[] = [];
-
-const byHand = (pipe: PipeModel, index: number): PipeModel =>
-  index === SCALAR_PIPE ? pipe : { ...pipe, detached: true, overtakesScalar: true };
 
 /** One agent's way into the machine. Each call runs at once, is checked, and leaves an event to be timed later. */
 export class Core implements Agent {

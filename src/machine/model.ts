@@ -95,3 +95,7 @@ export interface Model {
   /** One sentence on how to order two accesses that race. */
   raceFix(earlier: Access, later: Access): string;
 }
+
+/** A pipe as it is when no compiler orders scalar code against it. It is for `pipes.map`. */
+export const byHand = (pipe: PipeModel, index: number): PipeModel =>
+  index === SCALAR_PIPE ? pipe : { ...pipe, detached: true, overtakesScalar: true };

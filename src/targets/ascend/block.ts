@@ -57,7 +57,7 @@ export class Block {
   }
 
   get ubBytes(): number {
-    return this.core.kind.memories.UB.bytes;
+    return this.bytesOf('UB');
   }
 
   memory(space: Space): Memory {

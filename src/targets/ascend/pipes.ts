@@ -1,5 +1,5 @@
 // The pipes of Ascend's cores.
-import type { Model } from '../../machine/model.ts';
+import { byHand, type Model } from '../../machine/model.ts';
 import type { Profile } from './devices.ts';
 
 /** A vector core has the first four. A cube core has all but V. */
@@ -29,14 +29,5 @@ const ALL_PIPES: Model['pipes'] = [
 export function pipesOf(profile: Profile, autoSync: boolean, hasCube: boolean): Model['pipes'] {
   const pipes = hasCube ? ALL_PIPES : VECTOR_PIPES;
   if (autoSync) return pipes;
-  return pipes.map((pipe, index) =>
-    index === Pipe.S
-      ? pipe
-      : {
-          ...pipe,
-          ordered: index === Pipe.V ? profile.ordersVectorPipe : pipe.ordered,
-          detached: true,
-          overtakesScalar: true,
-        },
-  );
+  return pipes.with(Pipe.V, { ...pipes[Pipe.V], ordered: profile.ordersVectorPipe }).map(byHand);
 }

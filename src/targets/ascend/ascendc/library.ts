@@ -1,21 +1,16 @@
-// What the library calls share: temporary space, and working through the data in chunks that fit it.
-import { mark } from '../../../machine/marks.ts';
-import { endOf, partOf, spansMeet, viewOf, type View } from '../../../machine/view.ts';
+// How a library call issues its steps, and how an element-wise one takes them through the data in chunks.
+import { partOf, spansMeet, viewOf, type View } from '../../../machine/view.ts';
 import { checkChoice, checkInteger } from '../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../numeric/dtype.ts';
 import { roundUp } from '../../../numeric/partition.ts';
 import { type Block } from '../block.ts';
 import type { RoundMode } from '../conversion.ts';
-import { BLOCK_BYTES } from '../cost.ts';
 import type { VectorName } from '../instructions.ts';
 import { convert, vector } from '../vector.ts';
-import { ONE_BUFFER } from './allocator.ts';
 import type { LocalTensor } from './local-tensor.ts';
 import { checkApart, checkOverlap } from './overlap.ts';
 import type { Call } from './table/resolve.ts';
-
-/** Chunks are multiples of this many elements, unless a call says otherwise. */
-const CHUNK_UNIT = 32;
+import { CHUNK_UNIT, chunkOf, discard, registerSpace, temporarySpace } from './temporary-space.ts';
 
 /** Issues one instruction: `v('Muls', dst, src, 0.5)`. */
 export type Issue = (name: VectorName, dst: View, ...args: (View | number)[]) => void;
@@ -27,68 +22,6 @@ export const issuerOf =
 
 /** A template flag, which is false unless it is given. */
 export const checkFlag = (value: unknown, what: string): boolean => checkChoice(value ?? false, what, [true, false]);
-
-/** A library call that is under way. */
-export interface Caller {
-  readonly block: Block;
-  readonly name: string;
-  readonly sharedTmpBuffer?: LocalTensor;
-}
-
-/** The bytes that a call may work in: the buffer that it was given, or else the UB above every tensor. */
-export function temporarySpace({ block, name, sharedTmpBuffer }: Caller, operands: Record<string, View> = {}): View {
-  if (!sharedTmpBuffer) {
-    const start = roundUp(block.ubTop, BLOCK_BYTES);
-    return viewOf(block.ub, start, 'uint8', block.ubBytes - start);
-  }
-  const space = sharedTmpBuffer.view(block, name, 'sharedTmpBuffer', sharedTmpBuffer.GetSize());
-  for (const [role, view] of Object.entries(operands)) {
-    if (!spansMeet(space, view)) continue;
-    const [here, there] = [space, view].map((part) => block.ub.info.locate(part.address, endOf(part)));
-    throw block.core.fault(
-      'overlapping-operands',
-      `${name}'s sharedTmpBuffer (${here}) overlaps its ${role} (${there}). Give it a buffer of its own.`,
-    );
-  }
-  return space;
-}
-
-/** Stands in for temporary space, where a chip works in registers. */
-export const registerSpace = ({ block, name }: Caller, bytes: number): View =>
-  viewOf(block.core.memory('registers', name), 0, 'uint8', bytes);
-
-export function tooLittleSpace(
-  { block, name, sharedTmpBuffer }: Caller,
-  { count: bytes }: View,
-  needed: number,
-): Error {
-  const oneBufferWillDo = bytes + block.extraBufferBytes >= needed;
-  const has = sharedTmpBuffer
-    ? `its sharedTmpBuffer has ${bytes}. Give it a larger one`
-    : `the kernel's buffers leave ${bytes} of UB free. Use smaller tiles${oneBufferWillDo ? `, or ${ONE_BUFFER}` : ''}`;
-  return block.core.fault(
-    'too-little-temporary-space',
-    `${name} needs at least ${needed} bytes of temporary space, and ${has}.`,
-  );
-}
-
-/** The elements that fit in `space` at a time, after its first `reserved` bytes. */
-export function chunkOf(
-  call: Caller,
-  space: View,
-  elementBytes: number,
-  reserved: number = 0,
-  unit: number = CHUNK_UNIT,
-): number {
-  const chunk = Math.floor((space.count - reserved) / elementBytes / unit) * unit;
-  if (chunk <= 0) throw tooLittleSpace(call, space, reserved + unit * elementBytes);
-  return chunk;
-}
-
-/** What a call leaves in its temporary space is no data of the user's. */
-export function discard({ core }: Block, call: string, used: View): void {
-  mark(used, { what: `${call}'s temporary space`, site: core.site, fix: 'Keep no data there across the call.' });
-}
 
 /** An element-wise library call. */
 export interface Recipe {

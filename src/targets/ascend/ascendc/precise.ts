@@ -4,15 +4,8 @@ import { checkInteger, checkOptions } from '../../../numeric/arguments.ts';
 import { ROUND } from '../../../numeric/rounding.ts';
 import { REPEAT_BYTES } from '../cost.ts';
 import { convert } from '../vector.ts';
-import {
-  checkFlag,
-  discard,
-  runRecipe,
-  temporarySpace,
-  tooLittleSpace,
-  type LibraryCall,
-  type Recipe,
-} from './library.ts';
+import { checkFlag, runRecipe, type LibraryCall, type Recipe } from './library.ts';
+import { discard, temporarySpace, tooLittleSpace } from './temporary-space.ts';
 import type { LocalTensor } from './local-tensor.ts';
 
 export interface ExpModes {

@@ -9,7 +9,7 @@ import type { Block } from '../block.ts';
 import { BLOCK_BYTES } from '../cost.ts';
 import { checkHasFlags, reserveFlagIds } from './cross-core.ts';
 import type { GlobalTensor } from './global-tensor.ts';
-import { discard } from './library.ts';
+import { discard } from './temporary-space.ts';
 import type { LocalTensor } from './local-tensor.ts';
 import { CROSS_CORE_CALLS } from './table/cross-core.ts';
 import { resolverOf } from './table/resolve.ts';

@@ -1,6 +1,6 @@
 // Runs the steps of a library call that has temporary space. The element-wise calls have `runRecipe` for that.
 import type { View } from '../../../machine/view.ts';
-import { discard, type Caller } from '../ascendc/library.ts';
+import { discard, type Caller } from '../ascendc/temporary-space.ts';
 
 /** Where the vendor's code for a call departs from the usual: a PipeBarrier after each step, and none before the first. */
 export interface Barriers {

@@ -3,7 +3,7 @@ import { partOf, viewOf } from '../../../machine/view.ts';
 import { checkInteger, checkNumber } from '../../../numeric/arguments.ts';
 import { BYTES } from '../../../numeric/dtype.ts';
 import { GlobalTensor } from '../ascendc/global-tensor.ts';
-import { discard, temporarySpace, tooLittleSpace } from '../ascendc/library.ts';
+import { discard, temporarySpace, tooLittleSpace } from '../ascendc/temporary-space.ts';
 import { notATensor } from '../ascendc/local-tensor.ts';
 import { currentBlock } from '../block.ts';
 import { inChunks } from '../chunks.ts';

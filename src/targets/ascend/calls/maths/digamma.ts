@@ -1,7 +1,7 @@
 // Digamma: an asymptotic series at x + n, less 1/x to 1/(x + n − 1), and a reflection for negative x.
 import { viewOf, type View } from '../../../../machine/view.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { CountedCall } from './forms.ts';
 import { unary, type MathsCall, type Method } from './method.ts';
 import { chooser, continueHorner, masksIn, retyped, subtractFrom, type Chooser, type Steps } from './steps.ts';

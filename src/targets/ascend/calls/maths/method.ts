@@ -1,7 +1,8 @@
 // From a call's arguments to its steps: the template flags, the check of the domain, and the forms that calls share.
 import type { View } from '../../../../machine/view.ts';
 import { checkOptions } from '../../../../numeric/arguments.ts';
-import { checkFlag, countOf, discard, runRecipe, type LibraryCall, type Recipe } from '../../ascendc/library.ts';
+import { checkFlag, countOf, runRecipe, type LibraryCall, type Recipe } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { notModelled } from '../../support.ts';

@@ -1,6 +1,6 @@
 // Rounding to whole numbers and what follows from it, with the other calls that need no approximation.
 import { partOf } from '../../../../machine/view.ts';
-import { chunkOf, temporarySpace } from '../../ascendc/library.ts';
+import { chunkOf, temporarySpace } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import type { RoundMode } from '../../conversion.ts';
 import { roundedUp } from '../../matmul/scalars.ts';

@@ -1,6 +1,7 @@
 // The template flags of the softmax family and the norms.
 import { checkOptions } from '../../../../numeric/arguments.ts';
-import { checkFlag, type Caller } from '../../ascendc/library.ts';
+import { checkFlag } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { notModelled } from '../../support.ts';
 

@@ -4,7 +4,7 @@ import { checkInteger } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { arithmeticOf } from '../../arithmetic.ts';
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { BLOCK_BYTES } from '../../cost.ts';

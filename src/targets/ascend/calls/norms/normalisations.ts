@@ -1,7 +1,7 @@
 // The norms along rows: RmsNorm, LayerNorm, Normalize and DeepNorm.
 import type { View } from '../../../../machine/view.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { broadcast, invertRoot, invertRootByLogarithm } from './folds.ts';

@@ -2,7 +2,7 @@
 import { isMarked } from '../../../../machine/marks.ts';
 import { readValues, viewOf, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import type { NormRows } from './norm-rows.ts';
 import { isHalf } from './row-wise.ts';

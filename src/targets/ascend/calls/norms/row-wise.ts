@@ -3,7 +3,7 @@ import { mark } from '../../../../machine/marks.ts';
 import { rows, viewOf, widthOf, type Layout, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { chunkedRows } from '../../chunks.ts';
 import { BLOCK_BYTES } from '../../cost.ts';

@@ -1,5 +1,5 @@
 // The gradient of a softmax.
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { modesOf } from './modes.ts';

@@ -2,7 +2,8 @@
 import type { View } from '../../../../machine/view.ts';
 import { checkInteger } from '../../../../numeric/arguments.ts';
 import { checkEnum } from '../../ascendc/enums.ts';
-import { checkFlag, type Caller } from '../../ascendc/library.ts';
+import { checkFlag } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { chunkedRows } from '../../chunks.ts';

@@ -2,7 +2,8 @@
 import { viewOf } from '../../../../machine/view.ts';
 import { checkInteger, checkOptions } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
-import { checkFlag, type Caller } from '../../ascendc/library.ts';
+import { checkFlag } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
 import { BLOCK_BYTES } from '../../cost.ts';

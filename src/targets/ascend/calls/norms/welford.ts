@@ -3,7 +3,7 @@ import { partOf, type View } from '../../../../machine/view.ts';
 import { checkInteger, checkNumber } from '../../../../numeric/arguments.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import type { Caller } from '../../ascendc/library.ts';
+import type { Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';

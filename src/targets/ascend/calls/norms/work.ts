@@ -2,14 +2,8 @@
 import { mark } from '../../../../machine/marks.ts';
 import { partOf, viewOf, widthOf, type Layout, type View } from '../../../../machine/view.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
-import {
-  issuerOf,
-  registerSpace,
-  temporarySpace,
-  tooLittleSpace,
-  type Caller,
-  type Issue,
-} from '../../ascendc/library.ts';
+import { issuerOf, type Issue } from '../../ascendc/library.ts';
+import { registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart, checkOverlap } from '../../ascendc/overlap.ts';
 import type { Block } from '../../block.ts';

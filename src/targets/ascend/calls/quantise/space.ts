@@ -1,6 +1,6 @@
 // What this group's calls share: their temporary space, and operands that are cut into rows.
 import { partOf, rows, viewOf, widthOf, type ElementType, type View } from '../../../../machine/view.ts';
-import { chunkOf, registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/library.ts';
+import { chunkOf, registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/temporary-space.ts';
 import { runSteps } from '../library-steps.ts';
 
 /** Stands in for UB on the chips that work in registers, and so need none. */

@@ -4,7 +4,8 @@ import { addressOf, readValues, rows, viewOf, type View } from '../../../../mach
 import { checkOptions } from '../../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../../numeric/dtype.ts';
 import type { ReducePattern } from '../../ascendc/enums.ts';
-import { checkFlag, discard } from '../../ascendc/library.ts';
+import { checkFlag } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import type { Resolved } from '../../ascendc/table/resolve.ts';

@@ -2,7 +2,7 @@
 import { widthOf, type View } from '../../../../machine/view.ts';
 import { checkChoice, checkInteger } from '../../../../numeric/arguments.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';
 import type { Resolved } from '../../ascendc/table/resolve.ts';

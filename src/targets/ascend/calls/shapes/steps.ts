@@ -3,7 +3,7 @@ import { partOf, rows, widthOf, type View } from '../../../../machine/view.ts';
 import { checkInteger, describe } from '../../../../numeric/arguments.ts';
 import type { DType } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
-import { registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/library.ts';
+import { registerSpace, temporarySpace, tooLittleSpace, type Caller } from '../../ascendc/temporary-space.ts';
 import type { Block } from '../../block.ts';
 import { BLOCK_BYTES, REPEAT_BYTES, repeatCycles, type Walk } from '../../cost.ts';
 import type { VectorName } from '../../instructions.ts';

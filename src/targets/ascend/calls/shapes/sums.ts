@@ -4,7 +4,7 @@ import { checkChoice, checkInteger, checkOptions } from '../../../../numeric/arg
 import { BYTES, type DType } from '../../../../numeric/dtype.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { checkShape, sizeOf, type Shape } from '../../../../numeric/shape.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';

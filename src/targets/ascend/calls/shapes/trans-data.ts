@@ -3,7 +3,7 @@ import type { View } from '../../../../machine/view.ts';
 import { checkOptions, describe } from '../../../../numeric/arguments.ts';
 import { roundUp } from '../../../../numeric/partition.ts';
 import { sizeOf } from '../../../../numeric/shape.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { structOf } from '../../ascendc/parameters.ts';

@@ -3,7 +3,7 @@ import { mark } from '../../../../machine/marks.ts';
 import { endOf, partOf, rows, spansMeet, type View } from '../../../../machine/view.ts';
 import { checkChoice, checkInteger, checkOptions } from '../../../../numeric/arguments.ts';
 import { BYTES, type DType } from '../../../../numeric/dtype.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import { checkLocal, type LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkApart } from '../../ascendc/overlap.ts';
 import { checkField, UINT8_MAX } from '../../ascendc/parameters.ts';

@@ -4,7 +4,7 @@ import { Wait } from '../../../../machine/flags.ts';
 import { waiting } from '../../../../machine/kernel.ts';
 import { BYTES } from '../../../../numeric/dtype.ts';
 import type { GlobalTensor } from '../../ascendc/global-tensor.ts';
-import { discard } from '../../ascendc/library.ts';
+import { discard } from '../../ascendc/temporary-space.ts';
 import type { LocalTensor } from '../../ascendc/local-tensor.ts';
 import { checkAllRunAtOnce } from '../../ascendc/sync-all.ts';
 import { resolverOf } from '../../ascendc/table/resolve.ts';
