@@ -22,6 +22,8 @@ const PARTS: Readonly<Record<string, RegExp>> = {
 
 /** DataCopy serves the cube too, and reaches that code through `workers/cube-link.ts`. */
 const CUBE_EXTRAS = {
+  /** The Matmul library calls DataCopy for a notebook that need not name it. */
+  parts: ['cube', 'matmul'],
   names: ['DataCopy'],
   code: `import { copyOnCube } from '../targets/ascend/cube/copy.ts';
     import { linkCube } from ${JSON.stringify(CUBE_LINK)};
@@ -67,7 +69,7 @@ export const ascendInParts: Plugin = {
     const part = partOf(id);
     if (id !== MODULE && !part) return undefined;
     const own = statements().flatMap((statement) => (statement.part === part ? statement.text : []));
-    if (part) return [...own, part === 'cube' ? CUBE_EXTRAS.code : ''].join('\n');
+    if (part) return [...own, CUBE_EXTRAS.parts.includes(part) ? CUBE_EXTRAS.code : ''].join('\n');
     const imports = Object.keys(PARTS).map((name) => `() => import('${MODULE.replace(/ts$/, `${name}.part.ts`)}')`);
     return [...own, `export const $parts = [${imports.join(', ')}];`].join('\n');
   },

@@ -7,15 +7,15 @@ const paths = readdirSync(folder, { recursive: true })
   .filter((path) => /[/\\].*\.ts$/.test(path))
   .sort();
 
-test('every gallery notebook runs in the sandbox and draws', LONG, async ({ page }) => {
+test('every gallery notebook runs with only what it downloads, and draws', LONG, async ({ page }) => {
   test.slow();
   expect(paths.length).toBeGreaterThan(20);
   for (const path of paths) {
     const id = basename(path, '.ts');
     await test.step(id, async () => {
-      const before = await page.locator('.notebook').elementHandles();
+      // A worker that waits from the notebook before may have parts which this one does not ask for.
+      await page.goto('about:blank');
       await page.goto(`#example=${id}`);
-      await before[0]?.waitForElementState('hidden');
       await expect(page.locator('[data-run-state]')).toHaveAttribute(
         'data-run-state',
         id.startsWith('bug-') ? /done|error/ : 'done',
