@@ -9,7 +9,7 @@ import type { WorkerApi } from '../src/ui/sandbox/protocol.ts';
 import { buildThrough } from './build.ts';
 import { bytesOf, describeFile, loadFormats, readTensor, writeTensor } from './files.ts';
 import { guardGlobals, ownPort, removeStorage, strayErrors } from './guards.ts';
-import { survey } from './survey.ts';
+import { canSurvey, survey } from './survey.ts';
 import { warmUp } from './warm-up.ts';
 
 // The page leaves the formats out for a notebook that names no call that needs them.
@@ -58,7 +58,7 @@ const api: WorkerApi = {
       await formats;
       // A survey takes a twentieth of a second, which the page's first run should not wait for.
       if (Object.keys(controls).length > 0) surveyed ??= surveyWorker();
-      const emit = sendingTo(port, await surveyed);
+      const emit = sendingTo(port, canSurvey(source) ? await surveyed : undefined);
       return execute({ source, controls, files: attached, build: buildThrough(port), stray: strayErrors() }, emit);
     };
     for (const older of [...executions.keys()].slice(0, -1)) executions.delete(older);

@@ -23,6 +23,9 @@ function isStill(object: object, before: readonly unknown[]): boolean {
   return same === before.length && same === now.length;
 }
 
+/** Through an instance, a notebook can reach a class that nothing exports, such as Tensor. No survey would find that. */
+export const canSurvey = (source: string): boolean => !/prototype|__proto__|\.constructor\b/i.test(source);
+
 /** Notes every object that can be reached from `roots`. The function that it gives says whether all are unchanged. */
 export function survey(roots: readonly object[]): () => boolean {
   const objects = new Set<object>(roots);

@@ -162,11 +162,12 @@ test('a dragged slider keeps its worker, whose displays answer for the last run,
 });
 
 test('a dragged slider never shows what an earlier run left behind', async ({ page }) => {
-  const owners = ['globalThis', 'Math', 'Array.prototype', 'performance', 'ks.compare', 'C.TQue.prototype', 'C.Add'];
+  const owners = ['globalThis', 'Math', '[].map', 'performance', 'ks.compare', 'C.TQue', 'C.Add'];
   const counts = owners.map((owner) => `console.log(n, ${owner}.runs = (${owner}.runs ?? 0) + 1);`);
   const others = [
     `const { abs } = Math; Math.abs = (x) => abs(x) + 1; console.log(n, Math.abs(0));`,
     `console.log(n, Number('hypot' in Math)); delete Math.hypot;`,
+    `const all = Object.getPrototypeOf(ks.zeros(1, 'float32')); console.log(n, all.runs = (all.runs ?? 0) + 1);`,
   ];
   for (const code of [...counts, ...others]) {
     await page.goto(hashOf(withSlider(code)));
