@@ -59,7 +59,7 @@ function collectZerosPass({ actual }: Pair, tolerance: Tolerance): Collector<boo
       if (!passes) return;
       const ofZeros = { ...chunk, actual: new Float64Array(chunk.count), abs: chunk.expected.map(Math.abs) };
       for (let i = 0; i < chunk.count && passes; i++) {
-        passes = !isOutside(ofZeros, i);
+        passes = Number.isFinite(chunk.expected[i]) && !isOutside(ofZeros, i);
         hasValues ||= Math.abs(chunk.expected[i]) > 0;
       }
     },

@@ -174,6 +174,12 @@ describe('it says what a pass does not cover', () => {
     ]);
   });
 
+  it('but not that zeros would pass for infinities', async () => {
+    const { display } = await notebook(`const x = full(64, Infinity, 'float32');
+      await fuzz({ n: [1] }, () => ({ run: copy(x), expected: x }));`);
+    expect([display.failures, display.notes]).toEqual([[], []]);
+  });
+
   it('for values of a list that no case had', async () => {
     const { display } = await notebook(`const x = zeros(1, 'float32');
       await fuzz({ n: [1, 2, 3, 4, 5] }, () => ({ run: copy(x), expected: x }), { cases: 2 });`);
