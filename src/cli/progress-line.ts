@@ -1,4 +1,5 @@
 // A terminal's last line shows how far a sweep or a long launch has come. A file or a pipe gets none of it.
+import { formatCount } from '../analysis/words.ts';
 import type { Progress } from '../api/host.ts';
 import { printable } from './text.ts';
 
@@ -16,7 +17,7 @@ export class ProgressLine {
     if (!this.#stream.isTTY) return;
     // A line that wraps cannot be erased. Some characters take two columns.
     const columns = this.#stream.columns || 80;
-    const line = `${printable(label).replace(/\s/g, ' ')}: ${done} of ${total}`;
+    const line = `${printable(label).replace(/\s/g, ' ')}: ${formatCount(done)} of ${formatCount(total)}`;
     const fits = /^[ -~]*$/.test(line) ? columns - 1 : (columns >> 1) - 1;
     this.#stream.write(ERASE_LINE + line.slice(-fits));
     this.#isShown = true;
