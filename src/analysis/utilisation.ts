@@ -42,9 +42,9 @@ export function shareOfRun(cycles: number, timeline: Timeline): number {
 }
 
 /** The cycles before any core starts, which are the launch's own cost. */
-export function launchCycles({ lanes, slices }: Timeline): number {
+export function launchCycles({ cycles, lanes, slices }: Timeline): number {
   const starts = lanes.filter(({ count }) => count > 0).map(({ first }) => slices.start[first]);
-  return starts.length > 0 ? Math.min(...starts) : 0;
+  return Math.min(cycles, ...starts);
 }
 
 /** The cores in the timeline, by their kind. */

@@ -8,8 +8,10 @@ import type { Model } from './model.ts';
 import { Streams } from './streams.ts';
 import { EventKind, type Trace } from './trace.ts';
 
-/** By event. */
 export interface Schedule {
+  /** When the cores start. */
+  readonly launched: number;
+  /** By event. */
   readonly start: Float64Array;
   readonly end: Float64Array;
   /** The work whose end decided this event's end: itself, unless it is a wait. -1 where there is none. */
@@ -19,13 +21,12 @@ export interface Schedule {
 const UNKNOWN = -1;
 
 class Scheduler implements Schedule {
+  readonly launched: number;
   readonly start: Float64Array;
   readonly end: Float64Array;
   readonly cause: Int32Array;
   readonly #trace: Trace;
   readonly #streams: Streams;
-  /** When the cores start. */
-  readonly #launched: number;
   /** The model's `trailingWait` as an index into the trace's names, or -1. */
   readonly #trailingName: number;
   /** By lane: the next event to start, or -1 while one is in flight; and the last to have ended. */
@@ -50,9 +51,9 @@ class Scheduler implements Schedule {
     this.#head = trace.first.slice();
     this.#ended = trace.first.map(() => -1);
     this.#flags = trace.deliveries.map(({ count }) => ({ lacking: count, latest: -1, waits: [] }));
-    this.#launched = model.launchCycles?.(trace.first.length / trace.pipes) ?? 0;
+    this.launched = model.launchCycles?.(trace.first.length / trace.pipes) ?? 0;
     this.#trailingName = trace.names.findIndex((name) => name === model.trailingWait);
-    this.#free = new Float64Array(trace.first.length).fill(this.#launched);
+    this.#free = new Float64Array(trace.first.length).fill(this.launched);
     this.#trails = new Float64Array(trace.first.length);
   }
 
@@ -82,7 +83,7 @@ class Scheduler implements Schedule {
       return false;
     }
     const before = this.#later(this.#ended[lane], issuer[event]);
-    start[event] = before < 0 ? this.#launched : end[before];
+    start[event] = before < 0 ? this.launched : end[before];
     if (isFenced[event]) this.#hold(lane, start[event]);
     else if (issuer[event] >= 0) this.#hold(lane, end[issuer[event]]);
     this.#head[lane] = -1;
@@ -164,5 +165,5 @@ class Scheduler implements Schedule {
 export function schedule(trace: Trace, model: Model): Schedule {
   const scheduler = new Scheduler(trace, model);
   scheduler.run();
-  return { start: scheduler.start, end: scheduler.end, cause: scheduler.cause };
+  return { launched: scheduler.launched, start: scheduler.start, end: scheduler.end, cause: scheduler.cause };
 }

@@ -96,7 +96,7 @@ export function timeTrace(
 ): Pick<Run, 'cores' | 'cycles'> & { details: RunDetails; times: Schedule } {
   const times = schedule(trace, model);
   const cores = coreTotals(trace, times, model, kinds);
-  const cycles = Math.max(0, ...cores.map((core) => core.cycles));
+  const cycles = Math.max(times.launched, ...cores.map((core) => core.cycles));
   const pipes = model.pipes.map(({ name, role, description }) => ({ name, role, description }));
   const device = { clockMHz: model.clockMHz, coreLabel: 'Core', pipes, ...(names && { cores: names }) };
   const timeline = (): Timeline => ({ ...device, cycles, ...drawingOf(trace, times) });

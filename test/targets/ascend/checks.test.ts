@@ -172,7 +172,7 @@ it.each([
 describe('limits', () => {
   it('device memory: two tensors of 512 MiB fit, and one byte more does not', () => {
     const [half, one] = [workspace(LIMITS.tensorBytes, 'int8'), workspace(1, 'int8')];
-    expect(C.launch(A2, () => {}, half, half).cycles).toBe(0);
+    expect(C.launch(A2, () => {}, half, half).cores).toEqual([]);
     expect(() => C.launch(A2, () => {}, half, half, one)).toThrow(/limit for one launch is 1 GiB/);
   });
 

@@ -43,6 +43,10 @@ describe.skipIf(!shared)('the published timings', () => {
   });
 });
 
+it.each([1, 8])('a kernel that does nothing on %i cores takes the time of its launch', (numBlocks) => {
+  expect(C.launch({ ...A2, numBlocks }, () => {}).cycles).toBe(launchOf(numBlocks));
+});
+
 describe('vector costs', () => {
   const cycles = (body, dtype = 'float16') =>
     C.launch(A2, () => body((address) => new C.LocalTensor(dtype, 'VECCALC', address, 8192))).cycles - launchOf(1);
