@@ -23,6 +23,10 @@ function isStill(object: object, before: readonly unknown[]): boolean {
   return same === before.length && same === now.length;
 }
 
+/** The bundler makes a module's namespace, such as `reference`, of getters alone, so its state does not hold its exports. */
+const exportsOf = (object: object): unknown[] =>
+  getOwnPropertyDescriptor(object, Symbol.toStringTag)?.value === 'Module' ? Object.values(object) : [];
+
 /** Through an instance, a notebook can reach a class that nothing exports, such as Tensor. No survey would find that. */
 export const canSurvey = (source: string): boolean => !/prototype|__proto__|\.constructor\b/i.test(source);
 
@@ -33,7 +37,7 @@ export function survey(roots: readonly object[]): () => boolean {
   for (const object of objects) {
     const state = stateOf(object);
     noted.push({ object, state });
-    for (const part of state) if (Object(part) === part) objects.add(part as object);
+    for (const part of [...state, ...exportsOf(object)]) if (Object(part) === part) objects.add(part as object);
   }
   return () => {
     try {

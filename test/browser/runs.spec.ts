@@ -162,7 +162,7 @@ test('a dragged slider keeps its worker, whose displays answer for the last run,
 });
 
 test('a dragged slider never shows what an earlier run left behind', async ({ page }) => {
-  const owners = ['globalThis', 'Math', '[].map', 'performance', 'ks.compare', 'C.TQue', 'C.Add'];
+  const owners = ['globalThis', 'Math', '[].map', 'performance', 'ks.compare', 'ks.reference.gelu', 'C.TQue', 'C.Add'];
   const counts = owners.map((owner) => `console.log(n, ${owner}.runs = (${owner}.runs ?? 0) + 1);`);
   const others = [
     `const { abs } = Math; Math.abs = (x) => abs(x) + 1; console.log(n, Math.abs(0));`,
