@@ -59,7 +59,7 @@ test("the cube's code, or another part of Ascend C, is downloaded only for a not
   expect(parts).toEqual(['maths']);
   await runSource(
     page,
-    `import * as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Mm' + 'ad'], typeof all['Mat' + 'mul']);`,
+    `import * /* every call */ as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Mm' + 'ad'], typeof all['Mat' + 'mul']);`,
   );
   await expect(logs(page)).toContainText('function function');
   expect(parts).toEqual(expect.arrayContaining(['cube', 'matmul', 'more', 'sorting']));

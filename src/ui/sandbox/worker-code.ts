@@ -4,8 +4,8 @@ export const FORMATS = 'formats';
 
 /** The pieces of `kernelscope` itself, and the calls that need each. */
 const CALLS_BY_PIECE: Readonly<Record<string, string[]>> = { [FORMATS]: ['load', 'loadAll', 'save'], fuzz: ['fuzz'] };
-/** Through `import * as`, a notebook can reach a name without writing it. */
-const IMPORTS_ALL = /\*\s*as\s/;
+/** Through `import * as`, a notebook can reach a name without writing it. A comment may stand before the `as`. */
+const IMPORTS_ALL = /(\*\/?\s*|^[ \t]*)as\b/m;
 /** Prose often says "compile", so lines that are all comment do not count. */
 const COMPILES = /^(?![ \t]*\/\/).*\b(compile|runProgram|loadOperator)\b/m;
 
