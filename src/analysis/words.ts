@@ -7,6 +7,11 @@ export function formatCount(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** "Cores: 2 of 4". */
+export function formatProgress({ label, done, total }: { label: string; done: number; total: number }): string {
+  return `${label}: ${formatCount(done)} of ${formatCount(total)}`;
+}
+
 /** "1 element", "131,072 elements". */
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

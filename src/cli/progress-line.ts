@@ -1,5 +1,5 @@
 // A terminal's last line shows how far a sweep or a long launch has come. A file or a pipe gets none of it.
-import { formatCount } from '../analysis/words.ts';
+import { formatProgress } from '../analysis/words.ts';
 import type { Progress } from '../api/host.ts';
 import { printable } from './text.ts';
 
@@ -13,11 +13,11 @@ export class ProgressLine {
     this.#stream = stream;
   }
 
-  show({ label, done, total }: Progress): void {
+  show(progress: Progress): void {
     if (!this.#stream.isTTY) return;
     // A line that wraps cannot be erased. Some characters take two columns.
     const columns = this.#stream.columns || 80;
-    const line = `${printable(label).replace(/\s/g, ' ')}: ${formatCount(done)} of ${formatCount(total)}`;
+    const line = printable(formatProgress(progress)).replace(/\s/g, ' ');
     const fits = /^[ -~]*$/.test(line) ? columns - 1 : (columns >> 1) - 1;
     this.#stream.write(ERASE_LINE + line.slice(-fits));
     this.#isShown = true;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import * as v from 'valibot';
+import { formatProgress } from '../analysis/words.ts';
 import type { ControlValues } from '../api/control.ts';
 import type { PackedFile } from '../notebook/contents.ts';
 import { type EventOf, runEventSchema, type RunEvent } from '../notebook/output.ts';
@@ -94,7 +95,7 @@ export async function* runInThread(job: ThreadJob, seconds?: number): AsyncGener
   } catch (error) {
     if (progress?.draft) yield { type: 'display', cell, id: 0, display: progress.draft };
     const { message, ...rest } = timeout ?? { name: 'Error', message: reasonForDeath(error, what) };
-    const last = progress ? ` Its last progress was "${progress.label}: ${progress.done} of ${progress.total}".` : '';
+    const last = progress ? ` Its last progress was "${formatProgress(progress)}".` : '';
     yield { type: 'error', cell, ...rest, message: message + last };
     yield { type: 'end', ok: false };
   } finally {

@@ -1,5 +1,5 @@
 import { memo, type ReactElement, type ReactNode } from 'react';
-import { formatCount } from '../../analysis/words.ts';
+import { formatProgress } from '../../analysis/words.ts';
 import { isOutput, type Output, type OutputOf } from '../state/outputs.ts';
 import { firstCurrentRun, useResults } from '../state/results.ts';
 import { Controls } from './Controls.tsx';
@@ -27,7 +27,7 @@ function Progress({ index }: { index: number }): ReactElement | undefined {
   return (
     <div className="progress">
       {isRunning ? <progress aria-label={label} value={done} max={total} /> : 'Stopped at '}
-      {label}: {formatCount(done)} of {formatCount(total)}
+      {formatProgress(progress)}
     </div>
   );
 }
