@@ -59,8 +59,19 @@ test("the cube's code, or another part of Ascend C, is downloaded only for a not
   expect(parts).toEqual(['maths']);
   await runSource(
     page,
-    `import * /* every call */ as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Mm' + 'ad'], typeof all['Mat' + 'mul']);`,
+    `import * as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Mm' + 'ad'], typeof all['Mat' + 'mul']);`,
   );
   await expect(logs(page)).toContainText('function function');
   expect(parts).toEqual(expect.arrayContaining(['cube', 'matmul', 'more', 'sorting']));
+});
+
+test('a comment inside `import * as` does not keep a part from being downloaded', async ({ page }) => {
+  for (const comment of ['/* every call */', '// every call\n']) {
+    await page.goto('about:blank');
+    await openSource(
+      page,
+      `import * ${comment} as all from 'kernelscope/ascendc';\nconsole.log(typeof all['Co' + 's']);`,
+    );
+    await expect(logs(page)).toHaveText('function');
+  }
 });
